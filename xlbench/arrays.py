@@ -1,0 +1,11 @@
+"""Short names for the array types in signatures."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bits = NDArray[np.uint8]
+Mask = NDArray[np.bool_]

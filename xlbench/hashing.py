@@ -1,0 +1,54 @@
+"""Digests of content, the same in every process."""
+
+import dataclasses
+import hashlib
+import pickle
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def digest(*values: object) -> str:
+    """The sha256 of plain values, arrays, tables, dataclasses and objects, by content."""
+    hasher = hashlib.sha256()
+    _feed(hasher, values)
+    return hasher.hexdigest()
+
+
+def seed_from(*values: object) -> int:
+    """A 31-bit seed that depends on `values` alone."""
+    return int(digest(*values)[:8], 16) >> 1
+
+
+def _feed(hasher: "hashlib._Hash", value: Any) -> None:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or isinstance(value, str | int | float | PurePath):
+        hasher.update(ascii(value).encode() + b";")
+    elif isinstance(value, bytes):
+        hasher.update(b"%d:%b" % (len(value), value))
+    elif isinstance(value, np.ndarray) and value.dtype != object:
+        hasher.update(f"{value.dtype.str}{value.shape}".encode())
+        hasher.update(value.tobytes())
+    elif isinstance(value, pd.DataFrame):
+        _feed(hasher, [list(value.columns), ascii(value.to_numpy(object, na_value=None).tolist())])
+    elif isinstance(value, Mapping):
+        _feed(hasher, sorted(value.items(), key=lambda item: ascii(item[0])))
+    elif isinstance(value, set | frozenset):
+        _feed(hasher, sorted(map(digest, value)))
+    elif isinstance(value, list | tuple | np.ndarray):
+        hasher.update(b"[")
+        for item in value:
+            _feed(hasher, item)
+        hasher.update(b"]")
+    elif dataclasses.is_dataclass(value) and not isinstance(value, type):
+        _feed(hasher, [getattr(value, field.name) for field in dataclasses.fields(value)])
+    elif hasattr(value, "get_params") and not isinstance(value, type):
+        _feed(hasher, [type(value).__qualname__, vars(value)])
+    else:
+        import cloudpickle
+
+        _feed(hasher, cloudpickle.dumps(value, pickle.HIGHEST_PROTOCOL))
