@@ -1,0 +1,86 @@
+"""Training rows in the form that the kernels read."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from xlbench import Floats, InputError, Ints, Pairs
+
+from .columns import columns_of
+from .growing import grow_forest
+from .layout import LEVELS, Rows, new_workspace
+from .settings import Growth
+
+
+class Training:
+    """Rows in an order of their own, with scores as whole levels from the lowest to the highest.
+
+    Trees therefore depend neither on the order of rows or languages nor on the scores' unit and origin.
+    """
+
+    def __init__(self, pairs: Pairs, scores: ArrayLike, sample_weight: ArrayLike | None) -> None:
+        self.columns = columns_of(pairs)
+        self.n_columns = len(self.columns.merged)
+        if not len(pairs):
+            raise InputError("The forest needs at least one training pair, and got none.")
+        values = _one_a_pair("scores", scores, len(pairs))
+        weights = np.ones(len(pairs)) if sample_weight is None else _weights(sample_weight, len(pairs))
+        rank = pairs.derived("forest language ranks", lambda: _language_ranks(pairs))
+        order = np.lexsort((weights, values, rank[pairs.source] * len(rank) + rank[pairs.target]))
+        self.lowest = values.min()
+        self.span = values.max() - self.lowest
+        levels = np.rint((values[order] - self.lowest) / (self.span or 1) * LEVELS)
+        self.total_weight = float(weights.sum())
+        cumulative = np.cumsum(weights[order]) if np.ptp(weights) else np.empty(0)
+        self.rows = Rows(*_ends(pairs[order]), levels.astype(np.int32), cumulative)
+
+    def __len__(self) -> int:
+        return len(self.rows.level)
+
+    def predict(self, pairs: Pairs, growth: Growth, depths: Sequence[int]) -> Floats:
+        """A row of predictions for each of the ascending depth limits."""
+        columns = columns_of(pairs)
+        if columns is not self.columns and not all(map(np.array_equal, columns, self.columns)):
+            raise InputError(
+                "The forest predicts pairs over the languages and features that it was fitted on. "
+                "Make them with pairs.between(source, target)."
+            )
+        totals = np.zeros((len(depths), len(pairs)))
+        if len(pairs):
+            workspace = new_workspace(columns, len(self), len(pairs))
+            limits = np.array(depths, np.int64)
+            grow_forest(columns, self.rows, *_ends(pairs), growth, limits, workspace, totals)
+        return np.asarray(self.lowest + totals / (growth.n_trees * LEVELS) * self.span)
+
+
+def _ends(pairs: Pairs) -> tuple[Ints, Ints]:
+    """Sources and targets, checked here because the kernels do not check their indices."""
+    positions = np.arange(len(pairs.languages), dtype=np.uint32)
+    return positions[pairs.source], positions[pairs.target]
+
+
+def _language_ranks(pairs: Pairs) -> Ints:
+    keys = [language.sort_key for language in pairs.languages]
+    return np.argsort(sorted(range(len(keys)), key=keys.__getitem__))
+
+
+def _one_a_pair(name: str, values: ArrayLike, n_pairs: int) -> Floats:
+    try:
+        numbers = np.asarray(values, float)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The forest's {name} must be numbers: {error}.") from None
+    if numbers.shape != (n_pairs,):
+        raise InputError(f"The forest got {n_pairs} pairs but {name} of shape {numbers.shape}.")
+    if bad := np.count_nonzero(~np.isfinite(numbers)):
+        raise InputError(f"The forest's {name} must be finite, and {bad} of {n_pairs} are not.")
+    return numbers
+
+
+def _weights(values: ArrayLike, n_pairs: int) -> Floats:
+    weights = _one_a_pair("sample weights", values, n_pairs)
+    if weights.min() < 0 or not weights.any():
+        raise InputError(
+            "The forest's sample weights must not be negative, and one at least must be positive."
+        )
+    return weights
