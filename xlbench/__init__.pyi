@@ -28,3 +28,9 @@ from .arrays import Bits as Bits
 from .arrays import Floats as Floats
 from .arrays import Ints as Ints
 from .arrays import Mask as Mask
+from .languages import all_languages as all_languages
+from .languages import language_level as language_level
+from .languages import language_table_source as language_table_source
+from .languages import match as match
+from .languages import pin as pin
+from .languages import try_resolve as try_resolve

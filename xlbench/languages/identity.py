@@ -22,6 +22,7 @@ class Language:
     wikipedia: str | None = None  # the code of its edition
     wikipedia_articles: int | None = None
     fallbacks: bool = True  # whether a provider that lacks it may use a relative's data
+    macrolanguage: str | None = None  # the ISO 639-3 macrolanguage that it is a member of
 
     @property
     def sort_key(self) -> tuple[str, str, str]:

@@ -1,0 +1,100 @@
+"""The shipped tables, which tools/build_language_table.py writes.
+
+Every command reads them, so each is loaded at first use and a row is parsed only when it is asked for.
+"""
+
+from __future__ import annotations
+
+import gzip
+import hashlib
+import re
+import unicodedata
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from ..features import DataSource
+
+FOLDER = Path(__file__).with_name("data")
+FORMAT = "xlbench-languages-1"
+TABLES = ("languoids", "codes", "names", "subtags", "members")
+
+# Macrolanguages whose code does not imply one standard, unlike `zh` or `ar`: it may mean any member.
+UMBRELLAS = frozenset(
+    {"aka", "cre", "din", "ful", "hbs", "hmn", "nor", "oji", "pus", "que", "rom", "san", "zap"}
+)
+
+
+class Languoid(NamedTuple):
+    """A language, dialect, family or macrolanguage. Cells are text, and empty where unknown."""
+
+    id: str  # its Glottocode, or its ISO 639-3 code if it has none
+    name: str
+    level: str  # language, dialect, family, or pseudo-family
+    parent: str
+    iso639_3: str
+    macrolanguage: str  # the ISO 639-3 code of the one it belongs to
+    dominant: str  # of a macrolanguage: the id of the member that its code usually means
+    script: str
+    latitude: str
+    longitude: str
+    speakers: str
+    wikipedia: str
+    wikipedia_articles: str
+    treebank: str  # 1 if Universal Dependencies has one
+
+    @property
+    def glottocode(self) -> str | None:
+        return self.id if self.id != self.iso639_3 else None
+
+
+def path_of(name: str) -> Path:
+    return FOLDER / f"{name}.tsv.gz"
+
+
+@cache
+def table(name: str) -> dict[str, str]:
+    """The rest of each row by its first cell. The first row gives the format and the releases."""
+    lines = gzip.decompress(path_of(name).read_bytes()).decode().split("\n")
+    return dict(line.split("\t", 1) for line in lines[1:])
+
+
+@cache
+def languoid(id: str) -> Languoid:
+    return Languoid(id, *table("languoids")[id].split("\t"))
+
+
+def by_code(code: str) -> Languoid:
+    """The entry of a code that is known to be in the table."""
+    return languoid(table("codes")[code].split("\t")[0])
+
+
+def members(macrolanguage: str) -> list[Languoid]:
+    """The members of a macrolanguage, most spoken first."""
+    return [languoid(id) for id in table("members").get(macrolanguage, "").split()]
+
+
+def ancestors(entry: Languoid) -> list[Languoid]:
+    """From its parent up to the top-level family."""
+    found = []
+    while entry.parent:
+        found.append(entry := languoid(entry.parent))
+    return found
+
+
+def fold_name(name: str) -> str:
+    """A name without its letter case, accents and punctuation."""
+    letters = unicodedata.normalize("NFKD", name.casefold())
+    return " ".join(re.sub(r"[-‐–_(),/]", " ", re.sub("[\u0300-\u036f'’ʼ.]", "", letters)).split())
+
+
+@cache
+def language_table_source() -> DataSource:
+    """The releases behind the language table, and its hash."""
+    from ..features import DataSource
+
+    with gzip.open(path_of("languoids"), "rt", encoding="utf-8") as file:
+        release = file.readline().strip().split("\t")[1]
+    content = b"".join(path_of(name).read_bytes() for name in TABLES)
+    return DataSource("language table", release, hashlib.sha256(content).hexdigest())
