@@ -1,0 +1,1 @@
+"""Corpora, and the overlaps measured on them."""

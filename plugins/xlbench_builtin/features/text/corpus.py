@@ -1,0 +1,112 @@
+"""What a corpus provides, and which of its texts stands for a language."""
+
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import regex
+
+from xlbench import DataSource, Language, relatives
+
+# Corpora file these languages' written standards under another code.
+FILED_UNDER = {"fil": "tgl", "nor": "nob", "pbt": "pbu", "pbu": "pbt", "zsm": "zlm"}
+# ISO 15924 codes that are not the name of one Unicode script.
+UNICODE_SCRIPTS = {
+    "Aran": ("Arab",),
+    "Hans": ("Hani",),
+    "Hant": ("Hani",),
+    "Jpan": ("Hani", "Hira", "Kana"),
+    "Kore": ("Hang", "Hani"),
+}
+
+
+@dataclass(frozen=True)
+class Text:
+    """units: the characters of a string or, in a parallel corpus, its articles or sentences."""
+
+    name: str
+    units: Sequence[str]
+    borrowed: bool = False  # filed under another language's code
+
+    def sample(self, size: int) -> str:
+        head = self.units[:size]
+        return head if isinstance(head, str) else "\n".join(head)
+
+
+class Corpus(ABC):
+    title: str
+    unit: str  # what sizes are counted in
+    min_size: int = 1  # a text that is shorter than both this and the others is too thin to compare
+
+    @abstractmethod
+    def text(self, language: Language) -> Text | None: ...
+
+    @abstractmethod
+    def sample_size(self, texts: Sequence[Text]) -> int:
+        """How many units to take from each text."""
+
+    @abstractmethod
+    def sources(self, texts: Sequence[Text]) -> list[DataSource]: ...
+
+    def notes(self) -> list[str]:
+        return []
+
+    def fingerprint(self) -> object:
+        return None
+
+    def fetch(self) -> None:  # noqa: B027
+        """Download every text, if the corpus is a fixed set of them."""
+
+
+class CodedCorpus(Corpus):
+    """A corpus whose texts are filed by ISO 639-3 code."""
+
+    @abstractmethod
+    def names(self, code: str) -> Sequence[str]:
+        """The texts of a language, its standard first."""
+
+    @abstractmethod
+    def read(self, name: str) -> Sequence[str]: ...
+
+    def text(self, language: Language) -> Text | None:
+        script = (language.script or "").lower()
+        for code in _codes(language):
+            # Only its name tells simplified from traditional Chinese.
+            for name in sorted(self.names(code), key=lambda name: script not in name.lower()):
+                text = Text(name, self.read(name), borrowed=code != language.iso639_3)
+                if written_in(text, language.script):
+                    return text
+        return None
+
+
+def _codes(language: Language) -> Iterable[str]:
+    # A neighbour's text would give the two an overlap of 1, so only other names for the language count.
+    same = [language, *(other for other in relatives(language) if other.key == language.key)]
+    codes = [each.iso639_3 for each in same if each.iso639_3]
+    return dict.fromkeys([*codes, *(FILED_UNDER[code] for code in codes if code in FILED_UNDER)])
+
+
+def written_in(text: Text, script: str | None) -> bool:
+    """Whether half of the text's first letters are in `script`; true of a script that cannot be checked."""
+    if script is None:
+        return True
+    classes = "".join(rf"\p{{Script={name}}}" for name in UNICODE_SCRIPTS.get(script, (script,)))
+    try:
+        in_script = regex.compile(f"[{classes}]")
+    except regex.error:
+        return True
+    letters = "".join(filter(str.isalpha, text.sample(20_000 if isinstance(text.units, str) else 10)))
+    return 2 * len(in_script.findall(letters)) >= len(letters)
+
+
+def tidy(text: str) -> str:
+    """NFC, without blank lines and runs of spaces, so that layout does not count towards a sample's size."""
+    lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", text).splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def common_size(lengths: Iterable[int]) -> int:
+    """The shortest length that is at least a quarter of the median: one tiny text shrinks no other."""
+    ordered = sorted(filter(None, lengths))
+    return next((length for length in ordered if 4 * length >= ordered[len(ordered) // 2]), 0)

@@ -1,0 +1,52 @@
+"""The 30 articles of the Universal Declaration of Human Rights, shipped with the package."""
+
+import json
+import lzma
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from xlbench import DataSource
+
+from ..provenance import file_source
+from .corpus import CodedCorpus, Text
+
+FILE = Path(__file__).with_name("udhr.json.xz")
+
+
+@dataclass(frozen=True)
+class Translations:
+    release: str
+    names: dict[str, list[str]]
+    articles: dict[str, list[str]]
+
+
+@cache
+def _translations() -> Translations:
+    content = json.loads(lzma.decompress(FILE.read_bytes()))
+    found = Translations(content["release"], {}, {})
+    for text in content["texts"]:
+        found.names.setdefault(text["iso639_3"], []).append(text["name"])
+        found.articles[text["name"]] = text["articles"]
+    return found
+
+
+class Udhr(CodedCorpus):
+    title = "UDHR"
+    unit = "articles"
+
+    def names(self, code: str) -> Sequence[str]:
+        return _translations().names.get(code, [])
+
+    def read(self, name: str) -> Sequence[str]:
+        return _translations().articles[name]
+
+    def sample_size(self, texts: Sequence[Text]) -> int:
+        return 30
+
+    def sources(self, texts: Sequence[Text]) -> list[DataSource]:
+        return [file_source(self.title, _translations().release, FILE)]
+
+    def fingerprint(self) -> object:
+        return file_source(self.title, "", FILE).sha256

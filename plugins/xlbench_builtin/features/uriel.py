@@ -1,0 +1,122 @@
+"""URIEL, read from the data files of lang2vec."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from xlbench import DataSource, Features, Floats, Language, relatives
+
+from .fallback import best_attested
+from .geography import haversine_km
+from .provenance import installed_file, some
+
+PREFIXES = {"syntactic": "S_", "phonological": "P_", "inventory": "INV_"}
+ANTIPODE_KM = 20015.09
+
+
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    """One of lang2vec's files. Each has its own order of languages."""
+
+    rows: dict[str, int]
+    names: list[str]
+    values: Floats
+    source: DataSource
+
+    @classmethod
+    def read(cls, name: str) -> "Vectors":
+        path, source = installed_file("lang2vec", f"data/{name}.npz")
+        with np.load(path) as file:
+            rows = {code: row for row, code in enumerate(file["langs"].tolist())}
+            return cls(rows, file["feats"].tolist(), file["data"][:, :, 0], source)
+
+    def columns(self, prefix: str) -> list[int]:
+        return [column for column, name in enumerate(self.names) if name.startswith(prefix)]
+
+    def take(self, codes: Sequence[str | None]) -> Floats:
+        rows = np.array([self.rows.get(code or "", -1) for code in codes], int)
+        return np.where(rows[:, None] >= 0, self.values[rows], np.nan).astype(np.float32)
+
+    def first_filled(self, codes: Sequence[str | None]) -> str | None:
+        return next(
+            (code for code in codes if code in self.rows and self.values[self.rows[code]].any()), None
+        )
+
+
+def features(languages: Sequence[Language], all_vectors: bool) -> Features:
+    observed, imputed, tree = map(
+        Vectors.read, ("feature_averages", "feature_predictions", "family_features")
+    )
+    n_observed = (observed.values[:, observed.columns("S_")] >= 0).sum(axis=1).tolist()
+    counts = dict(zip(observed.rows, n_observed, strict=True))
+    candidates = [[each.iso639_3 for each in (language, *relatives(language))] for language in languages]
+    entries = [best_attested(codes, counts) for codes in candidates]
+
+    vectors = imputed.take(entries)
+    placed = [tree.first_filled(codes) for codes in candidates]
+    ancestry = tree.take(placed)
+    pairs = {name: 1 - cosine(vectors[:, imputed.columns(prefix)]) for name, prefix in PREFIXES.items()}
+    featural = np.mean(list(pairs.values()), axis=0)
+    latitudes, longitudes = np.array([(x.latitude, x.longitude) for x in languages], float).reshape(-1, 2).T
+    pairs |= {
+        "genetic": _genetic(ancestry, languages),
+        "featural": featural,
+        "geographic": (haversine_km(latitudes, longitudes) / ANTIPODE_KM).astype(np.float32),
+        "cosine": cosine(vectors),
+    }
+
+    blocks = [(imputed, vectors)]
+    if all_vectors:
+        places = Vectors.read("geocoord_features")
+        blocks += [(tree, ancestry), (places, places.take(entries))]
+    table = pd.concat([pd.DataFrame(values, columns=file.names) for file, values in blocks], axis=1)
+    table["observed_syntax"] = np.array([counts.get(entry or "") for entry in entries], np.float32)
+    return Features(
+        table,
+        pairs,
+        extras=("cosine", "observed_syntax"),
+        fallbacks=_fallbacks(languages, entries, placed),
+        notes=_notes(languages, table["observed_syntax"].to_numpy()),
+        sources=list(dict.fromkeys(file.source for file in (observed, tree, *(file for file, _ in blocks)))),
+    )
+
+
+def cosine(bits: Floats) -> Floats:
+    """Between the rows of a 0/1 table; NaN for a row that is unknown or all zeros."""
+    bits = np.nan_to_num(bits)
+    bits = bits[:, bits.any(axis=0)]
+    sizes = bits.sum(axis=1)
+    with np.errstate(invalid="ignore"):
+        return np.asarray(bits @ bits.T / np.sqrt(np.outer(sizes, sizes)))
+
+
+def _genetic(ancestry: Floats, languages: Sequence[Language]) -> Floats:
+    """Isolates have no ancestry in URIEL, and so no cosine; but across families the distance is 1."""
+    distance = 1 - cosine(ancestry)
+    family = pd.factorize(np.array([language.family for language in languages], object))[0]
+    unrelated = (family[:, None] != family) & np.outer(family >= 0, family >= 0)
+    distance[unrelated & np.isnan(distance)] = 1
+    return distance
+
+
+def _fallbacks(
+    languages: Sequence[Language], entries: Sequence[str | None], placed: Sequence[str | None]
+) -> dict[str, str]:
+    taken = {}
+    for language, entry, in_tree in zip(languages, entries, placed, strict=True):
+        if entry and entry != language.iso639_3:
+            taken[language.label] = entry
+        elif in_tree and in_tree != language.iso639_3:
+            taken[language.label] = f"{in_tree} (ancestry only)"
+    return taken
+
+
+def _notes(languages: Sequence[Language], observed_syntax: Floats) -> list[str]:
+    labels = np.array([language.label for language in languages], object)
+    kinds = {
+        "No entry for {}.": np.isnan(observed_syntax),
+        "No syntax was observed for {}: URIEL imputed all of it.": observed_syntax == 0,
+    }
+    return [note.format(some(labels[which].tolist())) for note, which in kinds.items() if which.any()]
