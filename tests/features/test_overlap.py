@@ -82,8 +82,8 @@ def test_a_borrowed_text_is_recorded():
 
 @pytest.mark.mirror
 def test_sib200_is_read_by_script_and_named_by_hash():
-    found = VocabOverlap("sib-200").compute(languages("no", "fil", "ps", "zh", "zho_Hant", "ace_Arab", "lat"))
-    names = ["nob_Latn", "tgl_Latn", "pbt_Arab", "zho_Hans", "zho_Hant", "ace_Arab"]
+    found = VocabOverlap("sib-200").compute(languages("no", "fil", "ps", "zh", "zho_Hant", "ajp_Arab", "lat"))
+    names = ["nob_Latn", "tgl_Latn", "pbt_Arab", "zho_Hans", "zho_Hant", "ajp_Arab"]
     assert [source.name for source in found.sources] == [f"SIB-200 {name}" for name in names]
     assert found.coverage().tolist() == [1, 1, 1, 1, 1, 1, 0]
     assert len(Sib200().read("eng_Latn")) == 701
@@ -119,6 +119,11 @@ def test_files_are_found_under_any_label_and_as_people_save_them(tmp_path):
     assert found.pairs["jaccard"][0, 1] == 1
     assert found.coverage().tolist() == [1, 1, 1, 0, 0]
     assert found.notes[-1] == "Not named by a known language: README.txt."
+
+
+def test_simplified_text_does_not_stand_for_traditional(tmp_path):
+    found = NgramOverlap(write(tmp_path, zho_Hans="人人生而自由")).compute(languages("cmn", "zho_Hant"))
+    np.testing.assert_array_equal(found.pairs["jaccard"].diagonal(), [1, np.nan])
 
 
 def test_an_edited_file_changes_the_fingerprint(tmp_path):

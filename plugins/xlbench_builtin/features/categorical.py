@@ -34,7 +34,7 @@ class Database:
 
     def features(self, languages: Sequence[Language], entries: Sequence[str | None]) -> Features:
         """The rows of `entries`, with the extra pair table `distance`."""
-        table = self.values.reindex(entries).reset_index(drop=True).astype(object)
+        table = self.values.reindex(list(entries)).reset_index(drop=True).astype(object)
         similarity = Profiles.encode({"": Features(table)}, len(languages)).similarity()
         names = self.facts("Name")["Name"].to_dict()
         known = table.notna().any(axis=1)

@@ -71,9 +71,11 @@ class CodedCorpus(Corpus):
 
     def text(self, language: Language) -> Text | None:
         script = (language.script or "").lower()
+        # Only its name tells simplified from traditional Chinese.
+        other_han = {"hans": "hant", "hant": "hans"}.get(script)
         for code in _codes(language):
-            # Only its name tells simplified from traditional Chinese.
-            for name in sorted(self.names(code), key=lambda name: script not in name.lower()):
+            names = [name for name in self.names(code) if not (other_han and other_han in name.lower())]
+            for name in sorted(names, key=lambda name: script not in name.lower()):
                 text = Text(name, self.read(name), borrowed=code != language.iso639_3)
                 if written_in(text, language.script):
                     return text

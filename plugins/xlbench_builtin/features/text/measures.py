@@ -1,8 +1,10 @@
 """Overlaps between samples of text. Each measure takes the samples and gives a square table."""
 
+import os
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, repeat
 
 import numpy as np
@@ -37,7 +39,21 @@ def trigram_cosine(samples: Sequence[str]) -> Floats:
 
 
 def bpe_jaccard(samples: Sequence[str]) -> Floats:
-    return _jaccard([_bpe_merges(sample) for sample in samples])
+    with _one_thread():
+        return _jaccard([_bpe_merges(sample) for sample in samples])
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """The trainer shares out every merge among its threads, which costs more than it saves on such texts."""
+    if "TOKENIZERS_PARALLELISM" in os.environ:
+        yield
+        return
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    try:
+        yield
+    finally:
+        del os.environ["TOKENIZERS_PARALLELISM"]
 
 
 def _words(sample: str) -> list[str]:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from xlbench import DataSource, Download, digest
+from xlbench import DataSource, Download, Language, digest
 
 from .corpus import CodedCorpus, Text, tidy
 
@@ -24,6 +24,12 @@ class Sib200(CodedCorpus):
             name: Download(f"{REPOSITORY}/{self.commit}/data/annotated/{name}/train.tsv", sha256)
             for name, sha256 in pins["sha256"].items()
         }
+
+    def text(self, language: Language) -> Text | None:
+        # SIB-200 keeps apart varieties that ISO 639-3 has since merged, such as ajp and apc.
+        if language.label in self.downloads and language.label.endswith(f"_{language.script}"):
+            return Text(language.label, self.read(language.label))
+        return super().text(language)
 
     def names(self, code: str) -> Sequence[str]:
         return [name for name in self.downloads if name.startswith(f"{code}_")]
