@@ -46,13 +46,20 @@ CODES = {
     "be-x-old": "bel", "bh": "bho", "map-bms": "bany1247", "no-bokmaal": "nob", "no-nynorsklia": "nno",
     "roa-tara": "nap", "simple": "eng", "zh-classical": "lzh", "zh-gsdsimp": "zho",
 }  # fmt: skip
-# Names that the sources lack or leave ambiguous, most of them from Universal Dependencies.
+# Editions and treebanks that are not in their language's usual script.
+CODE_SCRIPTS = {
+    "akk-pisandub": "Latn", "akk-riao": "Latn", "got-proiel": "Latn", "sa-vedic": "Latn", "sr-set": "Latn",
+    "zh-gsd": "Hant", "zh-min-nan": "Latn",
+}  # fmt: skip
+# Names that the sources lack (most are from Universal Dependencies), or give to one of several languages.
 NAMES = {
-    "Ancient Greek": "grc", "Ancient Hebrew": "hbo", "Assyrian": "aii", "Bokmaal": "nob", "Bokmal": "nob",
-    "Buryat": "bua", "Kaapor": "urb", "Karo": "arr kxh btx", "Kiche": "quc", "Komi Permyak": "koi",
-    "Maghrebi Arabic French": "arq", "Modern Standard Arabic": "arb", "Naija": "pcm", "North Sami": "sme",
-    "Nynorsk": "nno", "Old Church Slavonic": "chu", "Old East Slavic": "orv", "Serbian-Croatian": "hbs",
-    "Simple English": "eng", "Teko": "eme", "Western Farsi": "pes", "Western Persian": "pes", "Yupik": "ess esu",
+    "Ancient Greek": "grc", "Ancient Hebrew": "hbo", "Aramaic": "aii arc syc", "Assyrian": "aii",
+    "Bai": "bca bdj", "Bete": "bet bev byf", "Bokmaal": "nob", "Bokmal": "nob", "Buryat": "bua",
+    "Kaapor": "urb", "Karo": "arr btx kxh", "Kiche": "quc", "Komi Permyak": "koi", "Luri": "ldd lrc luz",
+    "Maghrebi Arabic French": "arq", "Makua": "lva mgh vmw", "Modern Standard Arabic": "arb",
+    "Naija": "pcm", "North Sami": "sme", "Nynorsk": "nno", "Old Church Slavonic": "chu",
+    "Old East Slavic": "orv", "Serbian-Croatian": "hbs", "Simple English": "eng", "Syriac": "syc",
+    "Teko": "eme", "Western Farsi": "pes", "Western Persian": "pes", "Yupik": "ess esu",
 }  # fmt: skip
 
 
@@ -71,7 +78,7 @@ def short_code(iso: str) -> str:
 
 
 def english_name(iso: str) -> str:
-    if ISO[iso]["Part1"] and iso not in ("hbs", "tgl", "twi"):  # CLDR reads these as other languages
+    if ISO[iso]["Part1"] and iso not in ("ben", "hbs", "tgl", "twi"):  # ISO's names are the better known
         return cldr.code_to_names(ISO[iso]["Part1"])["en"]
     return re.sub(r" \((individual language|macrolanguage)\)", "", ISO[iso]["Ref_Name"])
 
@@ -131,6 +138,19 @@ def spread_facts(rows: Rows, by_iso: Rows) -> None:
             share_edition(macro, member)
 
 
+def separate_namesakes(rows: Rows) -> None:
+    """Families are told apart by name, so no two may share one."""
+    seen = set()
+    for row in sorted(rows.values(), key=lambda row: (not row["iso639_3"], row["id"])):
+        top = row
+        while top["parent"]:
+            top = rows[top["parent"]]
+        if top is row or (top["level"] == "pseudo-family" and row["level"] == "language"):
+            if row["name"] in seen and row["id"] != row["iso639_3"]:
+                row["name"] += f" ({row['id']})"
+            seen.add(row["name"])
+
+
 def code_table(rows: Rows, by_iso: Rows) -> dict[str, str]:
     """Lower-case codes and tags, each with its languoid and any script that it implies."""
     codes = {row["wikipedia"]: row["id"] for row in rows.values() if len(row["wikipedia"]) > 3}
@@ -146,6 +166,8 @@ def code_table(rows: Rows, by_iso: Rows) -> dict[str, str]:
         if new in codes and (len(old) == 2 or "-" in old):
             codes.setdefault(old, codes[new])
     codes |= {code: codes.get(meaning, meaning) for code, meaning in CODES.items()}
+    for tag, script in CODE_SCRIPTS.items():
+        codes[tag] = f"{codes.get(tag) or codes[tag.split('-')[0]]}\t{script}"
     for tag, likely in LIKELY_SUBTAGS.items():  # pa-PK is in Arabic script, pa in Gurmukhi
         language, _, region = tag.partition("-")
         if language in codes and len(region) == 2:
@@ -179,7 +201,7 @@ def name_table(entries: list[Any], codes: dict[str, str]) -> dict[str, str]:
 
 
 def subtag_table() -> dict[str, str]:
-    """What may follow a language in a tag or a name: a script (with its code and group), region or variant."""
+    """What may follow a language in a label: a script (with its code and group), region or variant."""
     subtags, words = {}, {}
     for record in parse_registry():
         kind, code = record.get("Type"), record.get("Subtag", "..")
@@ -213,6 +235,7 @@ def main() -> None:
         facts["macrolanguage"] = MACROLANGUAGE.get(iso, "")
         rows[iso] = by_iso[iso] = dict.fromkeys(Languoid._fields, "") | facts
     spread_facts(rows, by_iso)
+    separate_namesakes(rows)
     codes = code_table(rows, by_iso)
     members = defaultdict(list)
     for iso in sorted(MACROLANGUAGE, key=lambda iso: (-int(by_iso[iso]["speakers"] or 0), iso)):

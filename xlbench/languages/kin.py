@@ -12,9 +12,9 @@ _EQUIVALENTS = {"fil": "tgl", "tgl": "fil"}
 
 
 def relatives(language: Language) -> list[Language]:
-    """Whose data a provider may use if it lacks this language, best first. Each is labelled with its own code.
+    """Whose data a provider may use if it lacks this language, best first, labelled with their own codes.
 
-    These are its equivalent, the language of a dialect, its macrolanguage and the members that stand for that.
+    These are its equivalent, a dialect's language, its macrolanguage and the members that stand for that.
     """
     if not language.fallbacks:
         return []
@@ -46,10 +46,9 @@ def match(label: str, languages: Iterable[Language]) -> list[Language]:
     members. A label that states a script keeps to the varieties in that script, if there are any.
     """
     languages = list(languages)
-    folded = tidy(label).casefold()
-    if found := [other for other in languages if other.label == label] or [
-        other for other in languages if tidy(other.label).casefold() == folded
-    ]:
+    if found := [other for other in languages if other.label == label]:
+        return found
+    if found := [other for other in languages if _same_spelling(other.label, label)]:
         return found
     asked = resolve(label)
     reading = readings(label)[0]
@@ -68,8 +67,15 @@ def match(label: str, languages: Iterable[Language]) -> list[Language]:
     return []
 
 
+def _same_spelling(one: str, other: str) -> bool:
+    """Letter case matters only where it changes the meaning, as between `ga` and `Ga`."""
+    if tidy(one).casefold() != tidy(other).casefold():
+        return False
+    return len({reading.language.key for reading in readings(one)[:1] + readings(other)[:1]}) <= 1
+
+
 def _named(language: Language) -> str | None:
-    """The ISO 639-3 code that its label names, such as `pus` for `ps`, unless the label was pinned to another."""
+    """The ISO 639-3 code that its label names (`pus` for `ps`), unless it was pinned to another language."""
     codes = (language.iso639_3, language.macrolanguage)
     return next((reading.named for reading in readings(language.label) if reading.named in codes), codes[0])
 

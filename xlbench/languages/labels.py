@@ -16,6 +16,8 @@ _TAG = re.compile("[a-z0-9]+(-[a-z0-9]+)*")
 _SPLIT = re.compile("(-ud)?-(train|dev|test)$")
 _TREEBANK_FOLDER = re.compile("ud[_ ]([^-]+)(?:-(.+))?", re.IGNORECASE)
 _BRACKETS = re.compile(r"([^(]+)\((.+)\)")
+# Languages with a treebank whose name settles the script or the written standard.
+_TREEBANK_STEMS = {"akk": "akk", "got": "got", "nor": "no", "san": "sa", "srp": "sr", "zho": "zh"}
 
 
 class Reading(NamedTuple):
@@ -94,8 +96,8 @@ def _treebank(name: str, treebank: str) -> list[Reading]:
     found = _named(name)
     if len(found) > 1:
         found = [r for r in found if r.named and by_code(r.named).treebank] or found
-    if len(found) == 1 and found[0].named == "nor":  # its treebanks are named after the written standards
-        return [as_code(f"no-{treebank}") or found[0]]
+    if len(found) == 1 and (stem := _TREEBANK_STEMS.get(found[0].named or "")):
+        return [as_code(f"{stem}-{treebank}".lower()) or found[0]]
     return found
 
 
@@ -111,17 +113,25 @@ def _qualified(entry: Languoid, script: str | None, subtags: list[str], text: st
         entry, subtags = member, subtags[1:]  # zh-yue, ar-arz
     if "x" in subtags[:-1]:
         subtags = subtags[: subtags.index("x")]
-    known = table("subtags")
-    others = [subtag for subtag in subtags if subtag not in known and not _GLOTTOCODE.fullmatch(subtag)]
+    others = [subtag for subtag in subtags if not _is_registered(subtag)]
     if others and not (len(others) == 1 and _is_corpus(entry, others[0], text)):
         return None
     return _reading(entry, _stated_script(subtags) or script)
 
 
+def _is_registered(subtag: str) -> bool:
+    """Whether it is a script code, region code, variant or Glottocode; the word `latin` is none of them."""
+    kind = table("subtags").get(subtag)
+    return kind == "variant" or (kind is not None and len(subtag) <= 4) or bool(_GLOTTOCODE.fullmatch(subtag))
+
+
 def _is_corpus(entry: Languoid, subtag: str, text: str) -> bool:
     """Whether a subtag can name a treebank or another corpus, as in `en_ewt`."""
-    if not (entry.treebank or entry.wikipedia):
+    head = re.split("[-_ ]", text)[0]
+    # Many words are three-letter codes, as in old_italian and min_length, so those need a known treebank.
+    if len(head) != 2 and (head.istitle() or not entry.treebank or head.lower() != entry.iso639_3):
         return False
-    misspelt_script = len(subtag) == 4 and subtag.title() in text and text[:2].islower()
-    pair = text[:3].isalpha() and len(subtag) == 3 and subtag in table("codes") and by_code(subtag).wikipedia
+    misspelt_script = len(subtag) == 4 and subtag.title() in text and head.islower()
+    other = by_code(subtag) if len(subtag) == len(head) and subtag in table("codes") else None
+    pair = other is not None and int(other.wikipedia_articles or 0) > 10_000  # de-en, eng_deu
     return not (misspelt_script or pair)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from functools import lru_cache
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError, unknown_name
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 _WIDELY_SPOKEN = 100_000
 # ISO 639-3 codes that Wikipedia uses for other languages.
 _WIKIPEDIA_HOMONYMS = {"als": "gsw", "nrm": "nrf"}
+_FACTS: dict[str, tuple[Any, str]] = {
+    **{field.name: (str, "text") for field in fields(Language) if field.name != "label"},
+    **dict.fromkeys(["latitude", "longitude", "speakers", "wikipedia_articles"], (Real, "a number")),
+    "lineage": (list | tuple, "a list of Glottocodes"),
+    "fallbacks": (bool, "true or false"),
+}
 
 
 @lru_cache(maxsize=1 << 16)
@@ -32,18 +39,24 @@ def readings(label: str) -> tuple[Reading, ...]:
     if code and (text.islower() or text.isupper()) and (len(text) <= 3 or text[-1].isdigit()):
         return (code,)
     names = as_name(text)
-    if code and (not names or (len(text) <= 3 and _outweighs(code, names))):
+    if code and (not names or (len(text) <= 3 and _outweighs(code, names, text))):
         return (code,)
     return tuple(names)
 
 
-def _outweighs(code: Reading, names: list[Reading]) -> bool:
+def _outweighs(code: Reading, names: list[Reading], text: str) -> bool:
     """`En` is English and not the En language, but `Ga` is Ga and not Irish."""
     if any(name.language.key == code.language.key for name in names):
         return True
-    return (
-        max(name.language.speakers or 0 for name in names) < _WIDELY_SPOKEN <= (code.language.speakers or 0)
-    )
+    return _widely_spoken(code) and not _well_known_as(text, names)
+
+
+def _widely_spoken(reading: Reading) -> bool:
+    return (reading.language.speakers or 0) >= _WIDELY_SPOKEN
+
+
+def _well_known_as(text: str, names: Iterable[Reading]) -> list[Reading]:
+    return [r for r in names if _widely_spoken(r) and r.language.name.split(" (")[0] == text.title()]
 
 
 def try_resolve(label: str) -> Language | None:
@@ -58,9 +71,9 @@ def resolve(label: str) -> Language:
 
 
 def resolve_all(labels: Iterable[str], overrides: Mapping[str, str] | None = None) -> list[Language]:
-    """The language of each label. `overrides` gives the codes of labels that are unknown or mean something else.
+    """The language of each label; `overrides` maps labels to the codes that they stand for.
 
-    Labels that could be read in two ways are read like the others. One error lists all that do not resolve.
+    A label with two meanings is read like the others. One error lists all the labels that do not resolve.
     """
     labels = [str(label) for label in labels]
     overrides = overrides or {}
@@ -79,19 +92,26 @@ def resolve_all(labels: Iterable[str], overrides: Mapping[str, str] | None = Non
 
 
 def _read_together(labels: list[str]) -> dict[str, tuple[Reading, ...]]:
+    """A short label may be a code, a Wikipedia code or a name. Its neighbours show which."""
     found = {label: readings(label) for label in labels}
     texts = {label: tidy(label) for label in labels if found[label]}
-    short = {label: text for label, text in texts.items() if len(text) <= 3}
-    two_letter = sum(len(text) == 2 for text in short.values())
+    codes = {label: code for label, text in texts.items() if len(text) <= 3 and (code := as_code(text))}
     names = [text for text in texts.values() if len(text) > 3 and not as_code(text)]
-    for label, text in short.items():
-        code = as_code(text)
-        if text.lower() in _WIKIPEDIA_HOMONYMS and 2 * two_letter > len(labels):
-            found[label] += readings(_WIKIPEDIA_HOMONYMS[text.lower()])
-        elif 2 * len(names) > len(labels) and _case(text) in map(_case, names):  # Dan, Hausa, Wolof
-            found[label] = tuple(as_name(text)) or found[label]
-        elif code and not names and text.istitle() and _has_capitalised_code(short.values()):  # Dan, Deu, Swe
+    among_two_letter_codes = 2 * sum(len(texts[label]) == 2 for label in codes) > len(labels)
+    among_names = 2 * len(names) > len(texts)
+    among_capitalised_codes = not names and any(texts[c].istitle() and not as_name(texts[c]) for c in codes)
+    cases = set(map(_case, names))
+    for label, code in codes.items():
+        text = texts[label]
+        if among_two_letter_codes and text.lower() in _WIKIPEDIA_HOMONYMS:
+            found[label] = (code, *readings(_WIKIPEDIA_HOMONYMS[text.lower()]))
+        elif among_capitalised_codes and text.istitle():  # Dan, Deu, Swe
             found[label] = (code,)
+        elif among_names and text.istitle() and not (code.language.wikipedia and _widely_spoken(code)):
+            found[label] = tuple(as_name(text))  # Hausa, Wolof, All: the last is not the code of Allar
+        elif among_names and not text.istitle() and _case(text) in cases:  # hausa, wolof, dan
+            rivals = _well_known_as(text, as_name(text))
+            found[label] = (code, *(r for r in rivals if r.language.key != code.language.key))
     return found
 
 
@@ -99,18 +119,12 @@ def _case(text: str) -> tuple[bool, bool]:
     return text.islower(), text.isupper()
 
 
-def _has_capitalised_code(texts: Iterable[str]) -> bool:
-    return any(text.istitle() and not as_name(text) for text in texts)
-
-
 def pin(label: str, code: str | None = None, **facts: Any) -> Language:
     """The language of `code` (by default, of `label`), with `facts` in place of the table's.
 
     A pinned Glottocode brings its family, lineage and place; an ISO 639-3 code its key; a script its group.
     """
-    for name in facts:
-        if name not in (known := [field.name for field in fields(Language) if field.name != "label"]):
-            raise unknown_name(f"fact about {label!r}:", name, known)
+    _check_facts(label, facts)
     if code is None and not try_resolve(label):
         code = facts.get("iso639_3") or facts.get("glottocode")
     base = resolve_all([label], {label: code} if code else None)[0]
@@ -131,6 +145,15 @@ def pin(label: str, code: str | None = None, **facts: Any) -> Language:
     if "lineage" in facts:
         facts["lineage"] = tuple(facts["lineage"])
     return replace(base, **implied | facts)
+
+
+def _check_facts(label: str, facts: Mapping[str, Any]) -> None:
+    for name, value in facts.items():
+        if name not in _FACTS:
+            raise unknown_name(f"fact about {label!r}:", name, _FACTS)
+        kind, wording = _FACTS[name]
+        if value is not None and not isinstance(value, kind):
+            raise InputError(f"{label}: {name} must be {wording}, not {value!r}.")
 
 
 def language(*labels: str) -> pd.DataFrame:
