@@ -44,7 +44,7 @@ SCRIPT_WORDS = {
 # Wikipedia codes and treebank ids that say something else than their first subtag.
 CODES = {
     "be-x-old": "bel", "bh": "bho", "map-bms": "bany1247", "no-bokmaal": "nob", "no-nynorsklia": "nno",
-    "roa-tara": "nap", "simple": "eng", "zh-classical": "lzh", "zh-gsdsimp": "zho",
+    "roa-tara": "nap", "simple": "eng", "zh-classical": "lzh", "ajp-madar": "apc",
 }  # fmt: skip
 # Editions and treebanks that are not in their language's usual script.
 CODE_SCRIPTS = {

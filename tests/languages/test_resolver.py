@@ -152,7 +152,14 @@ def test_scripts(label, script, group):
 
 
 def test_varieties_share_a_key_and_languages_do_not():
-    for labels in ["srp_Latn srp_Cyrl", "fi_ftb fi_tdt", "lv lvs", "no nb", "id stin1234", "ajp apc"]:
+    for labels in [
+        "srp_Latn srp_Cyrl",
+        "fi_ftb fi_tdt",
+        "lv lvs",
+        "no nb",
+        "id stin1234",
+        "ajp ajp_madar apc",
+    ]:
         assert len({one.key for one in resolve_all(labels.split())}) == 1
     apart = "nb nn zh yue hr sr ms id ar arz".split()  # noqa: SIM905
     assert len({one.key for one in resolve_all(apart)}) == len(apart)
