@@ -1,0 +1,47 @@
+"""Text with separators: CSV, TSV, Markdown, and columns aligned with spaces."""
+
+import csv
+import io
+import re
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..errors import InputError
+from .grid import TEXT, Grid
+
+_WHOLE_CELL = re.compile(r"[^,;|\t]*|[-+−]?[\d.]+,\d+[^;|\t,]*(,\d+\)?%?)?")
+_MARKDOWN_RULE = re.compile(r"^[ |:]*---[-: ]*\|[-|: ]*$", re.MULTILINE)
+_SPACES = re.compile(r"(?<!±)\s+(?![\s±(%])")
+
+
+def delimited_grid(text: str) -> Grid:
+    sample = [line for line in islice(io.StringIO(text[:1_000_000]), 200) if line.strip()]
+    try:
+        separator = _separator(sample)
+        if separator is None:
+            rows = (_SPACES.split(line.strip()) for line in text.split("\n"))
+            return Grid.from_rows(([cell.strip('"') for cell in row] for row in rows), aligned=True)
+        if '"' in text:
+            return Grid.from_rows(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
+    except csv.Error as error:
+        raise InputError(
+            f"it is not a table ({error}). Look for a quotation mark that is not closed."
+        ) from None
+    lines = pc.split_pattern(pa.array([text], TEXT), "\n").flatten()
+    return Grid.from_lists([pc.split_pattern(lines, separator)])
+
+
+def _separator(sample: list[str]) -> str | None:
+    """The one that leaves the most whole cells: commas also occur in numbers and titles. None for spaces."""
+    if _MARKDOWN_RULE.search("".join(sample)):
+        return "|"
+
+    def whole_cells(separator: str) -> int:
+        rows = csv.reader(sample, delimiter=separator, skipinitialspace=True)
+        return sum(bool(_WHOLE_CELL.fullmatch(cell)) for row in rows if len(row) > 1 for cell in row[:50])
+
+    best = max("\t;,|", key=whole_cells)
+    rare = 2 * sum(best in line for line in sample) < len(sample)
+    return None if rare and whole_cells(" ") > 2 * whole_cells(best) else best

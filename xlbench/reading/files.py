@@ -1,0 +1,144 @@
+"""From a file of any supported format to grids of text."""
+
+import hashlib
+import io
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+
+from ..errors import InputError, unknown_name
+from ..features import DataSource
+from .delimited import delimited_grid
+from .grid import Grid
+from .markup import is_latex, latex_rows
+from .options import MAX_BYTES, Options, check_cell_count
+
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+
+    @classmethod
+    def read(cls, path: Path) -> "File":
+        try:
+            with path.open("rb") as stream:
+                content = b"" if (large := path.stat().st_size > MAX_BYTES) else stream.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"it cannot be read: {error.strerror}.") from None
+        if large or len(content) > MAX_BYTES:
+            raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB a file.")
+        if not content or content.isspace():
+            raise InputError("it is empty.")
+        return cls(path.name, content)
+
+    @property
+    def source(self) -> DataSource:
+        return DataSource(self.name, "local file", hashlib.sha256(self.content).hexdigest())
+
+    def archive(self) -> zipfile.ZipFile:
+        """The content as a zip file, which workbooks and npz files are, unless it unpacks to too much."""
+        archive = zipfile.ZipFile(io.BytesIO(self.content))
+        if sum(member.file_size for member in archive.infolist()) > 5 * MAX_BYTES:
+            raise InputError(f"it unpacks to over the limit of {5 * MAX_BYTES // 10**6:,} MB.")
+        return archive
+
+    def grids(self, options: Options) -> list[Grid]:
+        """One grid, or one for each sheet. The content tells the format, whatever the file is called."""
+        if self.content.startswith(_WORKBOOK_SIGNATURES):
+            return list(self._sheets(options.sheet))
+        if options.sheet is not None:
+            raise InputError("it is not a workbook, so --sheet does not apply.")
+        if self.content.startswith(b"PAR1"):
+            return [self._parquet()]
+        text = self._text(options.encoding)
+        if re.match(r'\s*(\[\s*)?\{\s*"', text):
+            return [_json_grid(text)]
+        if is_latex(text[:100_000]):
+            return [Grid.from_rows(latex_rows(text), unit="row")]
+        return [delimited_grid(text)]
+
+    def _text(self, encoding: str | None) -> str:
+        if encoding:
+            try:
+                text = self.content.decode(encoding)
+            except (LookupError, UnicodeError) as error:
+                raise InputError(f"it cannot be read as {encoding}: {error}.") from None
+        else:
+            import charset_normalizer
+
+            # Labels are codes and English names; among all code pages, a short file's accents are a toss-up.
+            usual = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
+            matches = charset_normalizer.from_bytes(self.content, cp_isolation=usual, threshold=1)
+            text = str(matches.best() or "")
+        if not text:
+            raise InputError("it is not text, a workbook or a Parquet file. Save it as UTF-8 CSV.")
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+    def _sheets(self, wanted: str | None) -> Iterator[Grid]:
+        from python_calamine import CalamineError, CalamineWorkbook
+
+        try:
+            if self.content.startswith(b"PK"):
+                self.archive()
+            workbook = CalamineWorkbook.from_filelike(io.BytesIO(self.content))
+            names = workbook.sheet_names
+            if wanted is not None:
+                same = [name for name in names if name.strip().casefold() == wanted.strip().casefold()]
+                if not same:
+                    raise unknown_name("sheet", wanted, names)
+                names = [wanted] if wanted in same else same[:1]
+            for name in names:
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+                check_cell_count(sheet.total_height * sheet.total_width)
+                rows = [[_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
+                for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+                    for row in rows[top + 1 : bottom + 1]:
+                        row[left : left + 1] = rows[top][left : left + 1]
+                yield Grid.from_rows(rows, unit="row", sheet=name)
+        except (CalamineError, zipfile.BadZipFile) as error:
+            raise InputError(f"it cannot be read as a workbook ({error}). Save it again.") from None
+
+    def _parquet(self) -> Grid:
+        from pyarrow import parquet
+
+        try:
+            file = parquet.ParquetFile(pa.BufferReader(self.content))
+            check_cell_count(file.metadata.num_rows * file.metadata.num_columns)
+            return Grid.from_frame(file.read().to_pandas())
+        except (pa.ArrowException, OSError) as error:
+            raise InputError(f"it cannot be read as Parquet ({error}).") from None
+
+
+def _cell_text(cell: object) -> str:
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _json_grid(text: str) -> Grid:
+    """JSON Lines, a list of records, or an object of objects (a wide table, the outer keys as rows)."""
+    decoder, blank, values = json.JSONDecoder(), re.compile(r"\s*"), []
+    position = len(text) - len(text.lstrip())
+    try:
+        while position < len(text):
+            value, position = decoder.raw_decode(text, position)
+            values += value if isinstance(value, list) else [value]
+            position = space.end() if (space := blank.match(text, position)) else position
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno} is not JSON: {error.msg}.") from None
+    if not all(isinstance(value, dict) for value in values):
+        raise InputError(
+            'each JSON record must be an object, like {"source": "en", "target": "de", "f1": 71}.'
+        )
+    if len(values) == 1 and all(isinstance(row, dict | list) for row in values[0].values()):
+        rows = [row if isinstance(row, dict) else dict(enumerate(row)) for row in values[0].values()]
+        return Grid.from_frame(pd.DataFrame(rows, index=list(values[0])))
+    nested = any(isinstance(field, dict) for field in values[0].values())
+    return Grid.from_frame(pd.json_normalize(values) if nested else pd.DataFrame(values))

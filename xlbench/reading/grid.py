@@ -1,0 +1,100 @@
+"""A file's cells as text, before anything is known about them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..arrays import Ints
+from .options import check_cell_count
+
+Cells = Any  # a pyarrow array of text; pyarrow has no type stubs
+TEXT = pa.large_string()
+_DECORATION = re.compile(r"\x1b\[[0-9;]*m|</?[a-zA-Z]+ ?/?>|[\x00\xad\u200b-\u200f\ufeff*`†‡]|\\(?=[_\\|])")
+
+
+def clean(cell: str) -> str:
+    """A name or label without emphasis, footnote marks, invisible characters and extra spaces."""
+    return " ".join(unicodedata.normalize("NFKC", _DECORATION.sub("", cell)).split())
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Rows of any length, laid end to end in one array, so that millions of cells cost no Python objects."""
+
+    cells: Cells
+    widths: Ints
+    unit: str = "line"  # what the user calls a row
+    first: int = 1  # and the number of the first
+    sheet: str | None = None
+    aligned: bool = False  # split at spaces, so an empty cell leaves no trace
+
+    @classmethod
+    def from_lists(cls, chunks: Sequence[Cells], **details: Any) -> "Grid":
+        cells = pa.concat_arrays([pa.array([], TEXT), *(chunk.flatten().cast(TEXT) for chunk in chunks)])
+        widths = [np.diff(chunk.offsets.to_numpy()) for chunk in chunks]
+        return cls(pc.utf8_trim_whitespace(cells), np.concatenate([np.zeros(0, int), *widths]), **details)
+
+    @classmethod
+    def from_rows(cls, rows: Iterable[Sequence[str]], **details: Any) -> "Grid":
+        remaining = iter(rows)
+        batches = iter(lambda: list(islice(remaining, 500)), [])
+        return cls.from_lists([pa.array(batch, pa.list_(TEXT)) for batch in batches], **details)
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame) -> "Grid":
+        check_cell_count(frame.size)
+        names = [str(name[-1] or name[0]) if isinstance(name, tuple) else str(name) for name in frame.columns]
+        columns = [column for _, column in frame.items()]
+        if not pd.api.types.is_integer_dtype(frame.index) or frame.index.name:
+            levels = [str(name or "") for name in frame.index.names]
+            if (across := frame.columns.names[-1]) and not levels[-1]:
+                levels[-1] = f"{across} →"
+            names = levels + names
+            columns = [frame.index.get_level_values(i).to_series() for i in range(len(levels))] + columns
+        parts = [part for name, column in zip(names, columns, strict=True) for part in _as_text(name, column)]
+        by_column = pa.chunked_array(parts, TEXT).combine_chunks().fill_null("")
+        order = np.arange(len(by_column)).reshape(len(names), len(frame) + 1).T.ravel()
+        cells = pc.utf8_trim_whitespace(by_column.take(order))
+        return cls(cells, np.full(len(frame) + 1, len(names)), unit="row", first=0)
+
+    @cached_property
+    def starts(self) -> Ints:
+        return np.cumsum(self.widths) - self.widths
+
+    @cached_property
+    def extents(self) -> Ints:
+        """Each row's length without its trailing empty cells."""
+        filled = np.append(-1, np.flatnonzero(pc.binary_length(self.cells).to_numpy()))
+        last = filled[np.searchsorted(filled, self.starts + self.widths) - 1]
+        return np.asarray(np.maximum(last + 1 - self.starts, 0))
+
+    def row(self, index: int) -> list[str]:
+        start = self.starts[index]
+        return [clean(cell) for cell in self.cells[start : start + self.extents[index]].to_pylist()]
+
+    def take(self, rows: Ints, columns: Sequence[int]) -> Cells:
+        """A block of cells, row by row. Beyond the end of a row they are empty."""
+        across = np.asarray(columns, np.intp)
+        positions = (self.starts[rows, None] + across).ravel()
+        beyond = (across >= self.widths[rows, None]).ravel()
+        return self.cells.take(pa.array(positions, mask=beyond)).fill_null("")
+
+    def place(self, index: int) -> str:
+        return f"{self.unit} {index + self.first}"
+
+
+def _as_text(name: str, column: "pd.Series[Any]") -> list[Cells]:
+    if column.dtype.kind in "iuf" or isinstance(column.dtype, pd.StringDtype):
+        values = pa.chunked_array(pa.array(column, from_pandas=True)).cast(TEXT).chunks
+    else:
+        values = [pa.array(list(map(str, column)), TEXT, mask=column.isna().to_numpy())]
+    return [pa.array([name], TEXT), *values]

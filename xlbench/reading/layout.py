@@ -1,0 +1,156 @@
+"""Finding the table in a file: its sheet, its header row, and whether it is long or wide."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+import numpy as np
+
+from ..errors import InputError
+from .grid import Grid
+from .lexicon import Lexicon
+from .messages import quoted
+from .numbers import looks_numeric
+from .options import Options
+from .table import SAMPLED_ROWS, Table
+from .vocabulary import LANGUAGE, is_metric, mentions, role, rows_in_corner, summaries
+
+HEADER_WITHIN = 50  # rows that are not empty
+Found = TypeVar("Found")
+
+
+@dataclass(frozen=True)
+class Layout:
+    table: Table
+    row_labels: int | None = None  # the column of a wide table's row labels; None for a long table
+
+
+def choose_sheet(grids: Sequence[Grid], find: Callable[[Grid], Found | None]) -> Found | None:
+    """What `find` makes of the one sheet that holds a table."""
+    found = {grid.sheet or "": result for grid in grids if (result := find(grid)) is not None}
+    if len(found) > 1:
+        raise InputError(
+            f"{len(found)} sheets hold a table: {quoted(found, 20)}. Choose one with --sheet NAME."
+        )
+    return next(iter(found.values()), None)
+
+
+def find_layout(grids: Sequence[Grid], lexicon: Lexicon, options: Options) -> Layout:
+    for recognise in (by_languages, _by_names):
+
+        def find(
+            grid: Grid, recognise: Callable[[Table, Options], Layout | None] = recognise
+        ) -> Layout | None:
+            return next(
+                filter(None, (recognise(table, options) for table in candidates(grid, lexicon))), None
+            )
+
+        if layout := choose_sheet(grids, find):
+            return layout
+    tables = [table for grid in grids for table in candidates(grid, lexicon)]
+    if not tables:
+        raise InputError("it has no rows of data below a header.")
+    seen = max(tables, key=lambda table: len(table.names)).names
+    raise InputError(
+        f"no table of languages was found; its widest row starts {quoted(seen)}. A long table has columns for "
+        "source, target and score (name them with --source, --target and --score); a wide one has languages "
+        "down its first column and across its header (say which with --rows source|target)."
+    )
+
+
+def candidates(grid: Grid, lexicon: Lexicon) -> Iterator[Table]:
+    """The table that each of the first rows would head."""
+    filled = np.flatnonzero(grid.extents)
+    for position, top in enumerate(filled[:-1][:HEADER_WITHIN].tolist()):
+        body, names = filled[position + 1 :], grid.row(top)
+        if len(names) < 2:
+            continue
+        width = int(np.median(grid.extents[body[:200]]))
+        # R, and pandas when it prints, give the row names no header cell.
+        if (grid.widths[body[:200]] == grid.widths[top] + 1).all() and width > len(names) and names[0]:
+            shifted = Table(grid, top, ["", *names], body, lexicon)
+            if grid.aligned or (shifted.labels(0).at(0) == "1" and not mentions(names[0], frozenset({"id"}))):
+                names = shifted.names
+        yield Table(grid, top, names + [""] * (width - len(names)), body, lexicon)
+
+
+def by_languages(table: Table, options: Options) -> Layout | None:
+    """The layout, if the table's languages show it."""
+    named = [name for name in table.names if name]
+    if not (columns := table.language_columns):
+        return None
+    if set(ends(table, options)) == {"source", "target"}:
+        return Layout(table)
+    if wide := _as_wide(table):
+        return wide
+    is_header = len(named) > 2 and not any(map(looks_numeric, named)) and all(table.names[c] for c in columns)
+    distinct = any(not table.agree(columns[0], column) for column in columns[1:])
+    if is_header and distinct and not _heads_another(table, options):
+        return Layout(table)
+    return None
+
+
+def _heads_another(table: Table, options: Options) -> bool:
+    """Whether the next row is the true header, and this one only groups its columns."""
+    below = table.grid.row(int(table.body[0]))
+    return not any(map(looks_numeric, below)) and (
+        any(role(name) or mentions(name, LANGUAGE) for name in below)
+        or any(name in below for name in (options.source, options.target))
+    )
+
+
+def ends(table: Table, options: Options) -> dict[str, list[int]]:
+    """The columns that could be the source and the target: by an option, else by name and content."""
+    given = {"source": options.source, "target": options.target}
+    found = {end: table.matching(name) for end, name in given.items() if name is not None}
+    taken = [column for columns in found.values() for column in columns]
+    for end in given.keys() - found.keys():
+        found[end] = [c for c in table.language_columns if role(table.names[c]) == end and c not in taken]
+    return {end: columns for end, columns in found.items() if columns}
+
+
+def _as_wide(table: Table) -> Layout | None:
+    find, columns = table.lexicon.find, table.language_columns
+    across = [
+        name
+        for column, name in enumerate(table.names[: 10 * SAMPLED_ROWS])
+        if name and not table.holds_text(column) and not summaries([name])
+    ]
+    heads = {language.key for name in across if not is_metric(name) and (language := find(name))}
+    if not heads or 2 * sum(find(name) is not None for name in across) < len(across):
+        return None
+
+    def fitness(column: int) -> tuple[int, int, bool]:
+        languages = [language for cell in dict.fromkeys(table.sample(column)) if (language := find(cell))]
+        shared = sum(language.key in heads for language in languages)
+        return len(languages), shared, bool(rows_in_corner(table.names[column]))
+
+    best = max(columns, key=fitness)
+    _, shared, _ = fitness(best)
+    sample = table.sample(best)
+    if not shared and len(set(sample)) < len(sample) and not all(table.agree(best, c) for c in columns):
+        return None  # a long table whose other columns, such as gen and geo, happen to be codes
+    first = table.names[0]
+    if best == 0 and not table.names[-1] and not role(first) and (language := find(first)):
+        if table.holds_numbers(len(table.names) - 1) and language.key not in heads:  # the corner is left out
+            table = replace(table, names=["", *table.names[:-1]])
+    return Layout(table, best)
+
+
+def _by_names(table: Table, options: Options) -> Layout | None:
+    """The layout of a table with few known labels, so that the error can list the unknown ones."""
+    text = [column for column in range(len(table.names)) if not table.holds_numbers(column)]
+    given = [column for name in (options.source, options.target) if name for column in table.matching(name)]
+    if len(set(given)) == 2 or {role(table.names[column]) for column in text} >= {"source", "target"}:
+        return Layout(table)
+    if len(table.language_columns) > 1 and any(map(looks_numeric, table.names)):
+        raise InputError(
+            f"{table.grid.place(table.top)} holds data. Add a header above it: source,target,score."
+        )
+    labelled = [column for column in text if table.holds_text(column)]
+    if labelled and sum(map(bool, table.names)) > 1 and not any(map(looks_numeric, table.names)):
+        first = labelled[0]
+        mirrored = len(set(table.sample(first)) & set(table.names)) > 1
+        if mirrored or ((options.rows or rows_in_corner(table.names[first])) and len(table.names) > 3):
+            return Layout(table, first)
+    return None

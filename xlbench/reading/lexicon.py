@@ -1,0 +1,64 @@
+"""Which labels are languages, with the user's corrections."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ..errors import InputError
+from ..languages import Language, pin, resolve_all, try_resolve
+from .grid import clean
+from .vocabulary import summaries
+
+LEAVE_OUT = "-"  # as in `--label multi=-`
+
+
+class Lexicon:
+    """`fixes` map a label to a code; `pins` give a label's facts; `pattern` finds the label inside a cell."""
+
+    def __init__(
+        self,
+        fixes: Mapping[str, str] | None = None,
+        pins: Mapping[str, Mapping[str, Any]] | None = None,
+        pattern: str | None = None,
+    ) -> None:
+        self.fixes = {clean(label): code.strip() for label, code in (fixes or {}).items()}
+        self.pins = {clean(label): facts for label, facts in (pins or {}).items()}
+        self.pattern = pattern
+        self._any_case = {label.casefold(): code for label, code in self.fixes.items()}
+        self._found: dict[str, Language | None] = {}
+
+    def label(self, cell: str) -> str:
+        match = re.search(self.pattern, cell) if self.pattern else None
+        return match[1] if match and match[1] else cell
+
+    def find(self, cell: str) -> Language | None:
+        if cell not in self._found:
+            self._found[cell] = self._find(self.label(cell))
+        return self._found[cell]
+
+    def _find(self, label: str) -> Language | None:
+        code = self._fix(label)
+        if code == LEAVE_OUT or not (code or label in self.pins or re.match(r"\W?[^\W\d_]", label)):
+            return None
+        if label in self.pins:
+            return pin(label, code, **self.pins[label])
+        return resolve_all([label], {label: code})[0] if code else try_resolve(label)
+
+    def _fix(self, label: str) -> str | None:
+        return self.fixes.get(label) or self._any_case.get(label.casefold())
+
+    def left_out(self, labels: Sequence[str]) -> set[str]:
+        """Those of an axis's labels that head a summary, or that the user has left out."""
+        unwanted = {label for label in labels if self._fix(self.label(label)) == LEAVE_OUT}
+        return unwanted | {label for label in summaries(labels) if not self._fix(label)} - self.pins.keys()
+
+    def resolve(self, labels: Sequence[str]) -> dict[str, Language]:
+        """Each label's language, or one error that lists all the unknown ones."""
+        free = [label for label in labels if label not in self.pins]
+        try:
+            found = dict(zip(free, resolve_all(free, self.fixes), strict=True))
+        except InputError as error:
+            raise InputError(f"{error} --label LABEL={LEAVE_OUT} leaves a label out.") from None
+        return found | {
+            label: pinned for label in labels if label in self.pins and (pinned := self.find(label))
+        }

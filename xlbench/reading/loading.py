@@ -1,0 +1,113 @@
+"""Loading the matrix that a TOML entry describes, with its tables of languages."""
+
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..downloads import Download
+from ..errors import InputError, unknown_name
+from ..features import DataSource
+from ..matrix import Matrix, MatrixInfo
+from .columns import column_values
+from .entries import Entry, LanguageTable, Located
+from .files import File
+from .layout import candidates
+from .lexicon import Lexicon
+from .matrices import read
+from .messages import about
+from .options import Options
+from .table import Table
+
+
+def load_entry(entry: Entry, folder: Path, name: str, info: MatrixInfo) -> Matrix:
+    tables = [(side, *_language_table(side, folder)) for side in entry.tables]
+    # A metric named in the entry settles these; otherwise the file's own names do.
+    options = Options(
+        **{field.name: getattr(entry, field.name) for field in fields(Options)}
+        | ({} if info.higher_is_better else {"lower_is_better": True})
+        | ({} if info.transform == "none" else {"transform": "log"})
+    )
+    lexicon = _lexicon(entry, [(side, table) for side, table, _ in tables])
+    reading = read(_path(entry, folder), options, lexicon, name)
+    matrix = reading.matrix
+    if entry.languages:
+        for label in set(entry.languages) - set(matrix.labels):
+            raise unknown_name("label in `languages`", label, matrix.labels)
+        matrix = matrix.restrict(entry.languages)
+    columns = {key: column for key, column in matrix.features.languages.items()}
+    for side, table, _ in tables:
+        for feature, column in side.features.items():
+            values = column_values(table, table.column(column, "features"))
+            by_label = dict(zip(_cells(table, side.label), values, strict=True))
+            columns[feature] = pd.Series([by_label.get(label, float("nan")) for label in matrix.labels])
+    sources = [_verified(entry, matrix.sources[0]), *(source for _, _, source in tables)]
+    info = replace(
+        info,
+        metric=entry.metric or matrix.info.metric,
+        higher_is_better=matrix.info.higher_is_better,
+        transform=matrix.info.transform,
+        ranks_only=entry.ranks_only or matrix.info.ranks_only,
+    )
+    return reading.described(
+        replace(
+            matrix,
+            languages=tuple(replace(language, fallbacks=entry.fallbacks) for language in matrix.languages),
+            info=info,
+            features=replace(matrix.features, languages=pd.DataFrame(columns)),
+            sources=sources,
+        )
+    )
+
+
+def _path(located: Located, folder: Path) -> Path:
+    if located.url and located.sha256:
+        return Download(located.url, located.sha256).path()
+    return folder / Path(located.file or "").expanduser()
+
+
+def _verified(located: Located, source: DataSource) -> DataSource:
+    if located.sha256 not in (None, source.sha256):
+        raise InputError(f"{source.name} has changed: its sha256 is now {source.sha256}.")
+    return replace(source, release=located.url or source.release)
+
+
+def _language_table(side: LanguageTable, folder: Path) -> tuple[Table, DataSource]:
+    path = _path(side, folder)
+    with about(str(path)):
+        file = File.read(path)
+        for grid in file.grids(Options(encoding=side.encoding)):
+            for table in candidates(grid, Lexicon()):
+                if table.matching(side.label):
+                    return table, _verified(side, file.source)
+        raise InputError(f"it has no column {side.label!r}. Set `label` to its column of labels.")
+
+
+def _cells(table: Table, name: str) -> list[str]:
+    labels = table.labels(table.column(name, "`tables`"))
+    return [labels.distinct[code] for code in labels.codes]
+
+
+def _lexicon(entry: Entry, tables: list[tuple[LanguageTable, Table]]) -> Lexicon:
+    """The corrections of the tables and, over them, those of `labels`."""
+    fixes: dict[str, str] = {}
+    pins: dict[str, dict[str, Any]] = {}
+    for side, table in tables:
+        labels = _cells(table, side.label)
+        if side.code:
+            fixes |= {
+                label: code for label, code in zip(labels, _cells(table, side.code), strict=True) if code
+            }
+        for fact in side.facts:
+            is_count = fact == "wikipedia_articles"
+            values = table.numbers([table.column(fact, "facts")])[:, 0] if is_count else _cells(table, fact)
+            for label, value in zip(labels, values, strict=True):
+                if value != "" and not pd.isna(value):
+                    pins.setdefault(label, {})[fact] = int(value) if is_count else value
+    for label, identity in entry.labels.items():
+        if identity.code:
+            fixes[label] = identity.code
+        if facts := identity.model_dump(exclude={"code"}, exclude_none=True):
+            pins.setdefault(label, {}).update(facts)
+    return Lexicon(fixes, pins, entry.label_pattern)

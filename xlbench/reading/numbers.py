@@ -1,0 +1,110 @@
+"""Numbers as people write them: `66,9`, `66.9 %`, `66.9 ± 1.7`, `**66.9** (1.7)`, and dashes for gaps."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..arrays import Floats, Mask
+from ..errors import InputError
+from .grid import TEXT, Cells
+from .messages import SHOWN, problems
+
+_GAP = (
+    r"(?i)[-–—―_./\\?x×✗·]*|-?nan|n[./]?[ad]\.?|<na>|null|none|missing|tbd|todo"
+    r"|#(n/a|div/0!|value!|ref!|num!|name\?|null!)"
+)
+_PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
+_SPREAD = r"(±|\+/?-)\s*[0-9.,]+([eE][-+]?[0-9]+)?"
+_REWRITES = (
+    (r"</?[a-zA-Z]+>|[*`$%†‡↑↓\x00\x{200b}]|^['_]+|_+$", ""),
+    (r"^[−–‐‑]\s*([0-9.,])", r"-\1"),
+    (rf"([0-9])\s*({_SPREAD}|[(\[]\s*(±|\+/?-|s\.?[de]\.?|std)?[-+−–0-9.,;= ]+[)\]])\s*$", r"\1"),
+    (r"([0-9])[ '’]([0-9]{3})\b", r"\1\2"),
+)
+_COMMA_GROUPS = r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?"
+_POINT_GROUPS = r"[-+]?[1-9][0-9]{0,2}(\.[0-9]{3})+(,[0-9]*)?"
+_DECIMAL_COMMA = r"[-+]?[0-9]*,[0-9]+([eE][-+]?[0-9]+)?"
+
+
+def is_gap(cell: str) -> bool:
+    return re.fullmatch(_GAP, cell) is not None
+
+
+def looks_numeric(cell: str) -> bool:
+    return re.match(r"[-+−–$'(_ ]*[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?(?![\w:/-])", cell) is not None
+
+
+def parse_numbers(cells: Cells, place: Callable[[int], str]) -> Floats:
+    """The number in each cell, NaN for a gap. `place` names a cell's position in errors."""
+
+    def refuse(bad: Mask, fault: str, remedy: str) -> None:
+        if (positions := np.flatnonzero(bad)).size:
+            lines = [f"{place(i)}: {cells[i].as_py()[:60]!r} {fault}." for i in positions[:SHOWN].tolist()]
+            raise problems(lines, len(positions), remedy)
+
+    text, plain = cells, _matches(cells, _PLAIN)
+    if not (ready := plain | _is_gap(cells, ~plain)).all():
+        text = pc.replace_with_mask(cells, pa.array(~ready), _undecorated(cells.filter(~ready)))
+        text, unclear = _with_decimal_points(text)
+        refuse(unclear, "could have decimals or thousands", "Write numbers as 1234 or 1.234, without commas.")
+        plain = _matches(text, _PLAIN)
+        remedy = "Write a number such as -12.5, or leave the cell empty for a gap."
+        refuse(~plain & ~_is_gap(text, ~plain), "is not a number", remedy)
+    values = np.full(len(cells), np.nan)
+    values[plain] = text.filter(plain).cast(pa.float64()).to_numpy()
+    refuse(np.isinf(values), "is too large", "Leave the cell empty for a gap.")
+    if not ready.all():
+        _check_one_scale(values, np.asarray(pc.match_substring(cells, "%")), place)
+    return values
+
+
+def _matches(cells: Cells, pattern: str) -> Mask:
+    return np.asarray(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def _is_gap(cells: Cells, candidates: Mask) -> Mask:
+    gaps = candidates.copy()
+    gaps[candidates] = _matches(cells.filter(candidates), _GAP)
+    return gaps
+
+
+def _undecorated(cells: Cells) -> Cells:
+    encoded = cells.dictionary_encode()
+    text = encoded.dictionary
+    if (unusual := ~_matches(text, r"[ -~±−–—]*")).any():
+        # Superscripts are footnote marks, which NFKC would turn into further digits.
+        odd = (re.sub("[⁰¹²³⁴-⁹ᵃ-ᶜ]", "", cell) for cell in text.filter(unusual).to_pylist())
+        usual = pa.array([unicodedata.normalize("NFKC", cell) for cell in odd], TEXT)
+        text = pc.replace_with_mask(text, pa.array(unusual), usual)
+    for pattern, replacement in _REWRITES:
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    return pc.utf8_trim_whitespace(text).take(encoded.indices)
+
+
+def _with_decimal_points(text: Cells) -> tuple[Cells, Mask]:
+    """Plain numbers, and the cells like `1,234` whose meaning the other cells do not settle."""
+    if not pc.any(pc.match_substring(text, ",")).as_py():
+        return text, np.zeros(len(text), bool)
+    as_english = _matches(text, f"{_PLAIN}|{_COMMA_GROUPS}")
+    as_european = _matches(text, f"[-+]?[0-9]+|{_DECIMAL_COMMA}|{_POINT_GROUPS}")
+    english, european = (as_english & ~as_european).any(), (as_european & ~as_english).any()
+    either = as_english & as_european & ~_matches(text, "[-+]?[0-9]+")
+    # Among decimal commas, a lone 1.234 is as likely a number typed the other way as a thousand.
+    unclear = either & (english == european or (european & _matches(text, _PLAIN)))
+    without_groups = pc.replace_substring(text, ",", "")
+    converted = pc.replace_substring(pc.replace_substring(text, ".", ""), ",", ".")
+    text = pc.if_else(as_english, without_groups, text)
+    return pc.if_else(as_european & (~as_english | european), converted, text), unclear
+
+
+def _check_one_scale(values: Floats, percent: Mask, place: Callable[[int], str]) -> None:
+    bare = ~percent & (np.abs(values) > 0)
+    if bare.any() and np.abs(values[bare]).max() <= 1 and (np.abs(values[percent]) > 1).any():
+        raise InputError(
+            f"{place(int(percent.argmax()))} is a percentage, but {place(int(bare.argmax()))} looks like a "
+            "fraction. Write all scores on one scale."
+        )

@@ -1,0 +1,46 @@
+"""What a user can say about a file, and the limits on its size."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ..errors import InputError, unknown_name
+
+MAX_LANGUAGES = 2_000  # a side
+MAX_BYTES = 200_000_000
+MAX_CELLS = 100_000_000  # formats that compress can hold far more than their size suggests
+
+
+@dataclass(frozen=True)
+class Options:
+    """The command line's options, then those that only a TOML file can set."""
+
+    rows: str | None = None
+    source: str | None = None
+    target: str | None = None
+    score: str | None = None
+    sheet: str | None = None
+    where: Mapping[str, object] = field(default_factory=dict)
+    features: Sequence[str] = ()
+    lower_is_better: bool | None = None
+    transform: str | None = None
+    encoding: str | None = None
+    label_pattern: str | None = None
+    repeats: Sequence[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.rows not in (None, "source", "target"):
+            raise unknown_name("value of --rows", str(self.rows), ["source", "target"])
+        if self.transform not in (None, "log", "none"):
+            raise unknown_name("value of --transform", str(self.transform), ["log", "none"])
+
+
+def check_language_count(count: int, side: str) -> None:
+    if count > MAX_LANGUAGES:
+        raise InputError(f"it has {count:,} {side}; the limit is {MAX_LANGUAGES:,} languages a side.")
+
+
+def check_cell_count(count: int) -> None:
+    if count > MAX_CELLS:
+        raise InputError(
+            f"it has {count:,} cells; the limit is {MAX_CELLS:,}. Save only the table of scores."
+        )

@@ -1,0 +1,68 @@
+"""A matrix that a TOML file describes. Nothing heavy is imported until it is loaded."""
+
+from __future__ import annotations
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..downloads import Download
+from ..interfaces import MatrixSource
+from ..tomlfiles import read_toml
+from .entries import Entry
+from .messages import about
+from .vocabulary import is_lower_better, is_perplexity
+
+if TYPE_CHECKING:
+    from ..matrix import Matrix, MatrixInfo
+
+
+class TomlMatrix(MatrixSource):
+    """The matrix that the TOML file at `path` describes. Raises `InputError` if the description is invalid."""
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        self.entry = read_toml(self.path, Entry)
+        self.name = self.entry.name or self.path.stem
+
+    @property
+    def description(self) -> str:
+        return self.entry.description
+
+    @cached_property
+    def info(self) -> MatrixInfo:
+        """What the TOML file says, without the data."""
+        from ..matrix import MatrixInfo
+
+        entry = self.entry
+        metric = entry.metric or entry.score or "score"
+        names = [metric, entry.score or ""]
+        lower = any(map(is_lower_better, names)) if entry.lower_is_better is None else entry.lower_is_better
+        return MatrixInfo(
+            description=entry.description,
+            task=entry.task,
+            model=entry.model,
+            metric=metric,
+            higher_is_better=not lower,
+            transform=entry.transform or ("log" if any(map(is_perplexity, names)) else "none"),
+            ranks_only=entry.ranks_only,
+            license=entry.license,
+            citation=entry.citation,
+        )
+
+    @property
+    def downloads(self) -> list[Download]:
+        files = [self.entry, *self.entry.tables]
+        return [Download(file.url, file.sha256) for file in files if file.url and file.sha256]
+
+    def fetch(self) -> None:
+        """Download the data, for later use without a network."""
+        for download in self.downloads:
+            download.path()
+
+    def load(self) -> Matrix:
+        from .loading import load_entry
+
+        with about(str(self.path)):
+            return load_entry(self.entry, self.path.parent, self.name, self.info)

@@ -1,0 +1,126 @@
+"""What the usual names of columns, rows and corner cells mean."""
+
+import re
+from collections.abc import Sequence
+
+
+def _set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# A word of the first pair outranks one of the second: `transfer_to` is a target.
+_ROLES = (
+    {"source": _set("source src from donor"), "target": _set("target tgt trg tar to recipient")},
+    {
+        "source": _set(
+            "train training trained transfer aux auxiliary finetune finetuned finetuning ft parent"
+        ),
+        "target": _set("test testing tested eval evaluation evaluated task pred child"),
+    },
+)
+LANGUAGE = _set("lang language lng code iso glottocode")
+ERROR_METRICS = _set("perplexity ppl loss error err wer cer ter nll bpb bpc entropy mse rmse mae rank")
+METRICS = ERROR_METRICS | _set(
+    "score accuracy acc f1 f bleu spbleu sacrebleu chrf comet bleurt meteor rouge las uas em mrr precision "
+    "recall auc ndcg result value performance bts mean avg average"
+)
+SPREADS = _set("std stdev stddev stderr sd se sem ci var variance deviation low high lower upper min max")
+REPEATS = _set("seed run repeat repetition rep replicate replication trial fold restart attempt")
+BOOKKEEPING = _set(
+    "id index idx unnamed no nr row date time timestamp created updated duration runtime seconds elapsed "
+    "note comment remark job host uuid"
+)
+SIZES = _set("size n num count number token sentence example sample speaker")
+CONDITIONS = _set(
+    "task model metric measure dataset corpus benchmark split setting setup method system config condition "
+    "experiment variant domain encoder architecture checkpoint epoch step shot k lr layer size"
+)
+# These are also language codes, or would pass for them.
+TASKS_AND_SPLITS = _set("ner pos nli dep mt qa sa el lm mlm asr srl sts lid re dev val test train all")
+_GAINS = _set("gain reduction improvement decrease drop neg negative negated minus inverse reciprocal")
+_SUMMARIES = _set("avg average mean median total subtotal overall macro stdev stddev variance")
+
+
+def words(name: str) -> list[str]:
+    """The lower-case words of a name, in the singular: `trainLangs` gives train and lang."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|\d)", " ", name).lower()
+    return [re.sub(r"(?<=\w\w[^su])s$", "", word) for word in re.findall(r"[^\W_]+", spaced)]
+
+
+def mentions(name: str, vocabulary: frozenset[str]) -> bool:
+    return not vocabulary.isdisjoint(words(name))
+
+
+def role(name: str) -> str | None:
+    """ "source" or "target", if the name says which."""
+    for roles in _ROLES:
+        found = [end for end, vocabulary in roles.items() if mentions(name, vocabulary)]
+        if found:
+            return found[0] if len(found) == 1 else None
+    return None
+
+
+def heading_role(cell: str) -> str | None:
+    """The role of a heading like `Target language`, which says nothing else."""
+    rest = [word for word in words(cell) if not role(word) and word not in LANGUAGE | {"on"}]
+    return None if rest else role(cell)
+
+
+def other_end(end: str) -> str:
+    return "target" if end == "source" else "source"
+
+
+def rows_in_corner(corner: str) -> str | None:
+    """What the rows are, by a corner cell such as `train/test`, `target\\source` or `test → train ↓`."""
+    marked = re.sub(r"(?i)\brows?\b", "↓", re.sub(r"(?i)\bcol(umn)?s?\b|-+>", "→", corner))
+    parts = re.split(r"[\\/|,;→↓╲]| - |\b(?:to|vs|x)\b", marked)
+    ends = [end for part in parts if (end := role(part))]
+    if not ends:
+        ends = [end for word in words(marked) if (end := role(word))]
+    arrows = re.findall("[→↓]", marked)
+    if len(ends) == 1:
+        return other_end(ends[0]) if arrows == ["→"] else ends[0] if len(arrows) < 2 else None
+    if len(ends) != 2 or ends[0] == ends[1]:
+        return None
+    if len(set(arrows)) == 2:
+        return ends[arrows.index("↓") > 0]
+    for part in re.split(r"[\\/|,;]", marked):
+        if (end := role(part)) and (arrow := re.search("[→↓]", part)):
+            return end if arrow[0] == "↓" else other_end(end)
+    return ends[0]
+
+
+def is_repeat(name: str) -> bool:
+    return mentions(name, REPEATS) and not mentions(name, METRICS | {"name"})
+
+
+def is_bookkeeping(name: str) -> bool:
+    """A column that numbers, dates or annotates the rows."""
+    return not words(name) or (mentions(name, BOOKKEEPING) and not mentions(name, CONDITIONS | METRICS))
+
+
+def is_metric(name: str) -> bool:
+    return mentions(name, METRICS) and not mentions(name, SPREADS | {"level"})
+
+
+def is_lower_better(metric: str) -> bool:
+    if "↑" in metric or "↓" in metric:
+        return "↓" in metric
+    negated_likelihood = mentions(metric, _set("neg negative")) and mentions(metric, _set("likelihood"))
+    return negated_likelihood or (mentions(metric, ERROR_METRICS) and not mentions(metric, _GAINS))
+
+
+def is_perplexity(metric: str) -> bool:
+    """Of a raw perplexity, and not of its logarithm or a change in it."""
+    changed = _GAINS | _set("log ln delta diff difference change δ")
+    return mentions(metric, _set("perplexity ppl")) and not mentions(metric, changed)
+
+
+def summaries(labels: Sequence[str]) -> set[str]:
+    """Those of an axis's labels, given in order, that head an average or a total."""
+    found = {label for label in labels if mentions(label, _SUMMARIES)}
+    found |= {label for label in labels if label.lower() in ("all", "sum", "sd", "best", "μ", "ø", "σ")}
+    # min is Minangkabau, max a Malay creole and std Sentinelese, unless they close the table.
+    last = {label.lower().rstrip("."): label for label in labels[-6:]}
+    closing = ["std", "max", "min"] if "max" in last and (found or "min" in last) else ["std"]
+    return found | {last[word] for word in closing if word in last}

@@ -1,0 +1,174 @@
+"""Tables with languages down the side and across the top."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from ..arrays import Mask
+from ..errors import InputError
+from . import vocabulary
+from .cells import Cells, check_row_lengths, refuse_rows
+from .grid import clean
+from .long import skipped_note
+from .messages import quoted
+from .numbers import is_gap
+from .options import Options, check_language_count
+from .table import Labels, Table
+from .vocabulary import heading_role, is_bookkeeping, is_repeat, mentions, other_end, rows_in_corner
+
+_CODE = re.compile(r"[a-z]{2,3}([-_]\w+)?|[a-z]{4}\d{4}")
+
+
+def stated_rows(table: Table, row_labels: int) -> tuple[str, str] | None:
+    """What the file says that its rows are, and where it says so."""
+    grid, corner = table.grid, table.names[row_labels]
+    below = [cell for cell in grid.row(int(table.body[0])) if cell]
+    if len(below) == 1 and (end := heading_role(below[0])):  # as pandas prints a pivot table
+        return end, f"the heading {below[0]!r}"
+    above = grid.row(table.top - 1) if table.top else []
+    spanning = {(end, cell) for cell in above[row_labels + 1 :] if (end := heading_role(cell))}
+    by_corner = rows_in_corner(corner)
+    if len(spanning) == 1:
+        end, cell = spanning.pop()
+        return None if by_corner == end else (other_end(end), f"the heading {cell!r}")
+    return (by_corner, f"the corner cell {corner!r}") if by_corner else None
+
+
+def find_rows(table: Table, row_labels: int, options: Options) -> tuple[str, str]:
+    """Whether the rows are sources or targets, and on whose word."""
+    for option, name in {"source": options.source, "target": options.target, "score": options.score}.items():
+        if name is not None:
+            raise InputError(f"it is a wide table, so --{option} does not apply. Use --rows source|target.")
+    stated = stated_rows(table, row_labels)
+    if options.rows is not None:
+        return options.rows, f"as given, against {stated[1]}" if stated and stated[
+            0
+        ] != options.rows else "as given"
+    if stated is None:
+        raise InputError(
+            "nothing says whether its rows are the languages trained on or those evaluated. Add --rows source or "
+            "--rows target, or write source\\target or target\\source in the corner cell."
+        )
+    return stated[0], f"by {stated[1]}"
+
+
+def read_wide(table: Table, row_labels: int, rows: str, reason: str, options: Options) -> Cells:
+    columns, spare, notes = _columns(table, row_labels, options)
+    labels = table.labels(row_labels)
+    left_out = table.lexicon.left_out(labels.distinct)
+    check_language_count(len(set(labels.distinct) - left_out - {""}), "row labels")
+    if left_out:
+        notes.append(f"Left out the row{'s' * (len(left_out) > 1)} {quoted(sorted(left_out))}.")
+    remarks = _remarks(table, labels, columns, ~labels.among(left_out))
+    notes += skipped_note(table, remarks)
+    keep = ~labels.among(left_out) & ~remarks
+    table, labels = table.keep(keep), labels[keep]
+    if not keep.any():
+        raise InputError("it has no rows of data below its header.")
+    refuse_rows(table, labels.among({""}), "has scores but no language", "Label the row, or delete it.")
+    check_row_lengths(table)
+    heads = [table.names[column] for column in columns]
+    diagonal = labels.renamed(labels.distinct, heads).codes[:, None] == np.arange(len(heads))
+    _check_short_rows(table, columns, diagonal)
+    _check_repeated_rows(table, labels, spare)
+    values = table.numbers(columns, skip=diagonal.ravel()).ravel()
+    row, column = np.divmod(np.arange(len(values)), len(columns))
+    down, across = labels[row], Labels(column, heads)
+    source, target = (down, across) if rows == "source" else (across, down)
+    direction = f"rows are {rows}s and columns {other_end(rows)}s, {reason}"
+    return Cells(table, source, target, values, row, spare, direction, notes)
+
+
+def _columns(table: Table, row_labels: int, options: Options) -> tuple[list[int], list[int], list[str]]:
+    """The columns of scores, those that describe the rows, and notes."""
+    names, lexicon = table.names, table.lexicon
+    left_out = lexicon.left_out([name for column, name in enumerate(names) if name and column != row_labels])
+    check_language_count(len(set(names) - left_out - {"", names[row_labels]}) - 20, "columns or more")
+    asked = [
+        c for name in [*options.features, *options.where, *options.repeats] for c in table.matching(name)
+    ]
+    columns, spare = [], []
+    for column, name in enumerate(names):
+        if column == row_labels or name in left_out:
+            continue
+        before_labels = column < row_labels and name.lower() in ("id", "no", "no.", "run")
+        if column in asked or before_labels or column in table.language_columns:
+            spare.append(column)
+        elif lexicon.find(name) and not (name.lower() == "run" and not _has_codes(names, 3)):
+            columns.append(column)
+        elif table.holds_text(column) or _describes_rows(name):
+            spare.append(column)
+        else:
+            columns.append(column)  # an unknown label, to be listed with the others
+    if not columns:
+        raise InputError("its header names no language.")
+    check_language_count(len(columns), "columns")
+    if twice := [name for name, count in Counter(names[column] for column in columns).items() if count > 1]:
+        raise InputError(f"its header has {quoted(twice)} more than once. Keep one column for each language.")
+    for column in spare:
+        if not names[column] and columns[0] < column < columns[-1] and table.holds_numbers(column):
+            raise InputError(
+                f"column {column + 1} has scores but no language in {table.grid.place(table.top)}."
+            )
+    ignored = [names[c] or f"number {c + 1}" for c in spare if c not in asked and table.sample(c)]
+    dropped = sorted(left_out) + ignored
+    notes = [f"Left out the column{'s' * (len(dropped) > 1)} {quoted(dropped)}."] if dropped else []
+    return columns, spare, notes
+
+
+def _has_codes(names: list[str], length: int) -> bool:
+    """Whether most of the header is codes of this length; `run` is then Rundi, and not a count of runs."""
+    return 2 * sum(len(name) == length for name in names) > len(names)
+
+
+def _describes_rows(name: str) -> bool:
+    return is_bookkeeping(name) or is_repeat(name) or mentions(name, vocabulary.SIZES | vocabulary.CONDITIONS)
+
+
+def _remarks(table: Table, labels: Labels, columns: list[int], candidates: Mask) -> Mask:
+    """The rows that are not data: units, headings, footnotes, and blocks of statistics under the table."""
+    known = candidates & labels.among({label for label in labels.distinct if table.lexicon.find(label)})
+    last_known = np.flatnonzero(known).max(initial=-1)
+    heads = [table.names[column] for column in columns]
+    remarks = np.zeros(len(known), bool)
+    for row in np.flatnonzero(candidates & ~known).tolist():
+        label = labels.at(row)
+        if table.has_number(row, columns):
+            if any(map(str.isalpha, label)) or not known[:row].any():
+                continue
+            remarks[row] = row > last_known
+            after_a_break = table.body[row] - table.body[row - 1] > 1
+            if label and after_a_break and np.isin(labels.codes[known], labels.codes[:row]).all():
+                remarks[row:] = candidates[row:]  # as `#1`, `#2`: what follows is about the table above
+                break
+            continue
+        cells = [clean(cell) for cell in table.grid.take(table.body[row : row + 1], columns).to_pylist()]
+        languages = sum(not is_gap(cell) and table.lexicon.find(cell) is not None for cell in cells[:50])
+        if languages > 1 and row < last_known and cells != heads:
+            raise InputError(f"{table.place(row)} starts a second table. Keep one table in a file.")
+        misspelt = label in heads or (_CODE.fullmatch(label) and all(map(is_gap, cells)))
+        remarks[row] = not misspelt or heading_role(label) is not None
+    return remarks
+
+
+def _check_short_rows(table: Table, columns: list[int], diagonal: Mask) -> None:
+    """A row that lacks a cell has shifted the rest, unless it stops at the diagonal, as in a triangle."""
+    present = np.searchsorted(columns, table.grid.widths[table.body])
+    own = np.where(diagonal.any(axis=1), diagonal.argmax(axis=1), -2)
+    short = (present > 0) & (present < len(columns))
+    at_diagonal = (present == own) | (present == own + 1)
+    if not at_diagonal[short].all():
+        remedy = "Give each row a cell for every column, the diagonal too; an empty cell or a dash is a gap."
+        refuse_rows(table, short, "has fewer cells than the header", remedy)
+
+
+def _check_repeated_rows(table: Table, labels: Labels, spare: list[int]) -> None:
+    """Without a column to tell them apart, repeated rows are more likely two tables than two runs."""
+    counts = np.bincount(labels.codes)
+    if counts.max() > 1 and not any(table.names[column] and table.sample(column) for column in spare):
+        code = int(counts.argmax())
+        raise InputError(
+            f"{labels.distinct[code]!r} heads {table.places(labels.codes == code)}. Keep one table in a file, "
+            "or add a seed column if these are repeats."
+        )
