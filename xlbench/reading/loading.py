@@ -36,7 +36,7 @@ def load_entry(entry: Entry, folder: Path, name: str, info: MatrixInfo) -> Matri
         for label in set(entry.languages) - set(matrix.labels):
             raise unknown_name("label in `languages`", label, matrix.labels)
         matrix = matrix.restrict(entry.languages)
-    columns = {key: column for key, column in matrix.features.languages.items()}
+    columns = dict(matrix.features.languages.items())
     for side, table, _ in tables:
         for feature, column in side.features.items():
             values = column_values(table, table.column(column, "features"))

@@ -4,10 +4,12 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ..arrays import Floats
 from ..errors import InputError
 from ..features import DataSource
 from ..matrix import Matrix, MatrixInfo
@@ -23,12 +25,14 @@ from .options import Options
 from .repeats import average, check_repeats, mixed_conditions
 from .spellings import respellings
 from .table import Labels
-from .vocabulary import METRICS, is_lower_better, is_perplexity, mentions, words
+from .vocabulary import is_lower_better, is_perplexity, metric_in_corner, words
 from .wide import find_rows, read_wide
+
+Data = str | os.PathLike[str] | pd.DataFrame
 
 
 def read_matrix(
-    data: str | os.PathLike[str] | pd.DataFrame,
+    data: Data,
     *,
     rows: str | None = None,
     source: str | None = None,
@@ -46,30 +50,50 @@ def read_matrix(
 
     The first two of the matrix's `notes` say what was read. Raises `InputError` rather than guess.
     """
-    features = [feature] if isinstance(feature, str) else list(feature)
-    options = Options(rows, source, target, score, sheet, where or {}, features, lower_is_better, transform)
-    return read(data, options, Lexicon(label), name).matrix
+    options = Options.from_keywords(
+        rows=rows,
+        source=source,
+        target=target,
+        score=score,
+        sheet=sheet,
+        where=where,
+        feature=feature,
+        lower_is_better=lower_is_better,
+        transform=transform,
+    )
+    reading = read(data, options, Lexicon(label), name)
+    return reading.described(reading.matrix)
 
 
 @dataclass(frozen=True)
 class Reading:
     matrix: Matrix
     settled: Options  # the options with nothing left for the reader to work out
-    layout: str  # for the first note
-    scoring: str  # the second note
+    direction: str
+    averaging: str
     notes: Sequence[str]
 
     def described(self, matrix: Matrix) -> Matrix:
         """`matrix`, which is this one or a part of it, with the notes on how it was read."""
+        options = self.settled
         sources, targets = (np.count_nonzero(np.bincount(end)) for end in (matrix.source, matrix.target))
-        size = f"{counted(sources, 'source')} x {counted(targets, 'target')}, {counted(len(matrix), 'pair')}"
-        first = f"{matrix.name}: {size} measured among {counted(len(matrix.languages), 'language')}; {self.layout}."
-        return replace(matrix, notes=(first, self.scoring, *self.notes))
+        layout = [
+            f"{matrix.name}: {counted(len(matrix), 'pair')} of {counted(len(matrix.languages), 'language')} "
+            f"({counted(int(sources), 'source')} x {counted(int(targets), 'target')})",
+            *([] if options.sheet is None else [f"sheet {options.sheet!r}"]),
+            self.direction,
+            *(f"only {column}={value}" for column, value in options.where.items()),
+        ]
+        scoring = [
+            "Scores are the cells" if options.score is None else f"Scores are column {options.score!r}",
+            "lower is better" if options.lower_is_better else "higher is better",
+            "scored in logs" if options.transform == "log" else "no transform",
+            self.averaging,
+        ]
+        return replace(matrix, notes=("; ".join(layout) + ".", "; ".join(scoring) + ".", *self.notes))
 
 
-def read(
-    data: str | os.PathLike[str] | pd.DataFrame, options: Options, lexicon: Lexicon, name: str | None = None
-) -> Reading:
+def read(data: Data, options: Options, lexicon: Lexicon, name: str | None = None) -> Reading:
     if isinstance(data, pd.DataFrame):
         with about(name or "DataFrame"):
             return _read([Grid.from_frame(data)], options, lexicon, name or "matrix", [])
@@ -84,50 +108,36 @@ def _read(
 ) -> Reading:
     cells, options, metric = _cells(find_layout(grids, lexicon, options), options)
     cells = cells.relabelled({})
-    names = {cell: lexicon.label(cell) for cell in cells.source.distinct}
-    languages = lexicon.resolve(sorted(set(names.values())))
-    respelt = respellings(cells.relabelled(names), languages, lexicon.pins)
-    names = {cell: respelt.get(label, label) for cell, label in names.items()}
-    languages = {label: languages[label] for label in names.values()}
-    notes = [*cells.notes, *_spelling_notes(respelt)]
+    labels = {cell: lexicon.label(cell) for cell in cells.source.distinct}
+    languages = lexicon.resolve(sorted(set(labels.values())))
+    respelt = respellings(cells.relabelled(labels), languages, lexicon.pins)
+    labels = {cell: respelt.get(label, label) for cell, label in labels.items()}
+    languages = {label: languages[label] for label in labels.values()}
 
-    if not options.label_pattern:
-        cells = cells.relabelled(names)
+    cells = cells.relabelled(respelt)
     cells = cells.keep(cells.source.codes != cells.target.codes)
-    counters = check_repeats(cells, options.repeats)
-    notes += mixed_conditions(cells)
-    pairs, averaging = _averaged(cells, names, counters)
+    source, target, values, averaging = _averaged(cells, labels, check_repeats(cells, options.repeats))
 
-    lower = is_lower_better(metric) if options.lower_is_better is None else options.lower_is_better
+    notes = [*cells.notes, *mixed_conditions(cells)]
+    if respelt:
+        changes = listed(f"{label!r} as {usual!r}" for label, usual in respelt.items())
+        notes.append(f"Read {changes}: one language, spelt two ways.")
+    if options.lower_is_better is None:
+        options = replace(options, lower_is_better=is_lower_better(metric))
+        notes += [] if options.lower_is_better else _lower_is_better_hint(cells, name)
     logged = options.transform == "log" or (options.transform is None and is_perplexity(metric))
     info = MatrixInfo(
         metric=metric or "score",
-        higher_is_better=not lower,
+        higher_is_better=not options.lower_is_better,
         transform="log" if logged else "none",
         ranks_only=words(metric) == ["rank"],
     )
-    if options.lower_is_better is None and not lower:
-        notes += _direction_hint(cells, name)
-    matrix = Matrix.from_pairs(name, *pairs, info, languages)  # type: ignore[arg-type]
-    features = (
-        own_features(cells.relabelled(names), options.features, matrix.labels)
-        if options.features
-        else matrix.features
-    )
-    matrix = replace(matrix, features=features, sources=sources)
-
-    sheet = cells.table.grid.sheet
-    layout = [f"sheet {sheet!r}"] * (sheet is not None) + [cells.direction]
-    layout += [f"only {column}={value}" for column, value in options.where.items()]
-    scoring = [
-        f"Scores are {f'column {options.score!r}' if options.score else 'the cells'}",
-        f"{'lower' if lower else 'higher'} is better",
-        "scored in logs" if logged else "no transform",
-        averaging,
-    ]
-    settled = replace(options, sheet=sheet, lower_is_better=lower, transform=info.transform)
-    reading = Reading(matrix, settled, "; ".join(layout), "; ".join(scoring) + ".", notes)
-    return replace(reading, matrix=reading.described(matrix))
+    matrix = Matrix.from_pairs(name, _categorical(source), _categorical(target), values, info, languages)
+    if options.features:
+        features = own_features(cells.relabelled(labels), options.features, matrix.labels)
+        matrix = replace(matrix, features=features)
+    settled = replace(options, sheet=cells.table.grid.sheet, transform=info.transform)
+    return Reading(replace(matrix, sources=sources), settled, cells.direction, averaging, notes)
 
 
 def _cells(layout: Layout, options: Options) -> tuple[Cells, Options, str]:
@@ -137,16 +147,11 @@ def _cells(layout: Layout, options: Options) -> tuple[Cells, Options, str]:
     if layout.row_labels is not None:
         rows, reason = find_rows(whole, layout.row_labels, options)
         cells = read_wide(table, layout.row_labels, rows, reason, options)
-        corner = table.names[layout.row_labels]
-        metric = " ".join(
-            word for word in words(corner) if mentions(word, METRICS | {"log", "gain", "delta"})
-        )
+        metric = metric_in_corner(table.names[layout.row_labels])
         options = replace(options, rows=rows)
+    elif options.rows is not None:
+        raise InputError("it has a row for each pair, so --rows does not apply. Use --source and --target.")
     else:
-        if options.rows is not None:
-            raise InputError(
-                "it has a row for each pair, so --rows does not apply. Use --source and --target."
-            )
         source, target = find_ends(whole, options)
         score = find_score(table, [source, target], options)
         cells, metric = read_long(table, source, target, score), table.names[score]
@@ -158,37 +163,40 @@ def _cells(layout: Layout, options: Options) -> tuple[Cells, Options, str]:
     return cells, options, metric
 
 
-def _averaged(cells: Cells, names: Mapping[str, str], counters: list[str]) -> tuple[tuple[object, ...], str]:
+def _averaged(
+    cells: Cells, labels: Mapping[str, str], counters: list[str]
+) -> tuple[Labels, Labels, Floats, str]:
     """The sources, targets and mean values, and a phrase on the averaging."""
-    labels = cells.source.distinct
+
+    def ends(pair: Any, names: list[str]) -> list[Labels]:
+        return [Labels(codes, names) for codes in np.divmod(pair, len(names))]
+
+    names = cells.source.distinct
     pair, values, counts = average(cells.pair, cells.values)
-    ends = [Labels(codes, labels) for codes in np.divmod(pair, max(len(labels), 1))]
+    source, target = ends(pair, names)
     phrases = []
-    if counts.max(initial=1) > 1:
+    if (most := counts.max(initial=1)) > 1:
         over = f" over {quoted(counters)}" if counters else ""
-        phrases.append(
-            f"{counted(int((counts > 1).sum()), 'pair')} averaged{over} (up to {counts.max()} rows each)"
-        )
-    if any(names.get(label, label) != label for label in labels):
+        phrases.append(f"{counted(int((counts > 1).sum()), 'pair')} averaged{over} (up to {most} rows each)")
+    if (merged := [labels[name] for name in names]) != names:
         # A second mean, so that a treebank with more runs weighs no more than the others of its language.
-        merged = sorted(set(names.values()))
-        source, target = (end.renamed([names[label] for label in labels], merged).codes for end in ends)
-        pair, values, counts = average(source * len(merged) + target, values)
-        ends = [Labels(codes, merged) for codes in np.divmod(pair, len(merged))]
-        phrases += ["data sets of one language averaged"] * bool(counts.max(initial=1) > 1)
-    sides = (pd.Categorical.from_codes(end.codes, pd.Index(end.distinct, dtype=object)) for end in ends)
-    return (*sides, values), "; ".join(phrases) or "nothing averaged"
+        source, target = source.renamed(merged), target.renamed(merged)
+        pair, values, counts = average(source.codes * len(source.distinct) + target.codes, values)
+        source, target = ends(pair, source.distinct)
+        if counts.max(initial=1) > 1:
+            phrases.append("the data sets of each language averaged")
+    return source, target, values, "; ".join(phrases) or "nothing averaged"
 
 
-def _spelling_notes(respelt: Mapping[str, str]) -> list[str]:
-    changes = [f"{label!r} as {usual!r}" for label, usual in respelt.items()]
-    return [f"Read {listed(changes)}: one language, spelt two ways."] if changes else []
+def _categorical(labels: Labels) -> Any:
+    """A sequence of labels that costs no Python object for each of millions of pairs."""
+    return pd.Categorical.from_codes(labels.codes, pd.Index(labels.distinct, dtype=object))
 
 
-def _direction_hint(cells: Cells, name: str) -> list[str]:
+def _lower_is_better_hint(cells: Cells, name: str) -> list[str]:
     grid = cells.table.grid
-    titles = [cell for row in range(cells.table.top) if grid.extents[row] for cell in grid.row(row)]
+    titles = [cell for row in np.flatnonzero(grid.extents[: cells.table.top]) for cell in grid.row(row)]
     for text in (*titles, grid.sheet or "", name):
         if is_lower_better(text):
-            return [f"{text!r} suggests that lower is better. If so, add --lower-is-better."]
+            return [f"{quoted([text])} suggests that lower is better. If so, add --lower-is-better."]
     return []

@@ -38,7 +38,7 @@ def looks_numeric(cell: str) -> bool:
     return re.match(r"[-+−–$'(_ ]*[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?(?![\w:/-])", cell) is not None
 
 
-def parse_numbers(cells: Cells, place: Callable[[int], str]) -> Floats:
+def parse_numbers(cells: Cells, place: Callable[[int], str], ignorable: Mask | None = None) -> Floats:
     """The number in each cell, NaN for a gap. `place` names a cell's position in errors."""
 
     def refuse(bad: Mask, fault: str, remedy: str) -> None:
@@ -46,7 +46,10 @@ def parse_numbers(cells: Cells, place: Callable[[int], str]) -> Floats:
             lines = [f"{place(i)}: {cells[i].as_py()[:60]!r} {fault}." for i in positions[:SHOWN].tolist()]
             raise problems(lines, len(positions), remedy)
 
-    text, plain = cells, _matches(cells, _PLAIN)
+    plain = _matches(cells, _PLAIN)
+    if ignorable is not None:
+        cells = pc.if_else(ignorable & ~plain, pa.scalar("", TEXT), cells)
+    text = cells
     if not (ready := plain | _is_gap(cells, ~plain)).all():
         text = pc.replace_with_mask(cells, pa.array(~ready), _undecorated(cells.filter(~ready)))
         text, unclear = _with_decimal_points(text)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any, Self
 
 from ..errors import InputError, unknown_name
 
@@ -26,6 +27,13 @@ class Options:
     encoding: str | None = None
     label_pattern: str | None = None
     repeats: Sequence[str] = ()
+
+    @classmethod
+    def from_keywords(
+        cls, where: Mapping[str, object] | None = None, feature: Sequence[str] = (), **others: Any
+    ) -> Self:
+        """From the keywords of `read_matrix`."""
+        return cls(where=where or {}, features=[feature] if isinstance(feature, str) else feature, **others)
 
     def __post_init__(self) -> None:
         if self.rows not in (None, "source", "target"):

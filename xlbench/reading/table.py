@@ -82,18 +82,15 @@ class Table:
         raw = Labels(encoded.indices.to_numpy(), encoded.dictionary.to_pylist())
         return raw.renamed([clean(cell) for cell in raw.distinct])
 
-    def numbers(self, columns: Sequence[int], skip: Mask | None = None) -> Floats:
-        """A block of numbers, a row for each of the body's. The cells of `skip` are NaN, unread."""
+    def numbers(self, columns: Sequence[int], ignorable: Mask | None = None) -> Floats:
+        """A block of numbers, a row for each of the body's. `ignorable` cells may hold anything."""
         cells = self.grid.take(self.body, columns)
-        read = np.arange(len(cells)) if skip is None else np.flatnonzero(~skip)
 
         def place(position: int) -> str:
-            row, column = divmod(int(read[position]), len(columns))
+            row, column = divmod(position, len(columns))
             return f"{self.place(row)}, column {self.names[columns[column]]!r}"
 
-        values = np.full(len(cells), np.nan)
-        values[read] = parse_numbers(cells if skip is None else cells.take(read), place)
-        return values.reshape(len(self.body), len(columns))
+        return parse_numbers(cells, place, ignorable).reshape(len(self.body), len(columns))
 
     def has_number(self, row: int, columns: Sequence[int]) -> bool:
         cells = self.grid.take(self.body[row : row + 1], columns).to_pylist()

@@ -116,6 +116,23 @@ def is_perplexity(metric: str) -> bool:
     return mentions(metric, _set("perplexity ppl")) and not mentions(metric, changed)
 
 
+def metric_in_corner(corner: str) -> str:
+    """The metric that a corner cell like `train/test (ppl)` names, if any. Its arrows are about the axes."""
+    rest = [word for word in words(corner) if not role(word) and word not in LANGUAGE]
+    return " ".join(rest) if mentions(corner, METRICS) else ""
+
+
+def names_a_distance(name: str) -> bool:
+    return mentions(name, _set("distance dist dissimilarity divergence"))
+
+
+def is_similarity(name: str) -> bool:
+    alike = _set(
+        "similarity similaritie sim overlap cosine cos correlation affinity closeness jaccard shared"
+    )
+    return mentions(name, alike) and not names_a_distance(name)
+
+
 def summaries(labels: Sequence[str]) -> set[str]:
     """Those of an axis's labels, given in order, that head an average or a total."""
     found = {label for label in labels if mentions(label, _SUMMARIES)}

@@ -72,7 +72,7 @@ def read_wide(table: Table, row_labels: int, rows: str, reason: str, options: Op
     diagonal = labels.renamed(labels.distinct, heads).codes[:, None] == np.arange(len(heads))
     _check_short_rows(table, columns, diagonal)
     _check_repeated_rows(table, labels, spare)
-    values = table.numbers(columns, skip=diagonal.ravel()).ravel()
+    values = table.numbers(columns, ignorable=diagonal.ravel()).ravel()
     row, column = np.divmod(np.arange(len(values)), len(columns))
     down, across = labels[row], Labels(column, heads)
     source, target = (down, across) if rows == "source" else (across, down)

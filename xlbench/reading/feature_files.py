@@ -1,0 +1,188 @@
+"""A researcher's own features: a vector for each language, or a distance for each pair."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..features import Features
+from ..languages import Language
+from . import distances
+from .alignment import align, stand_ins
+from .cells import Cells
+from .columns import pair_table
+from .files import File
+from .grid import Grid
+from .layout import Layout, by_languages, candidates, choose_sheet, ends
+from .lexicon import Lexicon
+from .long import find_ends, measurements, read_long
+from .messages import about, counted, listed, quoted
+from .npz import is_npz, npz_frame
+from .options import Options
+from .repeats import check_repeats
+from .spellings import respellings
+from .table import Table
+from .vectors import find_vectors, read_vectors
+from .vocabulary import is_similarity, names_a_distance
+from .wide import read_wide, stated_rows
+
+
+def read_features(
+    path: str | os.PathLike[str],
+    languages: Sequence[Language],
+    *,
+    label: Mapping[str, str] | None = None,
+    sheet: str | None = None,
+    rows: str | None = None,
+) -> Features:
+    """The file's features in the order of `languages`, NaN where it lacks them, with a pair table `distance`."""
+    path, lexicon, options = Path(path).expanduser(), Lexicon(label), Options(rows=rows, sheet=sheet)
+    with about(str(path)):
+        file = File.read(path)
+        grids = [Grid.from_frame(npz_frame(file, lexicon))] if is_npz(file) else file.grids(options)
+        found = choose_sheet(
+            grids, lambda grid: _find_pairs(grid, lexicon, languages) or find_vectors(grid, lexicon)
+        )
+        if found is None:
+            raise InputError(
+                "no table of languages was found. Give a row for each language, starting with its code, or the "
+                "columns source, target and distance."
+            )
+        if isinstance(found, Layout):
+            features, labels, chosen = _from_pairs(found, languages, options, path.stem)
+        else:
+            features, labels, chosen = _from_vectors(*found, languages)
+    covered = np.isfinite(features.pairs["distance"]) & ~np.eye(len(languages), dtype=bool)
+    lacking = [languages[i].label for i in np.flatnonzero(~covered.any(axis=0) & ~covered.any(axis=1))]
+    first, *notes = features.notes
+    first = f"{path.name}: {first}; covers {len(languages) - len(lacking)} of {counted(len(languages), 'language')}"
+    notes.insert(0, first + (f" (lacks {listed(lacking)})." if lacking else "."))
+    unknown = [cell for cell in labels if cell and cell not in chosen and not lexicon.find(cell)]
+    if lacking and unknown:
+        notes.append(f"Unknown labels in it: {quoted(unknown)}. --label LABEL=CODE gives their codes.")
+    return replace(
+        features, notes=notes, fallbacks=stand_ins(languages, chosen, lexicon), sources=[file.source]
+    )
+
+
+Aligned = tuple[
+    Features, list[str], list[str | None]
+]  # with the file's labels, and the one for each language
+
+
+def _from_vectors(table: Table, column: int, languages: Sequence[Language]) -> Aligned:
+    labels = table.labels(column).distinct
+    labels = sorted(set(labels) - table.lexicon.left_out(labels))
+    chosen = align(languages, labels, table.lexicon)
+    frame, notes = read_vectors(table, column, {label for label in chosen if label})
+    frame = frame.reindex(chosen).reset_index(drop=True).rename(columns={"distance": "distance (column)"})
+    distance, kind = distances.between_vectors(frame)
+    summary = f"{counted(frame.shape[1], 'feature')} for each language, compared by {kind}"
+    return Features(frame, {"distance": distance}, notes=[summary, *notes]), labels, chosen
+
+
+def _find_pairs(grid: Grid, lexicon: Lexicon, languages: Sequence[Language]) -> Layout | None:
+    """The layout of a table of pairs, told from vectors whose columns or categories happen to be languages."""
+    for table in candidates(grid, lexicon):
+        if not (layout := by_languages(table, Options())):
+            continue
+        if layout.row_labels is not None:
+            keys = {language.key for language in languages}
+            keys |= {found.key for cell in table.sample(layout.row_labels) if (found := lexicon.find(cell))}
+            heads = [name for column, name in enumerate(table.names) if column != layout.row_labels]
+            return (
+                layout if any((found := lexicon.find(name)) and found.key in keys for name in heads) else None
+            )
+        repeating = all(
+            len(table.labels(column).distinct) < len(table.body) for column in table.language_columns
+        )
+        return (
+            layout
+            if repeating or len(ends(table, Options())) == 2 or any(map(names_a_distance, table.names))
+            else None
+        )
+    return None
+
+
+def _from_pairs(layout: Layout, languages: Sequence[Language], options: Options, stem: str) -> Aligned:
+    cells, columns, directed = _pair_cells(layout, options)
+    lexicon, cells = cells.table.lexicon, cells.relabelled({})
+    known = {label: found for label in cells.source.distinct if (found := lexicon.find(label))}
+    cells = cells.relabelled(respellings(cells, known, ()))
+    check_repeats(cells, ())
+    labels = cells.source.distinct
+    chosen = align(languages, labels, lexicon)
+    position = {label: i for i, label in enumerate(labels)}
+    order = [
+        position.get(label or "", len(labels)) for label in chosen
+    ]  # the last is a language with no data
+    tables, as_distances, turned = {}, [], []
+    for name, values in columns.items():
+        square = _mirrored(
+            pair_table(cells.source.codes, cells.target.codes, values, len(labels) + 1), directed
+        )
+        similar = _is_similarity(square, name, stem)
+        turned += [name or "the cells"] * similar
+        tables[name] = square[np.ix_(order, order)]
+        as_distances.append((distances.turned_round(square) if similar else square)[np.ix_(order, order)])
+    plain = [table for name, table in zip(columns, as_distances, strict=True) if name.lower() == "distance"]
+    if len(columns) == 1:
+        tables, summary = {"distance": as_distances[0]}, "a distance for each pair"
+    else:
+        tables = {name: table for name, table in tables.items() if name.lower() != "distance"}
+        tables["distance"] = plain[0] if plain else distances.combined(as_distances)
+        summary = f"{len(columns)} values for each pair" + (
+            "" if plain else ", whose scaled mean is the distance"
+        )
+    summary += f", with {listed(turned)} read as similarities and turned round" if turned else ""
+    return Features(pd.DataFrame(), tables, notes=[summary, *cells.notes]), labels, chosen
+
+
+def _pair_cells(layout: Layout, options: Options) -> tuple[Cells, dict[str, Floats], bool]:
+    """The pairs, their values by name, and whether the file or the user says which end is the source."""
+    table = layout.table
+    if layout.row_labels is not None:
+        rows = options.rows or (stated_rows(table, layout.row_labels) or [None])[0]
+        cells = read_wide(table, layout.row_labels, rows or "source", "", options)
+        return cells, {table.names[layout.row_labels]: cells.values}, rows is not None
+    if directed := len(ends(table, options)) == 2:
+        source, target = find_ends(table, options)
+    else:
+        source, *others = table.language_columns
+        target = next(column for column in others if not table.agree(source, column))
+    columns = [column for column in measurements(table, [source, target]) if table.holds_numbers(column)]
+    if not columns:
+        raise InputError("it has pairs of languages but no column of numbers.")
+    cells = read_long(table, source, target, columns[0])
+    cells = replace(cells, spare=[column for column in cells.spare if column not in columns])
+    values = cells.table.numbers(columns)
+    return cells, {table.names[column]: values[:, i] for i, column in enumerate(columns)}, directed
+
+
+def _mirrored(square: Floats, directed: bool) -> Floats:
+    """With each pair that is given one way round filled in the other way, unless direction matters."""
+    both = ~np.isnan(square) & ~np.isnan(square.T)
+    if np.allclose(square[both], square.T[both], rtol=1e-4, atol=1e-6):
+        return np.where(np.isnan(square), square.T, square)
+    if not directed:
+        raise InputError(
+            "its values differ by direction, and nothing says which language is the source. Name the columns "
+            "source and target, or write source\\target or target\\source in the corner cell."
+        )
+    return square
+
+
+def _is_similarity(square: Floats, name: str, file_name: str) -> bool:
+    """By its name, else by a diagonal at one extreme of the values, else by the file's name."""
+    if names_a_distance(name) or is_similarity(name):
+        return is_similarity(name)
+    own, rest = np.diag(square), square[~np.eye(len(square), dtype=bool)]
+    own, rest = own[~np.isnan(own)], rest[~np.isnan(rest)]
+    if own.size and rest.size and (own.min() >= rest.max()) != (own.max() <= rest.min()):
+        return bool(own.min() >= rest.max())
+    return is_similarity(file_name)

@@ -1,0 +1,113 @@
+"""Feature files with a row for each language."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from .cells import check_row_lengths, refuse_rows
+from .columns import column_values
+from .grid import Grid
+from .layout import candidates
+from .lexicon import Lexicon
+from .messages import quoted
+from .numbers import looks_numeric
+from .table import Table
+from .vocabulary import LANGUAGE, is_bookkeeping, mentions
+
+
+def find_vectors(grid: Grid, lexicon: Lexicon) -> tuple[Table, int] | None:
+    """The table and its column of labels. It may lack a header, or have its languages across the top."""
+    tables = list(candidates(grid, lexicon))
+    return _labelled_rows(tables) or _labelled_columns(tables)
+
+
+def _labelled_rows(tables: Sequence[Table]) -> tuple[Table, int] | None:
+    labelled = [table for table in tables if table.language_columns]
+    if not labelled:
+        return None
+    widest = max(labelled, key=lambda table: len(table.names))
+    lexicon, headers = widest.lexicon, []
+
+    def fitness(column: int) -> tuple[int, int]:
+        known = {cell for cell in widest.sample(column) if lexicon.find(cell)}
+        return len(known), -sum(map(len, known))  # codes rather than names
+
+    column = max(widest.language_columns, key=fitness)
+    for table in tables:
+        cell = table.names[column] if column < len(table.names) else ""
+        others = [name for name in table.names if name and name != cell]
+        heads = mentions(cell, LANGUAGE) or (cell.lower() == "id" and _are_names(others))
+        if lexicon.find(cell) and not heads:
+            break
+        if 2 * len(others) + 2 > len(widest.names) and (heads or _are_names(others)):
+            headers.append(table)
+    if headers:
+        return max(headers, key=lambda table: len(set(table.names) - {""})), column
+    first = next(table for table in tables if 2 * len(table.names) > len(widest.names) + 1 or table is widest)
+    names = [f"column {i + 1}" for i in range(len(widest.names))]
+    return replace(first, names=names, body=np.append(first.top, first.body)), column
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    """Whether cells are words, or number the dimensions in order."""
+    numbers = [cell for cell in cells if looks_numeric(cell)]
+    counting = all(map(str.isdecimal, numbers)) and set(np.diff([int(cell) for cell in numbers])) in (
+        {1},
+        {-1},
+    )
+    return 2 * len(numbers) <= len(cells) or counting
+
+
+def _labelled_columns(tables: Sequence[Table]) -> tuple[Table, int] | None:
+    for table in tables:
+        if 2 * sum(table.lexicon.find(name) is not None for name in table.names[:50]) > len(table.names[:50]):
+            rows = np.append(table.top, table.body)
+            turned = Grid.from_rows(
+                (table.grid.take(rows, [column]).to_pylist() for column in range(len(table.names))),
+                unit="column",
+            )
+            return _labelled_rows(list(candidates(turned, table.lexicon)))
+    return None
+
+
+def read_vectors(table: Table, column: int, wanted: set[str]) -> tuple[pd.DataFrame, list[str]]:
+    """The rows of the wanted labels, indexed by label, and notes."""
+    described = [c for c in range(len(table.names)) if c != column]
+    ignored = [c for c in described if _is_not_a_feature(table, c, column)]
+    text = [c for c in described if c not in ignored and table.holds_text(c)]
+    numeric = [c for c in described if c not in ignored and c not in text]
+    if not numeric and not text:
+        raise InputError("it has languages but no column of features.")
+    names = [table.names[c] for c in numeric + text]
+    if len(set(names)) < len(names):
+        raise InputError(f"its header has {quoted({name for name in names if names.count(name) > 1})} twice.")
+    left_out = [table.names[c] for c in ignored if table.names[c]]
+    labels = table.labels(column)
+    table, labels = table.keep(labels.among(wanted)), labels[labels.among(wanted)]
+    check_row_lengths(table)
+    short = table.grid.widths[table.body] <= max(numeric + text)
+    refuse_rows(table, short, "has fewer cells than the header", "Give each row a cell for every column.")
+    frame = pd.DataFrame(table.numbers(numeric), columns=names[: len(numeric)])
+    categories = pd.DataFrame({table.names[c]: column_values(table, c) for c in text}, index=frame.index)
+    frame = pd.concat([frame, categories], axis=1)
+    frame.index = pd.Index([labels.distinct[code] for code in labels.codes])
+    repeated = frame.index.duplicated()
+    for label in frame.index[repeated]:
+        if len(frame.loc[[label]].drop_duplicates()) > 1:
+            raise InputError(f"{label!r} has different features on {table.places(labels.among({label}))}.")
+    return frame[~repeated], [f"Left out {quoted(left_out)}: not features."] if left_out else []
+
+
+def _is_not_a_feature(table: Table, column: int, labels: int) -> bool:
+    """Row numbers, remarks and other names of the language."""
+    name = table.names[column]
+    if not table.holds_text(column):
+        return not name or name.lower() in ("id", "index", "#", "no", "no.", "unnamed: 0")
+    sample = table.sample(column)
+    unique = len(set(sample)) == len(sample) > 2
+    return (
+        unique or is_bookkeeping(name) or (column in table.language_columns and table.agree(column, labels))
+    )
