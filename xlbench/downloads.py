@@ -73,7 +73,9 @@ class Download:
         except requests.RequestException as error:
             raise Unavailable(f"the download of {self.url} was cut off. {REMEDY}") from error
         except ValueError as error:
-            raise Unavailable(f"{self.url} is not the pinned release: its sha256 differs. {REMEDY}") from error
+            raise Unavailable(
+                f"{self.url} is not the pinned release: its sha256 differs. {REMEDY}"
+            ) from error
         except OSError as error:
             raise Unavailable(
                 f"cannot save a download in {cache_dir()}: {error}. Set XLBENCH_CACHE to a writable folder."

@@ -12,6 +12,10 @@ class Unavailable(RuntimeError):
     """Data that cannot be had here. The message gives the reason and the remedy. Exit status 1."""
 
 
+class MethodFailed(RuntimeError):
+    """Plugin code raised, hung, died or returned something unusable. Exit status 1."""
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str], listing: str = "") -> InputError:
     """The error for a name that is not among `known`, with the closest ones."""
     known = sorted(known)
@@ -23,6 +27,6 @@ def unknown_name(kind: str, name: str, known: Iterable[str], listing: str = "") 
 
 def describe(error: BaseException) -> str:
     """One message for anything that plugin code raised."""
-    if isinstance(error, InputError | Unavailable):
+    if isinstance(error, InputError | Unavailable | MethodFailed):
         return str(error)
     return f"{type(error).__name__}: {error}"

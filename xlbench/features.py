@@ -10,7 +10,7 @@ import pandas as pd
 
 from .arrays import Floats, Ints
 from .errors import unknown_name
-from .hashing import digest
+from .hashing import ContentKeyed, digest
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class DataSource:
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class Features(ContentKeyed):
     """Tables in the order of the languages asked for. Unknown is NaN.
 
     languages: a row a language. A column that is not numeric is categorical; its cells are text, and
@@ -47,6 +47,9 @@ class Features:
     @cached_property
     def digest(self) -> str:
         return digest(self.languages, list(self.pairs.items()))
+
+    def content_key(self) -> str:
+        return self.digest
 
     def select(self, patterns: Sequence[str]) -> "Features":
         """The columns and pair tables that match shell-style patterns; "" stands for all but the extras."""

@@ -5,14 +5,25 @@ import hashlib
 import pickle
 from collections.abc import Mapping
 from pathlib import PurePath
+from types import FunctionType
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .interfaces import Component
+from .sourcecode import code_key, data_files_named
+
+
+class ContentKeyed:
+    """An object that remembers the digest of its content."""
+
+    def content_key(self) -> str:
+        raise NotImplementedError
+
 
 def digest(*values: object) -> str:
-    """The sha256 of plain values, arrays, tables, dataclasses and objects, by content."""
+    """The sha256 of plain values, arrays, tables, dataclasses, components and code, by content."""
     hasher = hashlib.sha256()
     _feed(hasher, values)
     return hasher.hexdigest()
@@ -44,10 +55,14 @@ def _feed(hasher: "hashlib._Hash", value: Any) -> None:
         for item in value:
             _feed(hasher, item)
         hasher.update(b"]")
+    elif isinstance(value, type | FunctionType) and (code := code_key(value)):
+        _feed(hasher, code)
+    elif isinstance(value, Component):
+        _feed(hasher, [type(value), vars(value), value.fingerprint(), data_files_named(vars(value).values())])
+    elif isinstance(value, ContentKeyed):
+        _feed(hasher, value.content_key())
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):
         _feed(hasher, [getattr(value, field.name) for field in dataclasses.fields(value)])
-    elif hasattr(value, "get_params") and not isinstance(value, type):
-        _feed(hasher, [type(value).__qualname__, vars(value)])
     else:
         import cloudpickle
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import copy
+import functools
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -28,10 +29,12 @@ class Component(ABC):  # noqa: B024
     def description(self) -> str:
         return (type(self).__doc__ or "").strip().split("\n")[0]
 
+    def fingerprint(self) -> object:
+        """Whatever results depend on besides code and settings, such as a folder's content."""
+        return None
+
     def get_params(self, deep: bool = False) -> dict[str, Any]:
-        parameters = inspect.signature(type(self)).parameters.values()
-        names = [p.name for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
-        return {name: getattr(self, name) for name in names if hasattr(self, name)}
+        return {name: getattr(self, name) for name in _settings(type(self).__init__) if hasattr(self, name)}
 
     def set_params(self, **params: Any) -> Self:
         from .errors import unknown_name
@@ -42,6 +45,12 @@ class Component(ABC):  # noqa: B024
                 raise unknown_name(f"parameter of {self.name}", name, known)
             setattr(self, name, value)
         return self
+
+
+@functools.cache
+def _settings(constructor: Callable[..., None]) -> list[str]:
+    _, *parameters = inspect.signature(constructor).parameters.values()
+    return [p.name for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
 
 
 AnyComponent = TypeVar("AnyComponent", bound=Component)
@@ -58,6 +67,9 @@ class MatrixSource(Component):
     @abstractmethod
     def load(self) -> Matrix: ...
 
+    def fetch(self) -> None:
+        """Download what `load` needs, for later use without a network."""
+
 
 class FeatureProvider(Component):
     """Facts about languages or pairs. It never sees scores."""
@@ -65,10 +77,6 @@ class FeatureProvider(Component):
     @abstractmethod
     def compute(self, languages: Sequence[Language]) -> Features:
         """Tables in the order of `languages`. Raise `Unavailable` if the data cannot be had."""
-
-    def fingerprint(self) -> object:
-        """Whatever the result depends on besides code, settings and languages, such as a folder's content."""
-        return None
 
     def fetch(self) -> None:
         """Download what `compute` may need, for later use without a network."""
@@ -84,6 +92,7 @@ class Predictor(Component):
     features: Sequence[str] = ()  # "provider", or "provider:pattern" for some of its columns
     ranks_only = False  # predictions order a target's sources but are not scores
     default = True  # runs when no method is named
+    control = False  # uses no features; boards set it apart
     citation = ""
 
     @abstractmethod

@@ -115,7 +115,9 @@ class Matrix:
     @property
     def digest(self) -> str:
         """Of the measurements and whom they are about; the same on every machine."""
-        identities = [(language.glottocode, language.iso639_3, language.script) for language in self.languages]
+        identities = [
+            (language.glottocode, language.iso639_3, language.script) for language in self.languages
+        ]
         cells = [self.source.astype("<i8"), self.target.astype("<i8"), self.values.astype("<f4")]
         return digest(identities, cells, self.info.higher_is_better, self.info.transform)
 

@@ -9,14 +9,14 @@ import pandas as pd
 
 from .arrays import Bits, Floats, Ints, Mask
 from .features import Features
-from .hashing import digest
+from .hashing import ContentKeyed, digest
 from .languages import Language
 from .profiles import Profiles
 
 Derived = TypeVar("Derived")
 
 
-class Pairs:
+class Pairs(ContentKeyed):
     """Rows of (source, target), as positions in `languages`, with each provider's tables in `features`."""
 
     def __init__(
@@ -56,10 +56,8 @@ class Pairs:
             self._derived[key] = build()
         return cast(Derived, self._derived[key])
 
-    @cached_property
-    def digest(self) -> str:
-        tables = [(name, table.digest) for name, table in self.features.items()]
-        return digest(ascii(self.languages), self.source, self.target, tables)
+    def content_key(self) -> str:
+        return digest(ascii(self.languages), self.source, self.target, list(self.features.items()))
 
     @property
     def profiles(self) -> Profiles:
@@ -71,9 +69,9 @@ class Pairs:
         """The categorical features as 0/1 columns [M_s, M_t, delta], a row a pair."""
         return self.profiles.design(self.source, self.target)
 
-    @cached_property
-    def frame(self) -> pd.DataFrame:
-        """All features as numbers, a row a pair: pair tables, numeric columns of each end, then `design`."""
+    @property
+    def numeric(self) -> dict[str, Any]:
+        """The numeric features by name, an item a pair: pair tables, then each end's numeric columns."""
         columns = {
             f"{provider}:{name}": table[self.source, self.target]
             for provider, features in self.features.items()
@@ -82,7 +80,12 @@ class Pairs:
         for name, values in self.derived("numeric", self._numeric_columns).items():
             columns[f"{name}@source"] = values[self.source]
             columns[f"{name}@target"] = values[self.target]
-        numeric = pd.DataFrame(columns, index=pd.RangeIndex(len(self)))
+        return columns
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        """All features as numbers, a row a pair: `numeric`, then `design`."""
+        numeric = pd.DataFrame(self.numeric, index=pd.RangeIndex(len(self)))
         profiles = self.profiles
         if not profiles.features:
             return numeric

@@ -1,0 +1,23 @@
+"""The built-in predictors. registry/methods turns them into board rows."""
+
+from xlbench import Predictor, TwoWayMeans
+
+from ..forest import Forest
+from .boosted import LangRank, NLPerf
+from .controls import EnglishFirst, Mean, Random
+from .nearest import Nearest
+from .ridge import Ridge
+from .scikit import ScikitLearn
+
+PREDICTORS: list[type[Predictor]] = [
+    Mean,
+    TwoWayMeans,
+    Random,
+    EnglishFirst,
+    Ridge,
+    Nearest,
+    Forest,
+    ScikitLearn,
+    LangRank,
+    NLPerf,
+]

@@ -1,0 +1,110 @@
+"""The field's two standard predictors, on LightGBM."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from xlbench import Floats, Pairs, Predictor
+
+URIEL_DISTANCES = ("genetic", "syntactic", "featural", "phonological", "inventory", "geographic")
+OWN = "matrix"
+
+
+class Boosted(Predictor):
+    """The matrix's own pair tables replace our distances, and its own language columns our sizes."""
+
+    features = (
+        OWN,
+        *(f"uriel:{name}" for name in URIEL_DISTANCES),
+        "vocab-overlap",
+        "metadata:log_wikipedia",
+    )
+
+    def __init__(
+        self, n_estimators: int, learning_rate: float, num_leaves: int, min_samples_leaf: int
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.num_leaves = num_leaves
+        self.min_samples_leaf = min_samples_leaf
+
+    def columns(self, pairs: Pairs) -> Floats:
+        own = pairs.features.get(OWN)
+
+        def wanted(name: str) -> bool:
+            if own is None or name.startswith(f"{OWN}:"):
+                return True
+            return not (len(own.languages.columns) if name.endswith(("@source", "@target")) else own.pairs)
+
+        return np.column_stack([values for name, values in pairs.numeric.items() if wanted(name)]).astype(
+            float
+        )
+
+    def train(self, pairs: Pairs, labels: Any, group: Any = None, **settings: Any) -> None:
+        import lightgbm
+
+        settings |= {
+            "learning_rate": self.learning_rate,
+            "num_leaves": self.num_leaves,
+            "min_data_in_leaf": self.min_samples_leaf,
+        }
+        settings |= {"num_threads": 1, "deterministic": True, "force_col_wise": True, "verbosity": -1}
+        data = lightgbm.Dataset(self.columns(pairs), labels, group=group)
+        self.booster_ = lightgbm.train(settings, data, self.n_estimators)
+
+    def predict(self, pairs: Pairs) -> Floats:
+        return np.asarray(self.booster_.predict(self.columns(pairs), num_threads=1))
+
+
+class LangRank(Boosted):
+    """LambdaRank on distances, overlap and sizes, with each target as a query."""
+
+    name = "langrank"
+    ranks_only = True
+    citation = "Lin et al. 2019, Choosing Transfer Languages for Cross-Lingual Learning (ACL)"
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        learning_rate: float = 0.1,
+        num_leaves: int = 16,
+        min_samples_leaf: int = 5,
+    ) -> None:
+        super().__init__(n_estimators, learning_rate, num_leaves, min_samples_leaf)
+
+    def fit(self, pairs: Pairs, scores: Floats) -> Self:
+        order = np.lexsort((pairs.source, pairs.target))
+        pairs = pairs[order]
+        rank = pd.Series(scores[order]).groupby(pairs.target).rank(method="min", ascending=False)
+        queries = np.unique(pairs.target, return_counts=True)[1]
+        self.train(pairs, np.maximum(11 - rank.to_numpy(), 0), queries, objective="lambdarank")
+        return self
+
+
+class NLPerf(Boosted):
+    """Boosted regression trees on distances, overlap and sizes."""
+
+    name = "nlperf"
+    citation = "Xia et al. 2020, Predicting Performance for Natural Language Processing Tasks (ACL)"
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        learning_rate: float = 0.1,
+        num_leaves: int = 64,
+        min_samples_leaf: int = 3,
+    ) -> None:
+        super().__init__(n_estimators, learning_rate, num_leaves, min_samples_leaf)
+
+    def fit(self, pairs: Pairs, scores: Floats) -> Self:
+        order = np.lexsort((pairs.source, pairs.target))
+        scores = scores[order]
+        # LightGBM holds labels as float32, so the scores' unit would otherwise change the trees.
+        self.mean_, self.scale_ = float(scores.mean()), float(scores.std()) or 1.0
+        labels = (scores - self.mean_) / self.scale_
+        self.train(pairs[order], labels, objective="regression", max_depth=10, lambda_l2=1.0)
+        return self
+
+    def predict(self, pairs: Pairs) -> Floats:
+        return self.mean_ + self.scale_ * super().predict(pairs)

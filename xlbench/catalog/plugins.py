@@ -1,0 +1,131 @@
+"""Loading plugins. A broken one is recorded and takes down nothing else."""
+
+import contextlib
+import hashlib
+import importlib.metadata
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import click
+import pluggy
+
+from ..errors import InputError, describe, unknown_name
+from ..hooks import Hooks
+from ..interfaces import FeatureProvider, MatrixSource, Predictor, Protocol
+
+KINDS: dict[str, type] = {
+    "matrices": MatrixSource,
+    "features": FeatureProvider,
+    "predictors": Predictor,
+    "protocols": Protocol,
+    "commands": click.Command,
+}
+HOOKS = [f"xlbench_{kind}" for kind in KINDS]
+
+
+@dataclass(eq=False)
+class Plugin:
+    name: str
+    package: str | None  # the installed distribution; None for a file
+    version: str | None
+    path: Path | None = None
+    provides: dict[str, dict[str, Any]] = field(default_factory=lambda: {kind: {} for kind in KINDS})
+    errors: list[str] = field(default_factory=list)
+
+
+def load_plugins(files: Sequence[str | Path] = (), kinds: Sequence[str] = tuple(KINDS)) -> list[Plugin]:
+    """Installed plugins, then `files`, asked for `kinds`. The first to register a name keeps it."""
+    plugins: list[Plugin] = []
+    installed = [
+        (entry, entry.dist) for entry in importlib.metadata.entry_points(group="xlbench") if entry.dist
+    ]
+    described = [(entry, dist.metadata) for entry, dist in installed]
+    for entry, about in sorted(described, key=lambda d: (d[1]["Name"] != "xlbench", d[0].name)):
+        _register(Plugin(entry.name, about["Name"], about["Version"]), entry.load, kinds, plugins)
+    for path in dict.fromkeys(Path(file).expanduser().resolve() for file in files):
+        if not path.is_file():
+            raise InputError(f"--plugin {path}: no such file.")
+        _register(Plugin(path.name, None, None, path), partial(_run_file, path), kinds, plugins)
+    return plugins
+
+
+def _register(
+    plugin: Plugin, load: Callable[[], object], kinds: Sequence[str], plugins: list[Plugin]
+) -> None:
+    manager = pluggy.PluginManager("xlbench")
+    manager.add_hookspecs(Hooks)
+    plugins.append(plugin)
+    with _recording(plugin):
+        module = load()
+        manager.register(module)
+        for name in dir(module):
+            marked = manager.parse_hookimpl_opts(module, name)
+            if marked is not None and (marked.get("specname") or name) not in HOOKS:
+                plugin.errors.append(str(unknown_name("hook", name, HOOKS)))
+            elif marked is None and name in HOOKS:
+                plugin.errors.append(f"{name} lacks the decorator @xlbench.hookimpl.")
+        if not (plugin.errors or manager.get_hookcallers(module)):
+            plugin.errors.append(f"It implements no hook. The hooks are {', '.join(HOOKS)}.")
+    for kind in kinds:
+        with _recording(plugin):
+            for offered in getattr(manager.hook, f"xlbench_{kind}")():
+                for component in offered if isinstance(offered, Iterable) else [offered]:
+                    with _recording(plugin):
+                        _add(plugin, kind, component, plugins)
+
+
+def _add(plugin: Plugin, kind: str, offered: Any, plugins: list[Plugin]) -> None:
+    component = offered() if isinstance(offered, type) else offered
+    title = type(component).__name__
+    if not isinstance(component, KINDS[kind]):
+        raise InputError(f"xlbench_{kind} returned {title}, which is not a {KINDS[kind].__name__}.")
+    name = getattr(component, "name", None)
+    if not (name and isinstance(name, str)):
+        raise InputError(f"{title} needs a `name`.")
+    for other in plugins:
+        if name in other.provides[kind]:
+            raise InputError(f"The name {name!r} is taken by the plugin {other.name}. Rename {title}.")
+    plugin.provides[kind][name] = component
+
+
+@contextlib.contextmanager
+def _recording(plugin: Plugin) -> Any:
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            yield
+    except (Exception, SystemExit) as error:
+        plugin.errors.append(describe(error))
+
+
+def _run_file(path: Path) -> ModuleType:
+    """The file and the modules beside it that it imports travel to workers by value, so clusters need no copy."""
+    import cloudpickle
+
+    module = ModuleType(f"xlbench_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
+    for name in _neighbours.pop(path, []):
+        sys.modules.pop(name, None)
+    before = set(sys.modules)
+    # Compiled from the text, as bytecode can miss an edit made within the same second.
+    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    _neighbours[path] = [name for name in set(sys.modules) - before if _lies_in(name, path.parent)]
+    for name in [module.__name__, *_neighbours[path]]:
+        cloudpickle.register_pickle_by_value(sys.modules[name])
+    return module
+
+
+_neighbours: dict[Path, list[str]] = {}
+
+
+def _lies_in(name: str, folder: Path) -> bool:
+    top = name.split(".")[0]
+    file = Path(getattr(sys.modules[name], "__file__", None) or "")
+    return top != "xlbench" and (file == folder / f"{top}.py" or file.is_relative_to(folder / top))

@@ -1,0 +1,30 @@
+"""Suites and defaults, as the registry states them."""
+
+from pathlib import Path
+
+import pydantic
+
+from ..tomlfiles import Strict, read_toml
+
+
+class Suite(Strict):
+    name: str = ""
+    description: str = ""
+    matrices: list[str] = pydantic.Field(min_length=1)
+    protocols: list[str] = pydantic.Field(min_length=1)
+    repeats: int | None = pydantic.Field(None, ge=1)
+    # For a matrix too large for a protocol, the one that stands in: {matrix: {protocol: stand-in}}.
+    instead: dict[str, dict[str, str]] = {}  # noqa: RUF012 (pydantic copies defaults)
+
+
+class Defaults(Strict):
+    matrix: str
+    protocols: list[str]
+    advisor: str  # the method behind recommend, fill and plan
+    suite: str  # the suite of the leaderboard
+    feature_methods: dict[str, str]  # the rows that --features adds: {suffix: predictor}
+
+
+def read_suite(path: Path) -> Suite:
+    suite = read_toml(path, Suite)
+    return suite.model_copy(update={"name": suite.name or path.stem})

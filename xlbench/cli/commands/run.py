@@ -1,0 +1,56 @@
+from typing import Any
+
+import click
+
+import xlbench
+
+from .. import echo_table, format_option, reading_options, seed_option, setup_options
+
+
+@click.command("run")
+@click.argument("matrices", nargs=-1, metavar="[MATRIX|FILE]...")
+@click.option("--suite", metavar="NAME", help="Run a suite, such as core, and rank across it.")
+@click.option("-m", "--method", "methods", metavar="METHOD", multiple=True, help="A name or a TOML file.")
+@click.option("-p", "--protocol", "protocols", metavar="PROTOCOL", multiple=True)
+@click.option(
+    "--features", metavar="FILE", multiple=True, help="Your own vectors or distances: adds two rows."
+)
+@click.option(
+    "--repeats", type=click.IntRange(1, 1000), metavar="N", help="For protocols with random groups."
+)
+@seed_option
+@click.option("--rank-by", metavar="METRIC", default="skill", show_default=True)
+@click.option("--view", default="all", show_default=True, help="Or new-source, new-target, both-new, paper.")
+@click.option("--groups", is_flag=True, help="Print the scores of each group that loso and lofo hold out.")
+@click.option("--out", metavar="DIR", help="Save predictions, scores, provenance and a web page.")
+@format_option
+@reading_options
+@setup_options
+def command(
+    rank_by: str, view: str, groups: bool, format: str, setup: dict[str, Any], **options: Any
+) -> None:
+    """Score methods on matrices and print the board.
+
+    JSON and CSV have every score; the other formats have the board.
+    """
+    from ...output.board import board_frame, board_text, check_board_options, make_boards
+
+    check_board_options(rank_by, view)
+    results = xlbench.evaluate(**options, **setup)
+    if groups:
+        echo_table(results.groups, format)
+    elif format in ("json", "csv"):
+        echo_table(results.scores, format)
+    elif not len(results.scores):
+        raise xlbench.InputError("No method has a score under these protocols.")
+    elif format != "table":
+        echo_table(board_frame(list(make_boards(results.scores, rank_by, view))), format)
+    else:
+        for board in make_boards(results.scores, rank_by, view):
+            title = f"{board.matrix}, mean over its matrices" if board.matrix == results.suite else None
+            heading, *lines = board_text(board, title)
+            click.echo("\n".join(["", click.style(heading, bold=True), *lines]))
+    if options["out"]:
+        xlbench.note(f"Saved in {options['out']}.")
+    if not results.complete:
+        raise click.exceptions.Exit(1)

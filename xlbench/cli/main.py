@@ -1,0 +1,107 @@
+"""The `xlbench` command: finds subcommands, and turns errors into messages and exit statuses."""
+
+import contextlib
+import importlib
+import io
+import logging
+import pkgutil
+import sys
+from typing import Any
+
+import click
+
+from ..catalog.plugins import load_plugins
+from ..errors import InputError, MethodFailed, Unavailable, unknown_name
+from ..notes import logger
+from . import commands
+from .options import GLOBAL_PLUGINS
+
+BUILT_IN = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
+
+
+class Notes(logging.Handler):
+    """Each note once, on standard error."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.seen: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (message := record.getMessage()) not in self.seen:
+            self.seen.add(message)
+            click.secho(message, err=True, fg="yellow" if record.levelno > logging.INFO else None)
+
+
+class Commands(click.Group):
+    """A module in `commands` has a `command`; plugins add others."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted({*BUILT_IN, *self._from_plugins(ctx)})
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in BUILT_IN:
+            command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
+            return command
+        return self._from_plugins(ctx).get(cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing and not args[0].startswith("-") and not self.get_command(ctx, args[0]):
+            raise unknown_name("command", args[0], self.list_commands(ctx))
+        return super().resolve_command(ctx, args)
+
+    def _from_plugins(self, ctx: click.Context) -> dict[str, click.Command]:
+        if "xlbench.commands" not in ctx.meta:
+            plugins = load_plugins(ctx.meta.get(GLOBAL_PLUGINS, ()), ["commands"])
+            ctx.meta["xlbench.commands"] = {n: c for p in plugins for n, c in p.provides["commands"].items()}
+        found: dict[str, click.Command] = ctx.meta["xlbench.commands"]
+        return found
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")
+        handler = Notes()
+        logger.addHandler(handler)
+        logger.setLevel(logging.INFO)
+        logger.propagate = False
+        try:
+            return super().main(*args, **kwargs)
+        except (InputError, MethodFailed, Unavailable) as error:
+            click.echo(f"Error: {error}", err=True)
+            sys.exit(2 if isinstance(error, InputError) else 1)
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                click.echo(f"Error: {error}", err=True)
+            sys.exit(2)
+        finally:
+            logger.removeHandler(handler)
+            logger.setLevel(logging.NOTSET)
+            logger.propagate = True
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("\nStopped. Finished work is cached: the same command goes on from here.", err=True)
+            ctx.exit(130)
+
+
+def _remember_plugins(context: click.Context, _: click.Parameter, files: tuple[str, ...]) -> None:
+    context.meta[GLOBAL_PLUGINS] = files
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option(
+    "--plugin",
+    metavar="FILE",
+    multiple=True,
+    is_eager=True,
+    expose_value=False,
+    callback=_remember_plugins,
+    help="A Python file of hooks.",
+)
+@click.version_option(package_name="xlbench")
+def main() -> None:
+    """The benchmark for predicting cross-lingual transfer. Start with `xlbench run`."""

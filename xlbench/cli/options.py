@@ -1,0 +1,132 @@
+"""Options that several commands take. Each group reaches the command as one dictionary."""
+
+import functools
+import tomllib
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+Command = Callable[..., Any]
+GLOBAL_PLUGINS = "xlbench.plugins"  # in click's context: the files given before the command's name
+
+
+def _assignments(_: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for text in given:
+        name, equals, value = text.partition("=")
+        if not (name and equals):
+            raise click.BadParameter(f"{text!r} is not of the form {option.metavar}.")
+        if pairs.setdefault(name, value) != value:
+            raise click.BadParameter(f"{name} is given two values.")
+    return pairs
+
+
+def _settings(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
+    def typed(text: str) -> Any:
+        try:
+            return None if text.lower() == "none" else tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            return text
+
+    return {name: typed(value) for name, value in _assignments(context, option, given).items()}
+
+
+def _plugins(context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+    return (*context.meta.get(GLOBAL_PLUGINS, ()), *given)
+
+
+def _group(name: str, options: list[click.Option], **fixed: Any) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def gathered(**arguments: Any) -> Any:
+            values = {str(option.name): arguments.pop(str(option.name)) for option in options}
+            given = {key: value for key, value in values.items() if value not in (None, (), {})}
+            return command(**arguments, **{name: fixed | given})
+
+        gathered.__click_params__ = [*getattr(command, "__click_params__", []), *reversed(options)]  # type: ignore[attr-defined]
+        return gathered
+
+    return decorate
+
+
+def _option(*names: str, **settings: Any) -> click.Option:
+    return click.Option(names, **settings)
+
+
+def _pairs(*names: str, **settings: Any) -> click.Option:
+    return _option(*names, multiple=True, **{"callback": _assignments, **settings})
+
+
+def _choice(*choices: str) -> click.Choice[str]:
+    return click.Choice(choices, case_sensitive=False)
+
+
+reading_options = _group(
+    "reading",
+    [
+        _option("--rows", type=_choice("source", "target"), help="What the rows of a wide table are."),
+        _option("--source", metavar="COL", help="The column of the language trained on."),
+        _option("--target", metavar="COL", help="The column of the language evaluated."),
+        _option("--score", metavar="COL", help="The column of scores."),
+        _option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+        _pairs("--where", metavar="COL=VALUE", help="Keep only these rows."),
+        _option("--feature", metavar="COL", multiple=True, help="A column that predictors may see."),
+        _option("--lower-is-better/--higher-is-better", default=None, help="The direction of the scores."),
+        _option(
+            "--transform", type=_choice("log", "none"), help="Score in logs (the default for perplexity)."
+        ),
+        _pairs("--label", metavar="LABEL=CODE", help="The language that a label stands for."),
+    ],
+)
+
+_REGISTRY = [
+    _option(
+        "--plugin",
+        "plugins",
+        metavar="FILE",
+        multiple=True,
+        callback=_plugins,
+        help="A Python file of hooks.",
+    ),
+    _option("--registry", metavar="DIR", multiple=True, help="A folder of matrix, method and suite TOML."),
+]
+registry_options = _group("setup", _REGISTRY)
+
+setup_options = _group(
+    "setup",
+    [
+        *_REGISTRY,
+        _pairs(
+            "--set",
+            "settings",
+            metavar="NAME.OPTION=VALUE",
+            callback=_settings,
+            help="Set up a method or provider.",
+        ),
+        _option(
+            "--corpus", metavar="NAME|DIR", help="Text for overlaps: udhr, sib-200, wikipedia or a folder."
+        ),
+        _option(
+            "-j",
+            "--jobs",
+            type=click.IntRange(-1),
+            metavar="N",
+            help="Worker processes. [default: one a core]",
+        ),
+        _option("--cache/--no-cache", default=True, help="Reuse and keep results."),
+        _option(
+            "--timeout",
+            type=click.FloatRange(0, 1e7, min_open=True),
+            metavar="SECONDS",
+            help="Limit for a fold.",
+        ),
+        _option("--scheduler", metavar="ADDRESS", help="Run folds on this Dask cluster."),
+    ],
+    progress=True,
+)
+
+format_option = click.option(
+    "--format", type=_choice("table", "json", "csv", "markdown", "latex"), default="table", show_default=True
+)
+seed_option = click.option("--seed", type=int, default=0, show_default=True, help="Seeds folds and methods.")

@@ -1,0 +1,27 @@
+"""Results go to standard output."""
+
+from __future__ import annotations
+
+import textwrap
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def echo(text: str = "", indent: str = "") -> None:
+    """A paragraph, wrapped to 100 columns."""
+    from ..output.tables import printable
+
+    wrapper = textwrap.TextWrapper(100, indent, indent, break_on_hyphens=False, break_long_words=False)
+    click.echo(wrapper.fill(printable(text)))
+
+
+def echo_table(frame: pd.DataFrame, format: str = "table") -> None:
+    from ..output.tables import render
+
+    text = render(frame, format)
+    # Data formats are UTF-8 in every locale, so that no name is lost on its way to a file.
+    click.echo(text if format == "table" else text.encode(), nl=False)

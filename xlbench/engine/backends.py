@@ -1,0 +1,106 @@
+"""Where calls run: in this process, in local workers, or in the same workers started by a Dask cluster."""
+
+import contextlib
+import pickle
+import sys
+import uuid
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
+from typing import Any, cast
+
+from ..errors import InputError
+from ..notes import note
+from .replies import Reply, attempt
+from .slots import Slots
+
+
+def pack(value: object) -> bytes:
+    import cloudpickle
+
+    return cast(bytes, cloudpickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+
+
+class Payload:
+    """A function and the arguments that all its calls share. It is sent to each worker once."""
+
+    def __init__(self, function: Callable[..., Any], common: tuple[Any, ...]) -> None:
+        self.function, self.common = function, common
+        self.token = uuid.uuid4().hex
+
+    @cached_property
+    def packed(self) -> bytes:
+        return pack((self.function, self.common))
+
+
+class InProcess:
+    """No isolation and no time limit, but a debugger works."""
+
+    width = 1
+
+    def submit(self, payload: Payload, item: object, timeout: float | None) -> Future[Reply]:
+        future: Future[Reply] = Future()
+        with contextlib.redirect_stdout(sys.stderr):
+            future.set_result(attempt(lambda: payload.function(*payload.common, item)))
+        return future
+
+    def close(self) -> None:
+        pass
+
+
+class Local:
+    def __init__(self, jobs: int) -> None:
+        self.width = jobs
+        self.slots = Slots()
+        self.threads = ThreadPoolExecutor(jobs)
+
+    def submit(self, payload: Payload, item: object, timeout: float | None) -> Future[Reply]:
+        return self.threads.submit(self.slots.call, payload.token, payload.packed, pack(item), timeout)
+
+    def close(self) -> None:
+        self.threads.shutdown(wait=False, cancel_futures=True)
+        self.slots.close()
+
+
+class Cluster:
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError as error:
+            raise InputError("--scheduler needs Dask: install xlbench with its `cluster` extra.") from error
+        try:
+            self.client = distributed.Client(address, timeout=10, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
+        self.executor = self.client.get_executor(pure=False)
+        self.run = uuid.uuid4().hex
+        self.sent: tuple[str, Any] = ("", None)
+        threads = sum(self.client.nthreads().values())
+        if not threads:
+            note(f"Waiting for a worker to join {address}.")
+        self.width = max(64, 4 * threads)  # room for workers that join later
+
+    def submit(self, payload: Payload, item: object, timeout: float | None) -> Future[Reply]:
+        if self.sent[0] != payload.token:
+            # A task and not a scatter, so that Dask can make it again if its worker dies.
+            self.sent = (payload.token, self.client.submit(bytes, payload.packed, key=payload.token))
+        call = (self.run, payload.token, self.sent[1], pack(item), timeout)
+        return cast(Future[Reply], self.executor.submit(call_on_cluster_worker, *call))
+
+    def close(self) -> None:
+        self.executor.shutdown(wait=False)
+        self.client.close()
+
+
+_cluster_slots: dict[str, Slots] = {}
+
+
+def call_on_cluster_worker(run: str, token: str, payload: bytes, item: bytes, timeout: float | None) -> Reply:
+    """Each run gets fresh processes, so that it never meets an older version of a plugin."""
+    for other, slots in list(_cluster_slots.items()):
+        if other != run and not slots.busy and _cluster_slots.pop(other, None):
+            slots.close()
+    return _cluster_slots.setdefault(run, Slots()).call(token, payload, item, timeout)
+
+
+Backend = InProcess | Local | Cluster

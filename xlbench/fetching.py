@@ -1,0 +1,35 @@
+"""`xlbench fetch`: download now what will be needed without a network."""
+
+import contextlib
+import sys
+from collections.abc import Sequence
+from typing import Unpack
+
+import pandas as pd
+
+from .engine.replies import attempt
+from .errors import Unavailable, unknown_name
+from .harness.session import Harness, Setup
+from .interfaces import FeatureProvider, MatrixSource
+
+
+def fetch(names: Sequence[str] = (), **setup: Unpack[Setup]) -> pd.DataFrame:
+    """The data of the named matrices, suites and feature providers; by default, of all."""
+    harness = Harness(**setup)
+    catalog = harness.catalog
+    everything: dict[str, MatrixSource | FeatureProvider] = dict(catalog.matrices)
+    everything |= {name: harness.features.provider(name, {}) for name in catalog.providers}
+    wanted: list[str] = []
+    for name in [names] if isinstance(names, str) else names or everything:
+        wanted += catalog.suites[name].matrices if name in catalog.suites else [name]
+    for name in wanted:
+        if name not in everything:
+            raise unknown_name("matrix, suite or provider", name, [*everything, *catalog.suites], "matrices")
+    rows = []
+    for name in dict.fromkeys(wanted):
+        with contextlib.redirect_stdout(sys.stderr):
+            error = attempt(everything[name].fetch).error
+        status = "ok" if not error else "unavailable" if isinstance(error, Unavailable) else "failed"
+        kind = "matrix" if name in catalog.matrices else "features"
+        rows.append({"name": name, "kind": kind, "status": status, "reason": str(error) if error else None})
+    return pd.DataFrame(rows)

@@ -1,0 +1,1 @@
+"""From a matrix to predictions: features, folds, and fitting each method in each fold."""

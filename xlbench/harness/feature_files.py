@@ -1,0 +1,52 @@
+"""`--features FILE`: a researcher's own vectors or distances, as a provider and two board rows."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from ..catalog.methods import Method
+from ..errors import InputError
+from ..features import Features
+from ..interfaces import FeatureProvider
+from ..languages import Language
+from ..matrix import Matrix
+from ..notes import note
+from .session import Harness
+
+
+class FeatureFile(FeatureProvider):
+    def __init__(self, path: Path, label: Mapping[str, str] | None) -> None:
+        self.path, self.label = path, label
+
+    def fingerprint(self) -> object:
+        with self.path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    def compute(self, languages: Sequence[Language]) -> Features:
+        from ..reading import read_features
+
+        return read_features(self.path, languages, label=self.label)
+
+
+def methods_for_file(
+    harness: Harness, path: str | Path, matrices: Sequence[Matrix], label: Mapping[str, str] | None
+) -> list[Method]:
+    path = Path(path).expanduser()
+    name = f"file {path.name}".replace(":", " ")
+    if not path.is_file():
+        raise InputError(f"--features {path}: no such file.")
+    if name in harness.features.providers:
+        raise InputError(f"Two --features files are called {path.name}. Rename one.")
+    harness.features.providers[name] = FeatureFile(path, label)
+    for matrix in matrices:
+        note(*harness.features.table(matrix, name).notes)
+    methods = []
+    for suffix, predictor in harness.catalog.defaults.feature_methods.items():
+        method = harness.method(predictor).with_features([f"{name}:distance"])
+        row = f"{path.stem}-{suffix}"
+        row = f"own-{row}" if row in harness.catalog.methods else row
+        methods.append(
+            replace(method, name=row, description=f"{suffix.capitalize()}, on distances from {path.name}.")
+        )
+    return methods

@@ -1,0 +1,95 @@
+"""Computing features once and handing each method the columns that it names."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..catalog.names import find
+from ..engine.scheduling import Done, Engine, Job
+from ..errors import InputError, MethodFailed
+from ..features import Features
+from ..interfaces import FeatureProvider, clone
+from ..languages import Language
+from ..matrix import Matrix
+from ..pairs import Pairs
+
+OWN_COLUMNS = "matrix"  # the provider of a matrix's own feature columns
+Options = Mapping[str, Mapping[str, Any]]
+
+
+class FeatureStore:
+    def __init__(self, providers: Mapping[str, FeatureProvider], engine: Engine, settings: Options) -> None:
+        self.providers = dict(providers)
+        self.engine = engine
+        self.settings = settings
+        self._computed: dict[tuple[str, str, tuple[Language, ...]], Done] = {}
+        self._selected: dict[tuple[Features, tuple[str, ...]], Features] = {}
+
+    def provider(self, name: str, options: Options) -> FeatureProvider:
+        """The provider with a method's options and the user's settings."""
+        provider = find("feature provider", name, self.providers, "features")
+        return clone(provider, **{**options.get(name, {}), **self.settings.get(name, {})})
+
+    def prepare(self, requests: Iterable[tuple[Matrix, Sequence[str], Options]]) -> None:
+        """Compute in parallel what later calls of `pairs` will need."""
+        jobs = {}
+        for matrix, features, options in requests:
+            for name in patterns_by_provider(features):
+                key = (name, ascii(options.get(name)), matrix.languages)
+                if name in self.providers and key not in self._computed and key not in jobs:
+                    common = (self.provider(name, options),)
+                    jobs[key] = Job(compute_features, [matrix.languages], common, f"features: {name}")
+        for key, done in zip(jobs, self.engine.run(list(jobs.values()), here=True), strict=True):
+            if isinstance(done.error, InputError) and key[0] in self.settings:
+                raise done.error
+            self._computed[key] = done
+
+    def table(self, matrix: Matrix, name: str, options: Options | None = None) -> Features:
+        """All that one provider knows about the languages of `matrix`, extras included."""
+        if name == OWN_COLUMNS:
+            return matrix.features
+        options = options or {}
+        find("feature provider", name, self.providers, "features")
+        self.prepare([(matrix, [name], options)])
+        done = self._computed[name, ascii(options.get(name)), matrix.languages]
+        if done.error:
+            raise type(done.error)(f"{name}: {done.error}")
+        table: Features = done.values[0]
+        return table
+
+    def pairs(self, matrix: Matrix, features: Sequence[str], options: Options | None = None) -> Pairs:
+        self.prepare([(matrix, features, options or {})])
+        tables = {}
+        for name, patterns in patterns_by_provider(features).items():
+            key = (self.table(matrix, name, options), tuple(patterns))
+            if key not in self._selected:
+                self._selected[key] = key[0].select(patterns)
+            tables[name] = self._selected[key]
+        return matrix.pairs.with_features(tables)
+
+
+def patterns_by_provider(features: Sequence[str]) -> dict[str, list[str]]:
+    patterns: dict[str, list[str]] = {}
+    for feature in features:
+        provider, _, pattern = feature.partition(":")
+        patterns.setdefault(provider, []).append(pattern)
+    return patterns
+
+
+def compute_features(provider: FeatureProvider, languages: Sequence[Language]) -> Features:
+    features, n = provider.compute(languages), len(languages)
+    if not isinstance(features, Features):
+        raise MethodFailed(f"compute returned {type(features).__name__}, not xlbench.Features")
+    table = pd.DataFrame(features.languages).reset_index(drop=True).rename(columns=str)
+    if len(table.columns) and len(table) != n:
+        raise MethodFailed(f"compute returned {len(table)} rows for {n} languages")
+    pairs = {name: np.asarray(values) for name, values in features.pairs.items()}
+    for name, values in pairs.items():
+        if values.shape != (n, n):
+            raise MethodFailed(f"compute returned the shape {values.shape} for {name!r}, not ({n}, {n})")
+        if values.dtype.kind != "f":
+            pairs[name] = values.astype(float)
+    return replace(features, languages=table, pairs=pairs)

@@ -1,0 +1,203 @@
+"""The harness: one catalog, one set of workers and one cache, shared by everything that a command does."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+import pandas as pd
+
+from ..catalog.methods import Method
+from ..catalog.names import Catalog, find
+from ..engine.scheduling import Engine, Job
+from ..errors import InputError, MethodFailed, Unavailable, describe, unknown_name
+from ..interfaces import MatrixSource, Predictor, Protocol, clone
+from ..matrix import Matrix
+from ..notes import note
+from ..pairs import Pairs
+from ..reading import TomlMatrix, read_matrix
+from .fitting import predict_fold
+from .outcomes import Outcome
+from .providers import FeatureStore
+from .splits import Split, split
+
+MatrixLike = str | Path | Matrix | MatrixSource | pd.DataFrame
+MethodLike = str | Path | Method | Predictor | type[Predictor]
+ProtocolLike = str | Protocol
+
+
+class Setup(TypedDict, total=False):
+    """The options of `Harness`, which every command's function accepts too."""
+
+    plugins: Sequence[str | Path]
+    registry: Sequence[str | Path]
+    settings: Mapping[str, Any]
+    corpus: str | None
+    jobs: int | None
+    cache: bool
+    timeout: float | None
+    scheduler: str | None
+    progress: bool
+
+
+class Harness:
+    """plugins: Python files, besides the installed plugins.
+    registry: folders of TOML files, besides the shipped one.
+    settings: {"NAME.OPTION": value}, for feature providers and methods.
+    corpus: the `corpus` option of every provider that has one.
+    jobs: worker processes; by default XLBENCH_JOBS, or one a core. 0 runs everything in this process.
+    timeout: seconds allowed for one fold.
+    scheduler: the address of a Dask scheduler.
+    """
+
+    def __init__(self, **setup: Unpack[Setup]) -> None:
+        for name in setup:
+            if name not in Setup.__annotations__:
+                raise unknown_name("option", name, Setup.__annotations__)
+        self.catalog = Catalog(setup.get("plugins", ()), setup.get("registry", ()))
+        jobs, usual = setup.get("jobs"), os.environ.get("XLBENCH_JOBS", "")
+        self.engine = Engine(
+            int(usual) if jobs is None and usual.isdecimal() else jobs,
+            setup.get("cache", True),
+            setup.get("timeout"),
+            setup.get("scheduler"),
+            setup.get("progress", False),
+        )
+        self.provider_settings: dict[str, dict[str, Any]] = {}
+        self.method_settings: dict[str, dict[str, Any]] = {}
+        for name, provider in self.catalog.providers.items():
+            if setup.get("corpus") and "corpus" in provider.get_params():
+                self.provider_settings[name] = {"corpus": setup["corpus"]}
+        for setting, value in setup.get("settings", {}).items():
+            self._set(setting, value)
+        self.features = FeatureStore(self.catalog.providers, self.engine, self.provider_settings)
+
+    def _set(self, setting: str, value: Any) -> None:
+        name, _, option = setting.partition(".")
+        providers, methods = self.catalog.providers, self.catalog.methods
+        if name not in providers and name not in methods:
+            raise unknown_name("provider or method", name, {*providers, *methods}, "methods")
+        of_provider = providers[name].get_params() if name in providers else {}
+        of_method = methods[name].predictor.get_params() if name in methods else {}
+        if option not in {*of_provider, *of_method}:
+            raise unknown_name(f"option of {name}", option, {*of_provider, *of_method})
+        (self.provider_settings if option in of_provider else self.method_settings).setdefault(name, {})[
+            option
+        ] = value
+
+    def matrix(self, matrix: MatrixLike | None = None, reading: Mapping[str, Any] | None = None) -> Matrix:
+        """A registered name, a file, a matrix TOML or a DataFrame. `reading` has the options of `read_matrix`."""
+        if isinstance(matrix, Matrix):
+            return matrix
+        reading = reading or {}
+        source = self.matrix_source(self.catalog.defaults.matrix if matrix is None else matrix)
+        if not isinstance(source, MatrixSource):
+            loaded = read_matrix(source, **reading)
+        elif reading:
+            options = ", ".join(f"--{name.replace('_', '-')}" for name in reading)
+            raise InputError(f"{source.name} states how it is read, so {options} applies only to files.")
+        else:
+            loaded = _load(source)
+        note(*loaded.notes)
+        return loaded
+
+    def matrix_source(
+        self, matrix: str | Path | MatrixSource | pd.DataFrame
+    ) -> MatrixSource | Path | pd.DataFrame:
+        """What `matrix` stands for, without loading it."""
+        if not isinstance(matrix, str | Path):
+            return matrix
+        path = Path(matrix).expanduser()
+        if isinstance(matrix, str) and matrix in self.catalog.matrices:
+            return self.catalog.matrices[matrix]
+        if path.suffix.lower() == ".toml":
+            return TomlMatrix(path)
+        if isinstance(matrix, Path) or path.suffix or len(path.parts) > 1 or os.path.exists(path):  # noqa: PTH110
+            return path
+        return find("matrix", matrix, self.catalog.matrices, "matrices")
+
+    def method(self, method: MethodLike) -> Method:
+        """A name, a method TOML, or a predictor."""
+        if isinstance(method, str | Path):
+            found = self.catalog.method(str(method))
+            return found.with_params(**self.method_settings.get(found.name, {}))
+        given = method() if isinstance(method, type) else method
+        if not isinstance(given, Method | Predictor):
+            raise InputError(f"{type(given).__name__} is not a method: subclass xlbench.Predictor.")
+        return given if isinstance(given, Method) else Method.of(given)
+
+    def protocol(self, protocol: ProtocolLike, repeats: int | None = None) -> Protocol:
+        found = self.catalog.protocol(protocol) if isinstance(protocol, str) else protocol
+        if repeats is not None and repeats < 1:
+            raise InputError("--repeats must be at least 1.")
+        return clone(found, repeats=repeats) if repeats and "repeats" in found.get_params() else found
+
+    def pairs(self, matrix: Matrix, features: Method | Sequence[str]) -> Pairs:
+        """The measured pairs with a method's features, or with those named."""
+        if isinstance(features, Method):
+            return self.features.pairs(matrix, features.features, features.options)
+        return self.features.pairs(matrix, features)
+
+    def split(
+        self, matrix: Matrix, protocol: ProtocolLike, seed: int = 0, repeats: int | None = None
+    ) -> Split:
+        return split(matrix.pairs, self.protocol(protocol, repeats), seed)
+
+    def predict(self, matrix: Matrix, methods: Sequence[Method], splits: Sequence[Split]) -> list[Outcome]:
+        """Each method under each split, in that order. A failure is an outcome."""
+        self.features.prepare((matrix, method.features, method.options) for method in methods)
+        scores = matrix.scores
+        outcomes, jobs = [], {}
+        for method in methods:
+            try:
+                pairs = self.pairs(matrix, method)
+            except (InputError, Unavailable, MethodFailed) as error:
+                outcomes += [Outcome(matrix, method, each, error=error) for each in splits]
+                continue
+            common = (method.predictor, pairs, scores)
+            sources = [source for table in pairs.features.values() for source in table.sources]
+            for each in splits:
+                label = f"{matrix.name}: {method.name}, {each.protocol.name}"
+                jobs[len(outcomes)] = Job(predict_fold, each.folds, common, label)
+                outcomes.append(Outcome(matrix, method, each, sources=tuple(dict.fromkeys(sources))))
+        for position, done in zip(jobs, self.engine.run(list(jobs.values())), strict=True):
+            if done.error:
+                place = f"fold {done.failed_item.name}: " if done.failed_item else ""
+                outcomes[position] = replace(
+                    outcomes[position], error=type(done.error)(f"{place}{done.error}")
+                )
+            else:
+                rows = min(map(len, done.values))
+                values = np.hstack([value[:rows] for value in done.values])
+                outcomes[position] = replace(outcomes[position], values=values, seconds=done.seconds)
+        return outcomes
+
+
+def _load(source: MatrixSource) -> Matrix:
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            matrix = source.load()
+    except Unavailable as error:
+        raise Unavailable(f"{source.name}: {error}") from error
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"The matrix {source.name} failed to load: {describe(error)}") from error
+    if not isinstance(matrix, Matrix):
+        raise InputError(f"The matrix {source.name} loads as {type(matrix).__name__}, not xlbench.Matrix.")
+    return replace(matrix, name=source.name)
+
+
+def load_matrix(matrix: MatrixLike | None = None, **reading: Any) -> Matrix:
+    """A registered matrix by name, or a file or DataFrame with the options of `read_matrix`."""
+    return Harness().matrix(matrix, reading)
+
+
+def featurize(matrix: MatrixLike, features: Sequence[str], **setup: Unpack[Setup]) -> Pairs:
+    """The measured pairs of `matrix`, with `features` such as ["grambank", "uriel:genetic"]."""
+    harness = Harness(**setup)
+    return harness.pairs(harness.matrix(matrix), features)

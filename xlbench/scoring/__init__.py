@@ -1,0 +1,1 @@
+"""From predictions to scores: per-language sums, then metrics, intervals and ties from those sums alone."""
