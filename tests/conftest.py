@@ -1,7 +1,12 @@
+import itertools
+import json
 import os
+import random
+from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 
 settings.register_profile("quick", max_examples=30, deadline=None, derandomize=True, database=None)
@@ -16,6 +21,7 @@ def session_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XLBENCH_OFFLINE", "1")
         patch.setenv("XLBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("XLBENCH_JOBS", "0")  # starting workers takes a second; tests of them pass -j
         patch.delenv("XLBENCH_REGISTRY", raising=False)
         if MIRROR:
             patch.setenv("XLBENCH_MIRROR", MIRROR)
@@ -36,3 +42,41 @@ def empty_cache(tmp_path, monkeypatch):
 @pytest.fixture
 def no_mirror(monkeypatch, empty_cache):
     monkeypatch.delenv("XLBENCH_MIRROR", raising=False)
+
+
+@dataclass
+class Ran:
+    status: int
+    stdout: str
+    stderr: str
+
+    @property
+    def json(self):
+        return json.loads(self.stdout)
+
+
+@pytest.fixture
+def cli():
+    """Runs a command in this process. A traceback fails the test."""
+    from xlbench.cli.main import main
+
+    def run(*arguments):
+        result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+        return Ran(result.exit_code, result.stdout, result.stderr)
+
+    return run
+
+
+@pytest.fixture
+def small_matrix(tmp_path):
+    """Eight languages of three scripts, with source and target effects and a bonus within a script."""
+    scripts = {"eng": 0, "deu": 0, "fra": 0, "fin": 0, "rus": 1, "ukr": 1, "hin": 2, "mar": 2}
+    rng = random.Random(0)
+    gives, takes = ({code: rng.uniform(0, spread) for code in scripts} for spread in (10, 20))
+    rows = [
+        f"{s},{t},{40 + gives[s] + takes[t] + 8 * (scripts[s] == scripts[t]) + rng.uniform(-1, 1):.2f}"
+        for s, t in itertools.permutations(scripts, 2)
+    ]
+    path = tmp_path / "small.csv"
+    path.write_text("\n".join(["source,target,score", *rows, ""]))
+    return path
