@@ -8,7 +8,7 @@ import pandas as pd
 
 from .errors import InputError, MethodFailed, Unavailable
 from .harness.session import MatrixLike, MethodLike, ProtocolLike
-from .running import as_list, evaluate
+from .running import evaluate
 from .scoring.bootstrap import intervals, two_sided_p
 from .scoring.metrics import better
 from .scoring.table import SAME, boards
@@ -27,7 +27,7 @@ def compare(
     """
     if method == rival:
         raise InputError("Name two different methods.")
-    results = evaluate(matrices, [method, rival], as_list(protocols), **options)
+    results = evaluate(matrices, [method, rival], protocols, **options)
     for record in results.records:
         if record.status != "ok":
             kind = MethodFailed if record.status == "failed" else Unavailable

@@ -24,7 +24,7 @@ def two_way_effects(pairs: Pairs, scores: Floats) -> tuple[float, Floats, Floats
     mean = float(scores.mean())
     columns = np.column_stack([pairs.source, pairs.target + n]).ravel()
     counts = np.bincount(columns, minlength=2 * n)
-    scale = np.maximum(counts, 1) ** -0.5  # unit columns converge in a few steps
+    scale = 1 / np.sqrt(np.maximum(counts, 1), dtype=np.float64)  # unit columns converge in a few steps
     design = csr_array(
         (scale[columns], columns, np.arange(0, len(columns) + 1, 2)), shape=(len(pairs), 2 * n)
     )

@@ -17,8 +17,12 @@ def fetch(names: Sequence[str] = (), **setup: Unpack[Setup]) -> pd.DataFrame:
     """The data of the named matrices, suites and feature providers; by default, of all."""
     harness = Harness(**setup)
     catalog = harness.catalog
-    everything: dict[str, MatrixSource | FeatureProvider] = dict(catalog.matrices)
-    everything |= {name: harness.features.provider(name, {}) for name in catalog.providers}
+    everything: dict[str, list[MatrixSource | FeatureProvider]] = {
+        n: [m] for n, m in catalog.matrices.items()
+    }
+    for name in catalog.providers:
+        options = [{}, *(method.options for method in catalog.methods.values() if name in method.options)]
+        everything[name] = [harness.features.provider(name, each) for each in options]
     wanted: list[str] = []
     for name in [names] if isinstance(names, str) else names or everything:
         wanted += catalog.suites[name].matrices if name in catalog.suites else [name]
@@ -28,7 +32,7 @@ def fetch(names: Sequence[str] = (), **setup: Unpack[Setup]) -> pd.DataFrame:
     rows = []
     for name in dict.fromkeys(wanted):
         with contextlib.redirect_stdout(sys.stderr):
-            error = attempt(everything[name].fetch).error
+            error = next(filter(None, (attempt(each.fetch).error for each in everything[name])), None)
         status = "ok" if not error else "unavailable" if isinstance(error, Unavailable) else "failed"
         kind = "matrix" if name in catalog.matrices else "features"
         rows.append({"name": name, "kind": kind, "status": status, "reason": str(error) if error else None})

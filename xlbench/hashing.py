@@ -45,7 +45,13 @@ def _feed(hasher: "hashlib._Hash", value: Any) -> None:
         hasher.update(f"{value.dtype.str}{value.shape}".encode())
         hasher.update(value.tobytes())
     elif isinstance(value, pd.DataFrame):
-        _feed(hasher, [list(value.columns), ascii(value.to_numpy(object, na_value=None).tolist())])
+        _feed(
+            hasher,
+            [
+                list(value.columns),
+                ascii(np.where(value.isna(), np.array(None), value.to_numpy(object)).tolist()),
+            ],
+        )
     elif isinstance(value, Mapping):
         _feed(hasher, sorted(value.items(), key=lambda item: ascii(item[0])))
     elif isinstance(value, set | frozenset):

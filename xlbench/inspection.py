@@ -44,7 +44,7 @@ def overview(
     languages = languages.assign(as_source=as_source, as_target=as_target)
     names = list(harness.catalog.providers)
     harness.features.prepare([(loaded, names, {})])
-    providers = []
+    providers: list[dict[str, Any]] = []
     for name in names:
         try:
             table = harness.features.table(loaded, name)

@@ -41,8 +41,8 @@ class Profiles:
         states = np.zeros((n_languages, len(categorical)), np.int32)
         for position, (name, column) in enumerate(categorical.items()):
             cells = [
-                () if cell is None else tuple(sorted(set(str(cell).split("|"))))
-                for cell in column.to_numpy(object, na_value=None)
+                () if missing else tuple(sorted(set(str(cell).split("|"))))
+                for cell, missing in zip(column.tolist(), pd.isna(column.to_numpy()), strict=True)
             ]
             state_of = {cell: state for state, cell in enumerate(sorted({(), *cells}))}
             states[:, position] = [state_of[cell] for cell in cells]

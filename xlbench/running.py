@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar, Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 
@@ -22,8 +22,6 @@ from .output.folder import OutputFolder
 from .results import FILES, Results
 from .scoring.table import Record
 from .scoring.tally import Scorer
-
-Item = TypeVar("Item")
 
 
 def run(
@@ -99,8 +97,8 @@ def evaluate(
     return results
 
 
-def as_list(items: Item | Sequence[Item]) -> list[Item]:
-    return list(items) if isinstance(items, list | tuple) else [items]  # type: ignore[list-item]
+def as_list(items: object) -> list[Any]:
+    return list(items) if isinstance(items, list | tuple) else [items]
 
 
 def _require_distinct(kind: str, names: list[str]) -> None:
@@ -169,17 +167,13 @@ def _run_matrix(
         scorer = Scorer(split, matrix.scores, None if matrix.info.ranks_only else control.predicted)
         name = split.protocol.name
         if split.protocol.ranking_metrics and (unranked := scorer.unranked_targets):
-            note(
-                f"{matrix.name}: {name} ranks no sources for {len(unranked)} targets with too few or equal scores."
-            )
+            note(f"{matrix.name}: {name} does not rank {len(unranked)} targets with few or equal scores.")
         for outcome in outcomes:
             if outcome.split is split:
                 method = outcome.method
                 tally = None if outcome.values is None else scorer.tally(outcome.values, method.ranks_only)
                 if tally and not tally.views:
-                    note(
-                        f"{matrix.name}: {name} has no ranking metrics, so {method.name} has no score under it."
-                    )
+                    note(f"{matrix.name}: {name} has no metric that applies to {method.name}.")
                 reason = str(outcome.error) if outcome.error else None
                 records.append(
                     Record(

@@ -103,7 +103,7 @@ def _recording(plugin: Plugin) -> Any:
 
 
 def _run_file(path: Path) -> ModuleType:
-    """The file and the modules beside it that it imports travel to workers by value, so clusters need no copy."""
+    """The file and the neighbours that it imports go to workers by value, so clusters need no copy."""
     import cloudpickle
 
     module = ModuleType(f"xlbench_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")

@@ -98,7 +98,8 @@ _cluster_slots: dict[str, Slots] = {}
 def call_on_cluster_worker(run: str, token: str, payload: bytes, item: bytes, timeout: float | None) -> Reply:
     """Each run gets fresh processes, so that it never meets an older version of a plugin."""
     for other, slots in list(_cluster_slots.items()):
-        if other != run and not slots.busy and _cluster_slots.pop(other, None):
+        if other != run and not slots.busy:
+            _cluster_slots.pop(other, None)
             slots.close()
     return _cluster_slots.setdefault(run, Slots()).call(token, payload, item, timeout)
 

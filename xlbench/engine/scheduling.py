@@ -74,7 +74,8 @@ class Engine:
 
     def run(self, jobs: Sequence[Job], here: bool = False) -> list[Done]:
         """One job's failure stops no other. `here` keeps the work on this machine, with no time limit."""
-        results, unfinished = [], {}
+        results = []
+        unfinished: dict[str, _Running] = {}
         digests: dict[int, str] = {}
         for job in jobs:
             keyed = attempt(partial(_key, job, digests))

@@ -90,7 +90,7 @@ class Harness:
         ] = value
 
     def matrix(self, matrix: MatrixLike | None = None, reading: Mapping[str, Any] | None = None) -> Matrix:
-        """A registered name, a file, a matrix TOML or a DataFrame. `reading` has the options of `read_matrix`."""
+        """A name, a file, a matrix TOML or a DataFrame. `reading` has the options of `read_matrix`."""
         if isinstance(matrix, Matrix):
             return matrix
         reading = reading or {}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..arrays import Floats, Ints, Mask
 from ..errors import InputError, describe
@@ -19,7 +20,7 @@ FEWEST_TRAINING_LANGUAGES = 3
 
 @dataclass(frozen=True, eq=False)
 class SplitFold:
-    """A fold as positions among the pairs. It keeps what it leaves out, which is far less than it trains on."""
+    """A fold as positions among the pairs. It keeps what it leaves out: far less than it trains on."""
 
     name: str
     excluded: Ints
@@ -109,13 +110,14 @@ def split(pairs: Pairs, protocol: Protocol, seed: int = 0) -> Split:
 
 
 def _masks(fold: Fold, n_pairs: int) -> tuple[Mask, Ints]:
-    train, test = (_as_mask(np.asarray(rows), n_pairs) for rows in (fold.train, fold.test))
+    train, test = (_as_mask(rows, n_pairs) for rows in (fold.train, fold.test))
     if (train & test).any():
         raise InputError(f"its fold {fold.name} trains on pairs that it tests.")
     return train, np.flatnonzero(test).astype(np.int32)
 
 
-def _as_mask(rows: Ints | Mask, n_pairs: int) -> Mask:
+def _as_mask(given: ArrayLike, n_pairs: int) -> Mask:
+    rows = np.asarray(given)
     if rows.dtype == bool and rows.shape == (n_pairs,):
         return rows.astype(bool, copy=False)
     mask = np.zeros(n_pairs, bool)
@@ -124,4 +126,4 @@ def _as_mask(rows: Ints | Mask, n_pairs: int) -> Mask:
 
 
 def _present(positions: Ints, pairs: Pairs) -> Mask:
-    return _as_mask(np.asarray(positions), len(pairs.languages))
+    return _as_mask(positions, len(pairs.languages))

@@ -16,7 +16,7 @@ BESIDE = ("skill", "pearson", "within-skill", "regret")
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """`rows` is indexed by method, best first: rank, tied, control, `metric`, low, high, then other scores."""
+    """`rows` is indexed by method, best first: rank, tied, control, `metric`, low, high, other scores."""
 
     matrix: str
     protocol: str

@@ -40,7 +40,7 @@ class OutputFolder:
         foreign = [name for name in names if not self._is_free(self.path / name, written.get(name, []))]
         if foreign:
             raise InputError(
-                f"{self.path} has {', '.join(foreign)}, which xlbench did not write or which was edited since. "
+                f"{self.path} has {', '.join(foreign)}, which xlbench did not write or was edited since. "
                 "Nothing was replaced. Move it, or choose another --out."
             )
 

@@ -24,7 +24,9 @@ def render(frame: pd.DataFrame, format: str = "table") -> str:
 def to_json(frame: pd.DataFrame) -> str:
     """A list of flat records, one a line, with null for unknown."""
     columns = [column.replace([float("inf"), float("-inf")], float("nan")) for _, column in frame.items()]
-    rows = zip(*(column.to_numpy(object, na_value=None).tolist() for column in columns), strict=True)
+    rows = zip(
+        *(column.astype(object).where(column.notna(), None).tolist() for column in columns), strict=True
+    )
     names, encode = [str(name) for name in frame.columns], json.JSONEncoder(default=_plain).encode
     return "[" + ",".join("\n" + encode(dict(zip(names, row, strict=True))) for row in rows) + "\n]\n"
 

@@ -11,7 +11,7 @@ TIE = 1e-10  # predictions this close, relative to their size, differ only by ro
 class Rankings:
     """Lists of measured scores to be ranked, one list for each value of `group`.
 
-    Lists with under three scores, or equal ones, cannot be ranked: `groups` leaves them out and `skipped` has them.
+    Lists with under three scores, or equal ones, cannot be ranked: they are in `skipped`, not `groups`.
     """
 
     def __init__(self, group: Ints, truth: Floats) -> None:

@@ -1,4 +1,4 @@
-"""The long table of scores, with intervals, ranks and ties. Live runs and stored entries both come through here."""
+"""The long table of scores, with intervals, ranks and ties. It serves live runs and stored entries."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
@@ -46,7 +46,7 @@ class Draws:
 
 
 def boards(records: Sequence[Record], suite: str | None = None) -> Iterable[list[Draws]]:
-    """The methods side by side for each matrix and protocol; then, for a suite, their means across its matrices."""
+    """The methods side by side for each matrix and protocol; then their means across a suite."""
     by_board = defaultdict(list)
     for record in records:
         by_board[record.matrix, record.protocol].append(record)
@@ -61,9 +61,9 @@ def boards(records: Sequence[Record], suite: str | None = None) -> Iterable[list
 
 
 def score_table(records: Sequence[Record], suite: str | None = None) -> pd.DataFrame:
-    """A row for each matrix, protocol, view, metric and method. Means across a suite have its name as matrix."""
+    """A row for each matrix, protocol, view, metric and method. A suite's means have its name as matrix."""
     rows = [row for board in boards(records, suite) for row in _rows(board)]
-    kinds = {"value": float, "low": float, "high": float, "rank": "Int64", "tied": "boolean", "control": bool}
+    kinds = dict.fromkeys(["value", "low", "high"], "float") | {"rank": "Int64", "tied": "boolean"}
     return pd.DataFrame(rows, columns=COLUMNS).astype(kinds)
 
 

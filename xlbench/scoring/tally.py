@@ -30,7 +30,7 @@ class Tally:
         By default every language counts once. The identity matrix gives each language's own scores.
         """
         counts = np.ones((1, len(self.languages))) if counts is None else counts
-        values = {}
+        values: dict[tuple[str, str], Floats] = {}
         for view, sums in self.views.items():
             totals = _totals(sums, counts)
             values |= {(view, name): m(totals) for name, m in METRICS.items() if set(m.sums) <= set(sums)}
@@ -50,7 +50,7 @@ def _totals(sums: Sums, counts: Floats) -> Sums:
 
 
 class Scorer:
-    """Tallies predictions for one split. `control` has those of two-way means; without it, only ranks count."""
+    """Tallies predictions for one split. `control` has those of two-way means; if None, only ranks count."""
 
     def __init__(self, split: Split, scores: Floats, control: Floats | None) -> None:
         self.split = split

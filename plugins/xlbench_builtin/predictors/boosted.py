@@ -12,7 +12,7 @@ OWN = "matrix"
 
 
 class Boosted(Predictor):
-    """The matrix's own pair tables replace our distances, and its own language columns our sizes."""
+    """Uses the matrix's own columns alone if any describes pairs; otherwise ours, with any sizes it has."""
 
     features = (
         OWN,
@@ -30,16 +30,11 @@ class Boosted(Predictor):
         self.min_samples_leaf = min_samples_leaf
 
     def columns(self, pairs: Pairs) -> Floats:
-        own = pairs.features.get(OWN)
-
-        def wanted(name: str) -> bool:
-            if own is None or name.startswith(f"{OWN}:"):
-                return True
-            return not (len(own.languages.columns) if name.endswith(("@source", "@target")) else own.pairs)
-
-        return np.column_stack([values for name, values in pairs.numeric.items() if wanted(name)]).astype(
-            float
-        )
+        own_only = OWN in pairs.features and pairs.features[OWN].pairs
+        columns = [
+            values for name, values in pairs.numeric.items() if name.startswith(f"{OWN}:") or not own_only
+        ]
+        return np.column_stack(columns).astype(float)
 
     def train(self, pairs: Pairs, labels: Any, group: Any = None, **settings: Any) -> None:
         import lightgbm

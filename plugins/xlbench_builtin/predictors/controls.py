@@ -39,7 +39,7 @@ class Random(Predictor):
         rng = np.random.default_rng(self.random_state)
         keys = rng.integers(0, 2**64, (3, len(pairs.languages)), dtype=np.uint64)
         mixed = keys[0, pairs.source] * keys[1, pairs.target] + keys[2, pairs.source]
-        return self.scores_[(mixed >> np.uint64(32)) % np.uint64(len(self.scores_))]
+        return np.asarray(self.scores_[(mixed >> np.uint64(32)) % np.uint64(len(self.scores_))])
 
 
 class EnglishFirst(Predictor):

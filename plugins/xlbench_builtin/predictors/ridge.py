@@ -52,7 +52,7 @@ class Ridge(Predictor):
 
     def predict(self, pairs: Pairs) -> Floats:
         parts = [np.nan_to_num(x - self.centre_) @ self.weights_ for _, x in self._blocks(pairs)]
-        return self.intercept_ + np.concatenate(parts)
+        return np.asarray(self.intercept_ + np.concatenate(parts))
 
     def _blocks(self, pairs: Pairs) -> Iterator[tuple[slice, Floats]]:
         width = pairs.derived(("ridge width", self.similarity), lambda: self._columns(pairs[:1]).shape[1])

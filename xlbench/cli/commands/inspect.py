@@ -24,7 +24,8 @@ def command(matrix: str, format: str, reading: dict[str, Any], setup: dict[str, 
     loaded, languages = overview.matrix, overview.languages
     sources, targets = (languages["as_source"] > 0).sum(), (languages["as_target"] > 0).sum()
     echo(
-        f"{loaded.name}: {sources} sources x {targets} targets, {len(loaded):,} pairs, {overview.gaps:,} gaps."
+        f"{loaded.name}: {sources} sources x {targets} targets, {len(loaded):,} pairs, "
+        f"{overview.gaps:,} gaps."
     )
     for fact in ("description", "task", "model", "metric", "license", "citation"):
         if value := getattr(loaded.info, fact):
@@ -33,7 +34,8 @@ def command(matrix: str, format: str, reading: dict[str, Any], setup: dict[str, 
         echo(f"Its own feature columns: {', '.join(loaded.features.names)}")
     if overview.source_variance >= 0:
         echo(
-            f"Share of variance: source {overview.source_variance:.2f}, target {overview.target_variance:.2f}."
+            f"Share of variance: source {overview.source_variance:.2f}, "
+            f"target {overview.target_variance:.2f}."
         )
     echo()
     echo_table(languages.loc[:, :"as_target"].sort_values("label"))
