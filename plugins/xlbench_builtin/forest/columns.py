@@ -7,20 +7,20 @@ import pandas as pd
 
 from xlbench import InputError, Ints, Pairs
 
-PADDING = 32  # blocks are whole multiples of this, so that vector loops have no remainder
+from .lanes import LANES
 
 
 class Columns(NamedTuple):
-    """The design, with columns that split all pairs alike merged into one.
+    """The design, with columns that split all pairs alike merged into one, in chunks of `LANES`.
 
-    codes: the merged M, followed by a row of zeros.
-    states: the merged features; delta is 1 where two languages' states differ.
-    copies: how many design columns each merged column of [M_s, M_t, delta] stands for; 0 for padding.
+    table: chunk x language x lane. First M, as 0 or -1; then the states, which delta compares.
+    n_code_chunks: the chunks of M. Merged columns run over [M_s, M_t, delta], so these count twice.
+    copies: how many design columns each merged column stands for; 0 for padding.
     merged: for each design column, its merged column; -1 if it is constant.
     """
 
-    codes: Ints
-    states: Ints
+    table: Ints
+    n_code_chunks: int
     copies: Ints
     merged: Ints
 
@@ -38,14 +38,34 @@ def _merge_design(pairs: Pairs) -> Columns:
     blocks = [(code_column, 0), (code_column, width), (state_column, 2 * width)]
     merged = np.concatenate([np.where(column < 0, -1, column + start) for column, start in blocks])
     copies = np.bincount(merged[merged >= 0], minlength=2 * width + states.shape[1])
-    return Columns(np.pad(codes, ((0, 1), (0, 0))), states, copies.astype(np.int32), merged.astype(np.int32))
+    chunks = np.hstack([-codes, states]).reshape(len(codes), -1, LANES).swapaxes(0, 1)
+    return Columns(
+        aligned(chunks.astype(np.int32)),
+        width // LANES,
+        aligned(copies.astype(np.int32)),
+        merged.astype(np.int32),
+    )
+
+
+def same_columns(one: Columns, other: Columns) -> bool:
+    return one is other or (
+        np.array_equal(one.table, other.table) and np.array_equal(one.merged, other.merged)
+    )
+
+
+def aligned(values: Ints) -> Ints:
+    """A copy that starts on a cache line, so that no load straddles two."""
+    room = np.empty(values.size + 64, values.dtype)
+    copy = room[-room.ctypes.data % 64 // values.itemsize :][: values.size].reshape(values.shape)
+    copy[...] = values
+    return copy
 
 
 def _merge(table: Ints) -> tuple[Ints, Ints]:
     """The first column for each way of grouping the languages, and every column's position among those."""
     positions = np.full(table.shape[1], -1)
     seen: dict[tuple[int, ...], int] = {}
-    kept = []
+    kept: list[int] = []
     for index, column in enumerate(table.T.tolist()):
         groups: dict[int, int] = {}
         grouping = tuple([groups.setdefault(value, len(groups)) for value in column])
@@ -54,8 +74,8 @@ def _merge(table: Ints) -> tuple[Ints, Ints]:
                 seen[grouping] = len(kept)
                 kept.append(index)
             positions[index] = seen[grouping]
-    padded = np.pad(table[:, kept], ((0, 0), (0, -len(kept) % PADDING)))
-    return np.ascontiguousarray(padded, np.int16), positions
+    padded = np.pad(table[:, kept], ((0, 0), (0, -len(kept) % LANES)))
+    return padded.astype(np.int32), positions
 
 
 def _require_categorical(pairs: Pairs) -> None:

@@ -1,55 +1,68 @@
 """The arrays that the kernels share. Kernels allocate nothing, so Numba counts no references in them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from xlbench import Floats, Ints
+from xlbench import Ints
 
-from .columns import Columns
+from .columns import Columns, aligned
+from .lanes import LANES
+
+Record = Any
+Records = Any
 
 LEVELS = 2**30  # the highest score's level; the lowest's is 0
-WEIGHT, SCORE, COUNT = range(3)  # what is summed over rows: draws, draws x quantised score, distinct rows
-FIRST, SECOND = 3, 4  # with those three, a term: it counts where two rows of a table differ
-BATCH = 4  # terms added in one pass
 
+# A pair. For a training pair, `draws` is how often the current tree drew it.
+ROW = np.dtype([("source", "u4"), ("target", "u4"), ("level", "i4"), ("draws", "i4")], align=True)
 
-class Rows(NamedTuple):
-    """Training rows. `cumulative_weight` is empty if all are equally likely."""
+# A node's sums have up to three planes. Each has a number for every column, over the rows where that is 1:
+#   1. draws x units, where a row's units are (level - origin) >> shift. In a node of few draws, the lowest
+#      `weight_bits` bits hold the draws as well, which halves the work.
+#   2. The draws, unless they are in the first plane.
+#   3. The number of rows, if leaves have a least size.
+PLANES = 3
 
-    source: Ints
-    target: Ints
-    level: Ints
-    cumulative_weight: Floats
+# What one row, or all the rows of one language, add to each plane.
+TERM = np.dtype([("source", "u4"), ("target", "u4"), ("amounts", "i4", PLANES)], align=True)
+
+NODE_FIELDS = (
+    *("start", "stop"),  # its range of the drawn rows
+    *("first", "last"),  # its range of the pairs to predict
+    *("owed_start", "owed_stop"),  # the smaller sibling's rows, until their sums have left the parent's
+    *("origin", "shift", "weight_bits", "n_planes"),  # the form of its sums
+    *("weight", "units", "lowest", "highest"),  # over its rows: draws, draws x units, and the extreme levels
+    *("depth", "seed"),
+)
+NODE = np.dtype([(name, "i8") for name in NODE_FIELDS], align=True)
 
 
 class Workspace(NamedTuple):
-    draws: Ints  # how often the tree drew each row
-    quantised: Ints  # each row's level, coarse enough for 32-bit sums
-    members: Ints  # the drawn rows; each node owns a range
-    queries: Ints  # the pairs to predict; each node owns a range
-    spill: Ints  # room for partitioning either
-    pending: Ints  # the nodes still to visit
-    sums: Ints  # pending node x (WEIGHT, SCORE, COUNT) x merged column, over rows where the column is 1
-    by_language: Ints  # language x (WEIGHT, SCORE, COUNT); all zeros between uses
-    terms: Ints
+    members: Ints  # the rows that the tree drew
+    queries: Ints  # the pairs to predict
+    spill: Ints  # room for a list of rows, pairs or chunks
+    pending: Records  # a stack of nodes
+    sums: Ints  # for each of them: plane x merged column
+    by_language: Records  # a term for each source, then for each target; all zeros between uses
+    terms: Records
     gains: Ints  # for each merged column
-    drawn: Ints  # for each design column, the last node that drew it
+    peaks: Ints  # for each chunk, its highest gain not yet passed over
+    drawn: Ints  # for each design column, the seed of the last node that drew it
 
 
 def new_workspace(columns: Columns, n_rows: int, n_queries: int) -> Workspace:
-    n_languages, width = len(columns.states), len(columns.copies)
+    n_languages, width = columns.table.shape[1], len(columns.copies)
     n_pending = n_rows.bit_length() + 2  # the smaller child is always visited first
     return Workspace(
-        draws=np.zeros(n_rows, np.int32),
-        quantised=np.zeros(n_rows, np.int32),
         members=np.zeros(n_rows, np.uint32),
         queries=np.arange(n_queries, dtype=np.uint32),
-        spill=np.zeros(max(n_rows, n_queries), np.uint32),
-        pending=np.zeros((n_pending, 8), np.int64),
-        sums=np.zeros((n_pending, 3, width), np.int32),
-        by_language=np.zeros((n_languages, 3), np.int32),
-        terms=np.zeros((max(n_rows, n_languages) + BATCH, 5), np.int32),
-        gains=np.zeros(width, np.int32),
+        spill=np.zeros(max(n_rows, n_queries, width), np.uint32),
+        pending=np.zeros(n_pending, NODE),
+        sums=aligned(np.zeros((n_pending, PLANES, width), np.int32)),
+        by_language=np.zeros(2 * n_languages, TERM),
+        terms=np.zeros(2 * (n_languages + 1) + n_rows, TERM),
+        gains=aligned(np.zeros(width, np.int32)),
+        peaks=aligned(np.full((width // LANES**2 + 1) * LANES, -(2**31), np.int32)),
         drawn=np.zeros(len(columns.merged), np.int64),
     )

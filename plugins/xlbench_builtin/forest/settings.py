@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeGuard
 
 from xlbench import InputError
 
-LARGEST = 10**8  # keeps every count, and the sums of quantised scores, within 32 bits
+LARGEST = 2**24  # float32 holds every count up to here exactly
 
 
 class Growth(NamedTuple):

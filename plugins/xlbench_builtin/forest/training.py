@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from xlbench import Floats, InputError, Ints, Pairs
 
-from .columns import columns_of
+from .columns import columns_of, same_columns
 from .growing import grow_forest
-from .layout import LEVELS, Rows, new_workspace
+from .layout import LEVELS, ROW, Records, new_workspace
 from .settings import Growth
 
 
@@ -32,16 +32,16 @@ class Training:
         self.span = values.max() - self.lowest
         levels = np.rint((values[order] - self.lowest) / (self.span or 1) * LEVELS)
         self.total_weight = float(weights.sum())
-        cumulative = np.cumsum(weights[order]) if np.ptp(weights) else np.empty(0)
-        self.rows = Rows(*_ends(pairs[order]), levels.astype(np.int32), cumulative)
+        self.cumulative_weight = np.cumsum(weights[order]) if np.ptp(weights) else np.empty(0)
+        self.rows = _rows(pairs[order], levels)
 
     def __len__(self) -> int:
-        return len(self.rows.level)
+        return len(self.rows)
 
     def predict(self, pairs: Pairs, growth: Growth, depths: Sequence[int]) -> Floats:
         """A row of predictions for each of the ascending depth limits."""
         columns = columns_of(pairs)
-        if columns is not self.columns and not all(map(np.array_equal, columns, self.columns)):
+        if not same_columns(columns, self.columns):
             raise InputError(
                 "The forest predicts pairs over the languages and features that it was fitted on. "
                 "Make them with pairs.between(source, target)."
@@ -50,14 +50,18 @@ class Training:
         if len(pairs):
             workspace = new_workspace(columns, len(self), len(pairs))
             limits = np.array(depths, np.int64)
-            grow_forest(columns, self.rows, *_ends(pairs), growth, limits, workspace, totals)
+            queries = _rows(pairs, 0)
+            grow_forest(
+                columns, self.rows, self.cumulative_weight, queries, growth, limits, workspace, totals
+            )
         return np.asarray(self.lowest + totals / (growth.n_trees * LEVELS) * self.span)
 
 
-def _ends(pairs: Pairs) -> tuple[Ints, Ints]:
-    """Sources and targets, checked here because the kernels do not check their indices."""
-    positions = np.arange(len(pairs.languages), dtype=np.uint32)
-    return positions[pairs.source], positions[pairs.target]
+def _rows(pairs: Pairs, levels: Floats | int) -> Records:
+    positions = np.arange(len(pairs.languages))  # indexing it checks the bounds, which kernels do not
+    rows = np.zeros(len(pairs), ROW)
+    rows["source"], rows["target"], rows["level"] = positions[pairs.source], positions[pairs.target], levels
+    return rows
 
 
 def _language_ranks(pairs: Pairs) -> Ints:
