@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ..arrays import Floats, Ints, Mask
 from .messages import SHOWN, problems
@@ -48,9 +49,14 @@ def refuse_rows(table: Table, rows: Mask, fault: str, remedy: str) -> None:
 def check_row_lengths(table: Table) -> None:
     """A row that is longer than the header has its cells under the wrong names."""
     grid = table.grid
-    header = max(int(grid.widths[table.top]), max(i + 1 for i, name in enumerate(table.names) if name))
+    named = max(i + 1 for i, name in enumerate(table.names) if name)
+    header = max(int(grid.widths[table.top]), named)
+    long = grid.extents[table.body] > header
+    if header > named and grid.unit == "line":  # a header that ends in a comma leaves room for `66,5`
+        digits = pc.utf8_is_digit(grid.take(table.body, [named - 1, named]))
+        long |= np.asarray(digits).reshape(-1, 2).all(axis=1)
     remedy = 'Give every column a name, and put quotes around cells that contain the separator, like "1,5".'
-    refuse_rows(table, grid.extents[table.body] > header, "has more cells than the header", remedy)
+    refuse_rows(table, long, "has more cells than the header", remedy)
     if grid.aligned:
         short = (grid.extents[table.body] < header) & (grid.extents[table.body] > 2)
         remedy = "Where spaces separate the columns, write a dash for each gap."

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
@@ -15,12 +16,15 @@ from .repeats import average
 from .table import Table
 
 
-def column_values(table: Table, column: int) -> "np.ndarray[Any, Any]":
+def column_values(table: Table, column: int) -> NDArray[Any]:
     """A column as numbers or, if it holds text, as categories. Gaps are NaN."""
     if not table.holds_text(column):
         return table.numbers([column])[:, 0]
     labels = table.labels(column)
-    return np.array([np.nan if is_gap(cell) else cell for cell in labels.distinct], object)[labels.codes]
+    known = [
+        cell if cell.lower() in ("x", "none") or not is_gap(cell) else np.nan for cell in labels.distinct
+    ]
+    return np.array(known, object)[labels.codes]
 
 
 def pair_table(source: Ints, target: Ints, values: Floats, size: int) -> Floats:
@@ -41,8 +45,8 @@ def own_features(cells: Cells, names: Sequence[str], labels: Sequence[str]) -> F
             raise InputError(f"--feature names {name!r}, which holds the score or a language.")
         name, values = table.names[column], column_values(table, column)[cells.row]
         for end, other in ((source, target), (target, source)):
-            if (by_language := _decided_by(end, other, values)) is not None:
-                per_language[name] = by_language.reindex(range(len(labels)))
+            if (by_language := _decided_by(end, other, values, len(labels))) is not None:
+                per_language[name] = by_language
                 break
         else:
             if values.dtype == object:
@@ -51,14 +55,19 @@ def own_features(cells: Cells, names: Sequence[str], labels: Sequence[str]) -> F
     return Features(pd.DataFrame(per_language), per_pair)
 
 
-def _decided_by(end: Ints, other: Ints, values: "np.ndarray[Any, Any]") -> "pd.Series[Any] | None":
-    """Each language's value, if all its rows agree and it has enough partners for that to mean something."""
-    rows = pd.DataFrame({"end": end, "other": other, "value": values}).dropna()
+def _decided_by(end: Ints, other: Ints, values: NDArray[Any], size: int) -> NDArray[Any] | None:
+    """Each language's value, if all its pairs agree and it has enough of them for that to mean something."""
+    known = pd.notna(values)
+    pair: Ints = (end * size + other)[known]
+    end, values = end[known], values[known]
     if values.dtype != object:  # a pair of languages can stand for several pairs of treebanks
-        rows = rows.groupby(["end", "other"], as_index=False)["value"].mean()
-    groups = rows.groupby("end")
+        pair, values, _ = average(pair, values)
+        end = pair // size
+    by_language = np.full(size, np.nan, values.dtype)
+    by_language[end] = values
     if values.dtype == object:
-        constant = (groups["value"].nunique() == 1).all()
+        constant = (by_language[end] == values).all()
     else:
-        constant = np.allclose(groups["value"].min(), groups["value"].max(), rtol=1e-12, atol=0)
-    return groups["value"].min() if constant and len(rows) >= 2 * groups.ngroups else None
+        np.fmin.at(by_language, end, values)
+        constant = np.allclose(by_language[end], values, rtol=1e-12, atol=0)
+    return by_language if constant and len(np.unique(pair)) >= 2 * len(np.unique(end)) else None

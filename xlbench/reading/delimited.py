@@ -21,16 +21,26 @@ def delimited_grid(text: str) -> Grid:
     try:
         separator = _separator(sample)
         if separator is None:
-            rows = (_SPACES.split(line.strip()) for line in text.split("\n"))
-            return Grid.from_rows(([cell.strip('"') for cell in row] for row in rows), aligned=True)
+            spaced = ([cell.strip('"') for cell in _SPACES.split(line.strip())] for line in text.split("\n"))
+            return Grid.from_rows(spaced, aligned=True)
         if '"' in text:
-            return Grid.from_rows(csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True))
+            rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+            return _with_closed_quotes(Grid.from_rows(rows), separator)
     except csv.Error as error:
         raise InputError(
             f"it is not a table ({error}). Look for a quotation mark that is not closed."
         ) from None
     lines = pc.split_pattern(pa.array([text], TEXT), "\n").flatten()
     return Grid.from_lists([pc.split_pattern(lines, separator)])
+
+
+def _with_closed_quotes(grid: Grid, separator: str) -> Grid:
+    """A stray quotation mark turns the rows after it into one cell."""
+    swallowed_row = rf"\n[\w-]+[{separator}][^ \n]*[{separator}]"
+    if (cell := pc.index(pc.match_substring_regex(grid.cells, swallowed_row), True).as_py()) >= 0:
+        row = int(grid.starts.searchsorted(cell, "right")) - 1
+        raise InputError(f"{grid.place(row)} has a quotation mark that is not closed.")
+    return grid
 
 
 def _separator(sample: list[str]) -> str | None:

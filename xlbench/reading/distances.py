@@ -45,7 +45,7 @@ def _gower(table: pd.DataFrame) -> Floats:
         both = known[:, None] & known
         total += np.where(both, difference, 0)
         shared += both
-    return np.divide(total, shared, out=np.full_like(total, np.nan), where=shared > 0)
+    return _mean(total, shared)
 
 
 def turned_round(similarity: Floats) -> Floats:
@@ -60,4 +60,8 @@ def combined(distances: Sequence[Floats]) -> Floats:
         if known.any():
             total[known] += (table[known] - table[known].min()) / (np.ptp(table[known]) or 1)
             count += known
-    return np.divide(total, count, out=np.full_like(total, np.nan), where=count > 0)
+    return _mean(total, count)
+
+
+def _mean(total: Floats, count: Floats) -> Floats:
+    return np.asarray(np.divide(total, count, out=np.full_like(total, np.nan), where=count > 0))

@@ -20,6 +20,8 @@ class Identity(Strict):
     script: str | None = None
     script_group: str | None = None
     family: str | None = None
+    latitude: float | None = None
+    longitude: float | None = None
     wikipedia_articles: int | None = None
 
 

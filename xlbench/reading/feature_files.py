@@ -28,7 +28,7 @@ from .repeats import check_repeats
 from .spellings import respellings
 from .table import Table
 from .vectors import find_vectors, read_vectors
-from .vocabulary import is_similarity, names_a_distance
+from .vocabulary import LANGUAGE, is_similarity, mentions, names_a_distance, role
 from .wide import read_wide, stated_rows
 
 
@@ -40,7 +40,7 @@ def read_features(
     sheet: str | None = None,
     rows: str | None = None,
 ) -> Features:
-    """The file's features in the order of `languages`, NaN where it lacks them, with a pair table `distance`."""
+    """The file's features in the order of `languages`, NaN where lacking, with a pair table `distance`."""
     path, lexicon, options = Path(path).expanduser(), Lexicon(label), Options(rows=rows, sheet=sheet)
     with about(str(path)):
         file = File.read(path)
@@ -50,18 +50,22 @@ def read_features(
         )
         if found is None:
             raise InputError(
-                "no table of languages was found. Give a row for each language, starting with its code, or the "
-                "columns source, target and distance."
+                "no table of languages was found. Give a row for each language, starting with its code, "
+                "or the columns source, target and distance."
             )
         if isinstance(found, Layout):
             features, labels, chosen = _from_pairs(found, languages, options, path.stem)
         else:
             features, labels, chosen = _from_vectors(*found, languages)
     covered = np.isfinite(features.pairs["distance"]) & ~np.eye(len(languages), dtype=bool)
-    lacking = [languages[i].label for i in np.flatnonzero(~covered.any(axis=0) & ~covered.any(axis=1))]
-    first, *notes = features.notes
-    first = f"{path.name}: {first}; covers {len(languages) - len(lacking)} of {counted(len(languages), 'language')}"
-    notes.insert(0, first + (f" (lacks {listed(lacking)})." if lacking else "."))
+    lacking = [
+        one.label
+        for one, known in zip(languages, (covered | covered.T).any(axis=0), strict=True)
+        if not known
+    ]
+    coverage = f"covers {len(languages) - len(lacking)} of {counted(len(languages), 'language')}"
+    coverage += f" (lacks {listed(lacking)})" if lacking else ""
+    notes = [f"{path.name}: {features.notes[0]}; {coverage}.", *features.notes[1:]]
     unknown = [cell for cell in labels if cell and cell not in chosen and not lexicon.find(cell)]
     if lacking and unknown:
         notes.append(f"Unknown labels in it: {quoted(unknown)}. --label LABEL=CODE gives their codes.")
@@ -87,7 +91,7 @@ def _from_vectors(table: Table, column: int, languages: Sequence[Language]) -> A
 
 
 def _find_pairs(grid: Grid, lexicon: Lexicon, languages: Sequence[Language]) -> Layout | None:
-    """The layout of a table of pairs, told from vectors whose columns or categories happen to be languages."""
+    """The layout of a table of pairs, told from vectors whose columns happen to be language codes."""
     for table in candidates(grid, lexicon):
         if not (layout := by_languages(table, Options())):
             continue
@@ -98,14 +102,11 @@ def _find_pairs(grid: Grid, lexicon: Lexicon, languages: Sequence[Language]) -> 
             return (
                 layout if any((found := lexicon.find(name)) and found.key in keys for name in heads) else None
             )
-        repeating = all(
-            len(table.labels(column).distinct) < len(table.body) for column in table.language_columns
-        )
-        return (
-            layout
-            if repeating or len(ends(table, Options())) == 2 or any(map(names_a_distance, table.names))
-            else None
-        )
+        columns = table.language_columns
+        repeating = all(len(table.labels(column).distinct) < len(table.body) for column in columns)
+        named = all(mentions(table.names[c], LANGUAGE) or role(table.names[c]) for c in columns)
+        valued = any(names_a_distance(name) or is_similarity(name) for name in table.names)
+        return layout if repeating or named or valued else None
     return None
 
 
@@ -127,9 +128,11 @@ def _from_pairs(layout: Layout, languages: Sequence[Language], options: Options,
             pair_table(cells.source.codes, cells.target.codes, values, len(labels) + 1), directed
         )
         similar = _is_similarity(square, name, stem)
-        turned += [name or "the cells"] * similar
+        turned += [name if layout.row_labels is None else "the cells"] * similar
         tables[name] = square[np.ix_(order, order)]
-        as_distances.append((distances.turned_round(square) if similar else square)[np.ix_(order, order)])
+        distance = distances.turned_round(square) if similar else square.copy()
+        distance[np.diag_indices(len(labels))] = 0
+        as_distances.append(distance[np.ix_(order, order)])
     plain = [table for name, table in zip(columns, as_distances, strict=True) if name.lower() == "distance"]
     if len(columns) == 1:
         tables, summary = {"distance": as_distances[0]}, "a distance for each pair"
@@ -139,7 +142,7 @@ def _from_pairs(layout: Layout, languages: Sequence[Language], options: Options,
         summary = f"{len(columns)} values for each pair" + (
             "" if plain else ", whose scaled mean is the distance"
         )
-    summary += f", with {listed(turned)} read as similarities and turned round" if turned else ""
+    summary += f" (similarities turned round: {listed(turned)})" if turned else ""
     return Features(pd.DataFrame(), tables, notes=[summary, *cells.notes]), labels, chosen
 
 

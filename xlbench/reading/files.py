@@ -20,6 +20,7 @@ from .markup import is_latex, latex_rows
 from .options import MAX_BYTES, Options, check_cell_count
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_GZIP_SIGNATURE = b"\x1f\x8b"
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,12 @@ class File:
         else:
             import charset_normalizer
 
-            # Labels are codes and English names; among all code pages, a short file's accents are a toss-up.
-            usual = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
-            matches = charset_normalizer.from_bytes(self.content, cp_isolation=usual, threshold=1)
-            text = str(matches.best() or "")
-        if not text:
-            raise InputError("it is not text, a workbook or a Parquet file. Save it as UTF-8 CSV.")
+            # Among all code pages, a short file's accents are a toss-up. Valid Unicode is Unicode.
+            usual = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+            matches = charset_normalizer.from_bytes(self.content, cp_isolation=usual, threshold=10)
+            text = str(max(matches, key=lambda match: match.encoding.startswith("utf"), default=""))
+        if not text or "\0\0" in text[:1000] or self.content.startswith(_GZIP_SIGNATURE):
+            raise InputError("it is not text, a workbook or Parquet. Unpack it, or save it as CSV.")
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
     def _sheets(self, wanted: str | None) -> Iterator[Grid]:
@@ -133,12 +134,18 @@ def _json_grid(text: str) -> Grid:
             position = space.end() if (space := blank.match(text, position)) else position
     except json.JSONDecodeError as error:
         raise InputError(f"line {error.lineno} is not JSON: {error.msg}.") from None
+    if len(values) == 1 and isinstance(whole := values[0], dict):
+        lists = [field for field in whole.values() if isinstance(field, list) and field]
+        if len(lists) == 1 and isinstance(lists[0][0], dict):  # {"results": [...]}
+            values = lists[0]
+        elif all(isinstance(field, dict | list) for field in whole.values()):
+            rows = [row if isinstance(row, dict) else dict(enumerate(row)) for row in whole.values()]
+            frame = pd.DataFrame(rows, index=list(whole))
+            are_columns = any(isinstance(field[0], str) for field in lists)
+            return Grid.from_frame(frame.T if are_columns else frame)
     if not all(isinstance(value, dict) for value in values):
         raise InputError(
-            'each JSON record must be an object, like {"source": "en", "target": "de", "f1": 71}.'
+            'each JSON record must be an object, like {"source": "en", "target": "de", "f1": 7}.'
         )
-    if len(values) == 1 and all(isinstance(row, dict | list) for row in values[0].values()):
-        rows = [row if isinstance(row, dict) else dict(enumerate(row)) for row in values[0].values()]
-        return Grid.from_frame(pd.DataFrame(rows, index=list(values[0])))
     nested = any(isinstance(field, dict) for field in values[0].values())
     return Grid.from_frame(pd.json_normalize(values) if nested else pd.DataFrame(values))

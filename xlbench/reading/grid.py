@@ -1,5 +1,6 @@
 """A file's cells as text, before anything is known about them."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -23,7 +24,7 @@ _DECORATION = re.compile(r"\x1b\[[0-9;]*m|</?[a-zA-Z]+ ?/?>|[\x00\xad\u200b-\u20
 
 def clean(cell: str) -> str:
     """A name or label without emphasis, footnote marks, invisible characters and extra spaces."""
-    return " ".join(unicodedata.normalize("NFKC", _DECORATION.sub("", cell)).split())
+    return " ".join(unicodedata.normalize("NFKC", html.unescape(_DECORATION.sub("", cell))).split())
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -13,7 +14,7 @@ from .messages import quoted
 from .numbers import looks_numeric
 from .options import Options
 from .table import SAMPLED_ROWS, Table
-from .vocabulary import LANGUAGE, is_metric, mentions, role, rows_in_corner, summaries
+from .vocabulary import LANGUAGE, is_metric, is_plain_role, mentions, role, rows_in_corner, summaries
 
 HEADER_WITHIN = 50  # rows that are not empty
 Found = TypeVar("Found")
@@ -37,25 +38,23 @@ def choose_sheet(grids: Sequence[Grid], find: Callable[[Grid], Found | None]) ->
 
 def find_layout(grids: Sequence[Grid], lexicon: Lexicon, options: Options) -> Layout:
     for recognise in (by_languages, _by_names):
-
-        def find(
-            grid: Grid, recognise: Callable[[Table, Options], Layout | None] = recognise
-        ) -> Layout | None:
-            return next(
-                filter(None, (recognise(table, options) for table in candidates(grid, lexicon))), None
-            )
-
-        if layout := choose_sheet(grids, find):
+        if layout := choose_sheet(grids, partial(_first_layout, recognise, lexicon, options)):
             return layout
     tables = [table for grid in grids for table in candidates(grid, lexicon)]
     if not tables:
         raise InputError("it has no rows of data below a header.")
     seen = max(tables, key=lambda table: len(table.names)).names
     raise InputError(
-        f"no table of languages was found; its widest row starts {quoted(seen)}. A long table has columns for "
-        "source, target and score (name them with --source, --target and --score); a wide one has languages "
-        "down its first column and across its header (say which with --rows source|target)."
+        f"no table of languages was found; its widest row starts {quoted(seen)}. A long table has columns "
+        "for source, target and score (name them with --source, --target and --score); a wide one has "
+        "languages down its first column and across its header (say which with --rows source|target)."
     )
+
+
+def _first_layout(
+    recognise: Callable[[Table, Options], Layout | None], lexicon: Lexicon, options: Options, grid: Grid
+) -> Layout | None:
+    return next(filter(None, (recognise(table, options) for table in candidates(grid, lexicon))), None)
 
 
 def candidates(grid: Grid, lexicon: Lexicon) -> Iterator[Table]:
@@ -105,7 +104,9 @@ def ends(table: Table, options: Options) -> dict[str, list[int]]:
     found = {end: table.matching(name) for end, name in given.items() if name is not None}
     taken = [column for columns in found.values() for column in columns]
     for end in given.keys() - found.keys():
-        found[end] = [c for c in table.language_columns if role(table.names[c]) == end and c not in taken]
+        columns = [c for c in table.language_columns if role(table.names[c]) == end and c not in taken]
+        # `source` rather than `source_script`, and `target` rather than `test_set`.
+        found[end] = [column for column in columns if is_plain_role(table.names[column])] or columns
     return {end: columns for end, columns in found.items() if columns}
 
 
@@ -117,7 +118,8 @@ def _as_wide(table: Table) -> Layout | None:
         if name and not table.holds_text(column) and not summaries([name])
     ]
     heads = {language.key for name in across if not is_metric(name) and (language := find(name))}
-    if not heads or 2 * sum(find(name) is not None for name in across) < len(across):
+    known = sum(find(name) is not None for name in across)
+    if not heads or 2 * known < len(across) or 2 * sum(map(looks_numeric, across)) >= len(across):
         return None
 
     def fitness(column: int) -> tuple[int, int, bool]:
@@ -130,10 +132,10 @@ def _as_wide(table: Table) -> Layout | None:
     sample = table.sample(best)
     if not shared and len(set(sample)) < len(sample) and not all(table.agree(best, c) for c in columns):
         return None  # a long table whose other columns, such as gen and geo, happen to be codes
-    first = table.names[0]
-    if best == 0 and not table.names[-1] and not role(first) and (language := find(first)):
-        if table.holds_numbers(len(table.names) - 1) and language.key not in heads:  # the corner is left out
-            table = replace(table, names=["", *table.names[:-1]])
+    unnamed_last = not table.names[-1] and table.holds_numbers(len(table.names) - 1)
+    first = find(table.names[0]) if best == 0 and unnamed_last and not role(table.names[0]) else None
+    if first and first.key not in heads:  # the header has no corner cell
+        table = replace(table, names=["", *table.names[:-1]])
     return Layout(table, best)
 
 

@@ -12,6 +12,15 @@ from .vocabulary import summaries
 LEAVE_OUT = "-"  # as in `--label multi=-`
 
 
+def glossed_code(label: str) -> str | None:
+    """The code of a label like `English (en)`, whose two parts name one language."""
+    parts = re.fullmatch(r"(.+?) ?\((.+)\)", label)
+    found = [try_resolve(part) for part in parts.groups()] if parts else []
+    if found and found[0] and found[1] and found[0].key == found[1].key:
+        return found[0].label if found[0].label[0].islower() else found[1].label
+    return None
+
+
 class Lexicon:
     """`fixes` map a label to a code; `pins` give a label's facts; `pattern` finds the label inside a cell."""
 
@@ -45,7 +54,7 @@ class Lexicon:
         return resolve_all([label], {label: code})[0] if code else try_resolve(label)
 
     def _fix(self, label: str) -> str | None:
-        return self.fixes.get(label) or self._any_case.get(label.casefold())
+        return self.fixes.get(label) or self._any_case.get(label.casefold()) or glossed_code(label)
 
     def left_out(self, labels: Sequence[str]) -> set[str]:
         """Those of an axis's labels that head a summary, or that the user has left out."""
@@ -56,7 +65,8 @@ class Lexicon:
         """Each label's language, or one error that lists all the unknown ones."""
         free = [label for label in labels if label not in self.pins]
         try:
-            found = dict(zip(free, resolve_all(free, self.fixes), strict=True))
+            fixes = {label: code for label in free if (code := self._fix(label))}
+            found = dict(zip(free, resolve_all(free, fixes), strict=True))
         except InputError as error:
             raise InputError(f"{error} --label LABEL={LEAVE_OUT} leaves a label out.") from None
         return found | {

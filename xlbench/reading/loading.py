@@ -20,17 +20,22 @@ from .messages import about
 from .options import Options
 from .table import Table
 
+_IN_TOML = "\nIn a TOML file, an option is the field of the same name, or `labels`, or `features`."
+
 
 def load_entry(entry: Entry, folder: Path, name: str, info: MatrixInfo) -> Matrix:
     tables = [(side, *_language_table(side, folder)) for side in entry.tables]
-    # A metric named in the entry settles these; otherwise the file's own names do.
-    options = Options(
-        **{field.name: getattr(entry, field.name) for field in fields(Options)}
-        | ({} if info.higher_is_better else {"lower_is_better": True})
-        | ({} if info.transform == "none" else {"transform": "log"})
-    )
+    options = Options(**{field.name: getattr(entry, field.name) for field in fields(Options)})
+    # The entry's `metric` can settle these too; if it does not, the file's own names may.
+    if not info.higher_is_better:
+        options = replace(options, lower_is_better=True)
+    if info.transform == "log":
+        options = replace(options, transform="log")
     lexicon = _lexicon(entry, [(side, table) for side, table, _ in tables])
-    reading = read(_path(entry, folder), options, lexicon, name)
+    try:
+        reading = read(_path(entry, folder), options, lexicon, name)
+    except InputError as error:
+        raise InputError(f"{error}{_IN_TOML if '--' in str(error) else ''}") from None
     matrix = reading.matrix
     if entry.languages:
         for label in set(entry.languages) - set(matrix.labels):

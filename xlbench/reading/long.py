@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..arrays import Mask
 from ..errors import InputError
 from . import vocabulary
 from .cells import Cells, check_row_lengths, refuse_rows
@@ -29,9 +30,10 @@ def find_ends(table: Table, options: Options) -> tuple[int, int]:
         ]
         columns = sorted(found.get(end, by_name), key=lambda column: table.names[column].lower())
         if not columns:
+            names = quoted(table.names[column] for column in table.language_columns)
             raise InputError(
-                "its column names do not say which language is trained on and which is evaluated. Add --source "
-                f"COL and --target COL; languages are in {quoted(table.names[c] for c in table.language_columns)}."
+                "its column names do not say which language is trained on and which is evaluated. "
+                f"Add --source COL and --target COL; languages are in {names}."
             )
         if not all(table.agree(columns[0], column) for column in columns[1:]):
             names = quoted(table.names[column] for column in columns)
@@ -110,11 +112,11 @@ def read_long(table: Table, source: int, target: int, score: int) -> Cells:
     )
 
 
-def _unknown(table: Table, labels: Labels) -> np.ndarray:
+def _unknown(table: Table, labels: Labels) -> Mask:
     return labels.among({label for label in labels.distinct if table.lexicon.find(label) is None})
 
 
-def skipped_note(table: Table, rows: np.ndarray) -> list[str]:
+def skipped_note(table: Table, rows: Mask) -> list[str]:
     """The note on rows that hold no scores. Rules and fences are not worth one."""
     worded = rows.copy()
     for row in np.flatnonzero(rows).tolist():

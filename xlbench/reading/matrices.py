@@ -195,7 +195,7 @@ def _categorical(labels: Labels) -> Any:
 
 def _lower_is_better_hint(cells: Cells, name: str) -> list[str]:
     grid = cells.table.grid
-    titles = [cell for row in np.flatnonzero(grid.extents[: cells.table.top]) for cell in grid.row(row)]
+    titles = [cell for row in np.flatnonzero(grid.extents[: cells.table.top]) for cell in grid.row(int(row))]
     for text in (*titles, grid.sheet or "", name):
         if is_lower_better(text):
             return [f"{quoted([text])} suggests that lower is better. If so, add --lower-is-better."]

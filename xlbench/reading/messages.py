@@ -24,6 +24,8 @@ def quoted(items: Iterable[str], limit: int = 6) -> str:
 
 def problems(lines: Sequence[str], total: int, remedy: str) -> InputError:
     """One error for `total` problems, of which `lines` are the first."""
+    if total == 1:
+        return InputError(f"{lines[0]} {remedy}")
     rest = [f"and {total - len(lines):,} more"] if total > len(lines) else []
     return InputError("\n  ".join([counted(total, "problem"), *lines, *rest]) + f"\n{remedy}")
 

@@ -26,7 +26,7 @@ def is_npz(file: File) -> bool:
 
 
 def npz_frame(file: File, lexicon: Lexicon) -> pd.DataFrame:
-    """A row for each language. Pair values have the languages as columns too, and their name in the corner."""
+    """A row for each language. Pair values have the languages as columns too, and their name as corner."""
     try:
         with np.load(io.BytesIO(file.content), allow_pickle=False) as archive:
             arrays: dict[str, Any] = dict(archive)

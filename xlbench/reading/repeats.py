@@ -1,5 +1,6 @@
 """Several rows for one pair: repeats are averaged, and different experiments are refused."""
 
+import re
 import shlex
 from collections.abc import Sequence
 
@@ -34,6 +35,7 @@ def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
         table.names[column]: labels.used
         for column, labels in varying.items()
         if column not in counters and _is_condition(cells, column, labels, explained)
+        if not (explained and any(_spells_out(labels, varying[counter]) for counter in counters))
     }
     if conditions:
         differences = "; ".join(f"{name!r} ({quoted(values)})" for name, values in conditions.items())
@@ -49,17 +51,23 @@ def _is_incidental(cells: Cells, column: int) -> bool:
     name, table = cells.table.names[column], cells.table
     if not vocabulary.words(name):
         return not table.holds_text(column)
-    measured = mentions(name, vocabulary.METRICS | vocabulary.SPREADS) and not table.holds_text(column)
+    kind = vocabulary.words(name)[-1]  # of `dev_loss`, but not of `loss_weight` or `lora_rank`
+    measured = kind in (vocabulary.METRICS | vocabulary.SPREADS) - {"rank"} and not table.holds_text(column)
     return (is_bookkeeping(name) and not is_repeat(name)) or measured
 
 
 def _is_condition(cells: Cells, column: int, labels: Labels, explained: bool) -> bool:
-    values = len(labels.used)
     if mentions(cells.table.names[column], vocabulary.CONDITIONS):
-        # A path such as models/en-seed1 has a value for every run, where a real condition has a few.
-        return not explained or values <= len(cells.source.used)
-    recurring = 2 * values <= len(np.unique(cells.row))
+        return True
+    # A setting takes a few values, again and again; another measurement takes a new one in most rows.
+    recurring = len(labels.used) <= max(2, len(np.unique(cells.row)) / 2)
     return not explained and (cells.table.holds_text(column) or recurring)
+
+
+def _spells_out(labels: Labels, seeds: Labels) -> bool:
+    """Whether each cell contains its row's seed, as the path `models/en-seed1` does."""
+    _, first = np.unique(labels.codes * len(seeds.distinct) + seeds.codes, return_index=True)
+    return all(seeds.at(row) in re.findall(r"\d+", labels.at(row)) for row in first.tolist())
 
 
 def mixed_conditions(cells: Cells) -> list[str]:

@@ -13,7 +13,7 @@ from .grid import Grid, clean
 from .lexicon import Lexicon
 from .messages import listed, quoted
 from .numbers import is_gap, looks_numeric, parse_numbers
-from .vocabulary import TASKS_AND_SPLITS, words
+from .vocabulary import CONDITIONS, LANGUAGE, TASKS_AND_SPLITS, mentions, role, words
 
 SAMPLED_ROWS = 24
 
@@ -123,10 +123,12 @@ class Table:
     def _holds_languages(self, column: int) -> bool:
         if not self.holds_text(column):
             return False
-        sample = self.sample(column)
-        if {cell.lower() for cell in sample} <= TASKS_AND_SPLITS and "task" in words(self.names[column]):
-            return False
-        return 2 * sum(self.lexicon.find(cell) is not None for cell in sample) >= len(sample) > 0
+        sample, name = self.sample(column), self.names[column]
+        is_condition = mentions(name, CONDITIONS) and not mentions(name, LANGUAGE)
+        if is_condition and (not role(name) or {cell.lower() for cell in sample} <= TASKS_AND_SPLITS):
+            return False  # ner, pos and dev are codes too
+        known = sum(self.lexicon.find(cell) is not None for cell in sample)
+        return known > 0 and (2 * known >= len(sample) or mentions(name, LANGUAGE))
 
     def agree(self, first: int, second: int) -> bool:
         """Whether two columns mostly name the same languages, as a code and a name do."""

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class TomlMatrix(MatrixSource):
-    """The matrix that the TOML file at `path` describes. Raises `InputError` if the description is invalid."""
+    """The matrix that the TOML file at `path` describes. Raises `InputError` if it is invalid."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)

@@ -19,6 +19,7 @@ _ROLES = (
     },
 )
 LANGUAGE = _set("lang language lng code iso glottocode")
+_HEADING_FILLERS = LANGUAGE | _set("on set data file treebank name id")
 ERROR_METRICS = _set("perplexity ppl loss error err wer cer ter nll bpb bpc entropy mse rmse mae rank")
 METRICS = ERROR_METRICS | _set(
     "score accuracy acc f1 f bleu spbleu sacrebleu chrf comet bleurt meteor rouge las uas em mrr precision "
@@ -62,8 +63,12 @@ def role(name: str) -> str | None:
 
 def heading_role(cell: str) -> str | None:
     """The role of a heading like `Target language`, which says nothing else."""
-    rest = [word for word in words(cell) if not role(word) and word not in LANGUAGE | {"on"}]
+    rest = [word for word in words(cell) if not role(word) and word not in _HEADING_FILLERS]
     return None if rest else role(cell)
+
+
+def is_plain_role(name: str) -> bool:
+    return all(role(word) or word in LANGUAGE for word in words(name))
 
 
 def other_end(end: str) -> str:
@@ -75,8 +80,11 @@ def rows_in_corner(corner: str) -> str | None:
     marked = re.sub(r"(?i)\brows?\b", "↓", re.sub(r"(?i)\bcol(umn)?s?\b|-+>", "→", corner))
     parts = re.split(r"[\\/|,;→↓╲]| - |\b(?:to|vs|x)\b", marked)
     ends = [end for part in parts if (end := role(part))]
-    if not ends:
-        ends = [end for word in words(marked) if (end := role(word))]
+    if len(ends) < 2:  # a lone heading must say nothing else: `Test F1` is about the cells
+        named = [word for word in words(re.sub(r"\(.*\)", "", marked)) if word not in _HEADING_FILLERS]
+        ends = [end for word in named if (end := role(word))]
+        if len(ends) < len(named) or ("task" in named and len(named) > 1):
+            return None
     arrows = re.findall("[→↓]", marked)
     if len(ends) == 1:
         return other_end(ends[0]) if arrows == ["→"] else ends[0] if len(arrows) < 2 else None

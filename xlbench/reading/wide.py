@@ -47,8 +47,8 @@ def find_rows(table: Table, row_labels: int, options: Options) -> tuple[str, str
         ] != options.rows else "as given"
     if stated is None:
         raise InputError(
-            "nothing says whether its rows are the languages trained on or those evaluated. Add --rows source or "
-            "--rows target, or write source\\target or target\\source in the corner cell."
+            "nothing says whether its rows are the languages trained on or those evaluated. Add "
+            "--rows source or --rows target, or write source\\target or target\\source in the corner cell."
         )
     return stated[0], f"by {stated[1]}"
 
@@ -92,10 +92,12 @@ def _columns(table: Table, row_labels: int, options: Options) -> tuple[list[int]
     for column, name in enumerate(names):
         if column == row_labels or name in left_out:
             continue
-        before_labels = column < row_labels and name.lower() in ("id", "no", "no.", "run")
-        if column in asked or before_labels or column in table.language_columns:
+        # id, no and run are also Indonesian, Norwegian and Rundi.
+        counts_rows = name.lower() in ("id", "no", "no.") and column == 0 < row_labels < len(names) - 1
+        counts_runs = name.lower() == "run" and len(table.labels(row_labels).distinct) < len(table.body)
+        if column in asked or counts_rows or counts_runs or column in table.language_columns:
             spare.append(column)
-        elif lexicon.find(name) and not (name.lower() == "run" and not _has_codes(names, 3)):
+        elif lexicon.find(name):
             columns.append(column)
         elif table.holds_text(column) or _describes_rows(name):
             spare.append(column)
@@ -111,15 +113,11 @@ def _columns(table: Table, row_labels: int, options: Options) -> tuple[list[int]
             raise InputError(
                 f"column {column + 1} has scores but no language in {table.grid.place(table.top)}."
             )
-    ignored = [names[c] or f"number {c + 1}" for c in spare if c not in asked and table.sample(c)]
+    shown = [c for c in spare if names[c] or (c > columns[-1] and table.holds_numbers(c))]
+    ignored = [names[c] or f"(unnamed, number {c + 1})" for c in shown if c not in asked and table.sample(c)]
     dropped = sorted(left_out) + ignored
     notes = [f"Left out the column{'s' * (len(dropped) > 1)} {quoted(dropped)}."] if dropped else []
     return columns, spare, notes
-
-
-def _has_codes(names: list[str], length: int) -> bool:
-    """Whether most of the header is codes of this length; `run` is then Rundi, and not a count of runs."""
-    return 2 * sum(len(name) == length for name in names) > len(names)
 
 
 def _describes_rows(name: str) -> bool:
@@ -169,6 +167,6 @@ def _check_repeated_rows(table: Table, labels: Labels, spare: list[int]) -> None
     if counts.max() > 1 and not any(table.names[column] and table.sample(column) for column in spare):
         code = int(counts.argmax())
         raise InputError(
-            f"{labels.distinct[code]!r} heads {table.places(labels.codes == code)}. Keep one table in a file, "
-            "or add a seed column if these are repeats."
+            f"{labels.distinct[code]!r} heads {table.places(labels.codes == code)}. "
+            "Keep one table in a file, or add a seed column if these are repeats."
         )

@@ -1,0 +1,109 @@
+"""The registered matrices, against counts and cells read off the upstream files."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from xlbench import TomlMatrix
+
+REGISTRY = Path(__file__).parents[2] / "registry" / "matrices"
+PUBLISHED = {  # sources, targets, pairs, and some cells
+    "langrank-mt": (54, 54, 2862, {"tha>ron": 0.3208, "bel>est": 0.0678, "kaz>ita": 0.3573}),
+    "langrank-el": (54, 9, 477, {"jv>ug": 0.19, "ru>uk": 0.42, "so>bn": 0.09}),
+    "langrank-pos": (60, 26, 1531, {"bxr>am": 0.134, "he>lt": 0.5981, "ur>wbp": 0.4068, "la>am": 0}),
+    "langrank-dep": (30, 30, 870, {"ru>fr": 66.57, "no>bg": 66.92, "en>ko": 16.31, "ko>en": 20.45}),
+    "xpos": (65, 105, 6760, {"en>nl": 90.3910664, "mr>fro": 48.582786, "zh>it": 57.284505}),
+    "xpos-20000": (65, 105, 6760, {"en>nl": 90.0997528}),
+    "nnrank-ner": (51, 72, 3621, {"mk>it": 69.206854, "de>es": 77.581985, "eo>am": 50}),
+    "nnrank-ner-mbert": (51, 72, 3621, {"cs>el": 75.089768, "bg>es": 78.105437, "ckb>th": 1.1779315}),
+    "nnrank-pos": (58, 84, 4821, {}),
+    "blood-bank": (22, 22, 462, {"ja>ko": 1.1553604, "ko>ja": 0.9897395, "ta>he": 1.2556054}),
+    "super-donors": (
+        *(210, 46, 9630),
+        {"Abaza>Akan": 546.25375, "Slovene>Tsakhur": 25.600396, "Afrikaans>Zhuang (Northern)": 24.748184},
+    ),
+    "taxi1500": (
+        *(33, 799, 26334),
+        {"stan1293>stan1290": 0.5043151, "thai1261>telu1262": 0.2571383, "basq1248>mara1378": 0.2587254},
+    ),
+    "xnli": (15, 15, 210, {"stan1293>swah1253": 0.5097804, "swah1253>stan1293": 0.7518962}),
+    "pragmatic-sa": (16, 16, 240, {"eng>zho": 0.5964, "zho>spa": 0.7175, "tur>fra": 0.2806}),
+    "pragmatic-dep": (16, 16, 240, {"eng>zho": 21.44, "zho>spa": 37.24, "tur>fra": 24.16}),
+    "masakhaner2": (42, 42, 1722, {"hau>kin": 1, "xho>zul": 1, "eng>zul": 12}),
+}
+
+
+def source(name):
+    return TomlMatrix(REGISTRY / f"{name}.toml")
+
+
+def test_every_entry_is_checked_here_and_credited():
+    names = {path.stem for path in REGISTRY.glob("*.toml")}
+    assert names == {*PUBLISHED, "atlas-24", "atlas-38", "atlas-24-harmsen"}
+    for info in (source(name).info for name in names):
+        assert info.description and info.task and info.license and info.citation
+
+
+def test_atlas_rows_are_targets(cells):
+    full, small, paper = (source(name).load() for name in ("atlas-38", "atlas-24", "atlas-24-harmsen"))
+    assert (len(full), len(small)) == (1406, 552)
+    assert (cells(full)["uk>ru"], cells(full)["id>en"]) == (0.3, 0.3)
+    assert small.values.mean() == pytest.approx(-0.3118, abs=5e-5)
+    assert small.to_frame().query("target == 'en'").score.mean() == pytest.approx(0.022, abs=5e-4)
+    assert cells(paper) == {">".join(pair.split(">")[::-1]): value for pair, value in cells(small).items()}
+
+
+def test_atlas_pins_the_identities_of_the_paper():
+    paper = source("atlas-24-harmsen").load()
+    assert (
+        " ".join(paper.labels) == "fil he it ko zh mr el tr ja pt ru hr ps ca fr en ms ar sw sv uk vi cy fa"
+    )
+    by_label = dict(zip(paper.labels, paper.languages, strict=True))
+    assert (by_label["hr"].glottocode, by_label["ps"].glottocode) == ("sout1528", "sout2649")
+    assert (by_label["ps"].iso639_3, by_label["zh"].script_group) == ("pbu", "Han")
+    assert by_label["fil"].wikipedia_articles == 49164
+    assert not any(language.fallbacks for language in paper.languages)
+    assert all(language.fallbacks for language in source("atlas-24").load().languages)
+
+
+@pytest.mark.mirror
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_published_matrix(name, cells):
+    *size, spots = PUBLISHED[name]
+    matrix = source(name).load()
+    assert [len(set(matrix.source)), len(set(matrix.target)), len(matrix)] == size
+    measured = cells(matrix)
+    assert {pair: measured[pair] for pair in spots} == pytest.approx(spots, rel=1e-6)
+    assert matrix.info == source(name).info
+    assert matrix.info.higher_is_better == (name not in ("super-donors", "masakhaner2"))
+    assert (matrix.info.transform == "log", matrix.info.ranks_only) == (
+        name == "super-donors",
+        name == "masakhaner2",
+    )
+    assert not [column for column in matrix.features.names if column == "Rank" or column.endswith(" level")]
+
+
+@pytest.mark.mirror
+def test_nnrank_pos_is_the_mean_over_test_treebanks(cells):
+    rows = pd.read_csv(source("nnrank-pos").downloads[0].path())
+    rows = rows[rows.eval_file.str.endswith("-ud-test")].drop_duplicates(["train_file", "eval_file"])
+    by_treebank = rows.set_index(["train_file", "eval_file"]).accuracy
+    assert by_treebank["ru_taiga-ud-train", "lb_luxbank-ud-test"] == pytest.approx(0.6826923076923077)
+    means = rows.groupby(rows.train_file.str.split("_").str[0] + ">" + rows.eval_file.str.split("_").str[0])
+    expected = {pair: mean for pair, mean in means.accuracy.mean().items() if len(set(pair.split(">"))) == 2}
+    assert cells(source("nnrank-pos").load()) == pytest.approx(expected)
+
+
+@pytest.mark.mirror
+def test_own_features_and_label_fixes():
+    parsing = source("langrank-dep").load()
+    czech, russian = parsing.labels.index("cs"), parsing.labels.index("ru")
+    sizes = parsing.features.languages.loc[czech, ["Transfer lang dataset size", "Target lang dataset size"]]
+    assert (list(sizes), parsing.features.pairs["GENETIC"][russian, czech]) == ([114304, 12203], 0.4)
+    tagging = source("xpos").load()
+    trained = tagging.features.languages["train size"][np.unique(tagging.source)]
+    assert (trained.count(), trained.min(), trained.max()) == (65, 127, 163106)
+    codes = {language.label: language.iso639_3 for language in source("super-donors").load().languages}
+    assert [codes[f"{name} (Northern)"] for name in ("Saami", "Sotho")] == ["sme", "nso"]
