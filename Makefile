@@ -20,7 +20,7 @@ lint: $(VENV)/.dev
 # Pin the newest versions that pyproject.toml allows. Scores may move: run `xlbench verify` afterwards.
 constraints: $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --extra test --extra lint --universal --python-version 3.11 \
-		--upgrade --no-header --no-annotate --quiet --output-file constraints.txt
+		--fork-strategy fewest --upgrade --no-header --no-annotate --quiet --output-file constraints.txt
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

@@ -141,7 +141,6 @@ def load_results(folder: str | Path) -> dict[str, Any]:
                 dtype={**text, "rank": "Int64", "tied": "boolean"},
                 keep_default_na=False,
                 na_values=[""],
-                float_precision="round_trip",
             )
             saved[name] = table.assign(**{c: table[c].str.removeprefix("'") for c in text if c in table})
     except InputError:

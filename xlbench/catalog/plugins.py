@@ -109,20 +109,30 @@ def _run_file(path: Path) -> ModuleType:
     module = ModuleType(f"xlbench_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
-    for name in _neighbours.pop(path, []):
-        sys.modules.pop(name, None)
+    _search_next_in(path.parent)
+    while _neighbours:  # they may have been edited since, or have namesakes beside this file
+        sys.modules.pop(_neighbours.pop(), None)
     before = set(sys.modules)
-    # Compiled from the text, as bytecode can miss an edit made within the same second.
-    exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
-    _neighbours[path] = [name for name in set(sys.modules) - before if _lies_in(name, path.parent)]
-    for name in [module.__name__, *_neighbours[path]]:
+    try:
+        # Compiled from the text, as bytecode can miss an edit made within the same second.
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+    finally:
+        _neighbours.extend(name for name in set(sys.modules) - before if _lies_in(name, path.parent))
+    for name in [module.__name__, *_neighbours]:
         cloudpickle.register_pickle_by_value(sys.modules[name])
     return module
 
 
-_neighbours: dict[Path, list[str]] = {}
+_neighbours: list[str] = []
+_folders: list[str] = []
+
+
+def _search_next_in(folder: Path) -> None:
+    """After the installed packages, which a stray file must not shadow, and before other plugins' folders."""
+    usual = [entry for entry in sys.path if entry not in _folders]
+    if str(folder) not in usual:
+        _folders[:] = dict.fromkeys([str(folder), *_folders])
+    sys.path[:] = [*usual, *_folders]
 
 
 def _lies_in(name: str, folder: Path) -> bool:

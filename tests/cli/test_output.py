@@ -1,0 +1,69 @@
+import csv
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import xlbench
+
+
+def test_saved_results_load_whole_and_min_nan_stays_a_language(small_matrix, tmp_path):
+    small_matrix.write_text(small_matrix.read_text().replace("fin", "nan").replace("mar", "=1+1"))
+    results = xlbench.evaluate(
+        small_matrix, "uriel-ridge", "loso", out=tmp_path / "out", reading={"label": {"=1+1": "mar"}}
+    )
+    saved = xlbench.load_results(tmp_path / "out")
+    assert {"nan", "=1+1"} < set(saved["predictions"]["target"])
+    assert ",=1+1" not in (tmp_path / "out/predictions.csv").read_text()
+    for name in ("scores", "predictions", "groups"):
+        assert xlbench.render(saved[name], "json") == xlbench.render(getattr(results, name), "json")
+    sources = (
+        saved["provenance"]["methods"]["uriel-ridge"]["data"]
+        + saved["provenance"]["matrices"]["small"]["data"]
+    )
+    assert any("1.1.2" in source["release"] for source in sources)
+    assert {len(source["sha256"]) for source in sources} == {64}
+
+
+def test_out_replaces_its_own_files_and_no_others(cli, small_matrix, tmp_path):
+    options = ["run", small_matrix, "-p", "lolo", "--out", tmp_path]
+    (tmp_path / "scores.csv").write_text("mine")
+    refused = cli(*options, "-m", "mean")
+    assert (refused.status, (tmp_path / "scores.csv").read_text()) == (2, "mine")
+    assert not (tmp_path / "predictions.csv").exists()
+    (tmp_path / "scores.csv").unlink()
+    assert [cli(*options, "-m", method).status for method in ("mean", "random")] == [0, 0]
+    edited = (tmp_path / "scores.csv").read_text() + "my note\n"
+    (tmp_path / "scores.csv").write_text(edited)
+    assert (cli(*options, "-m", "mean").status, (tmp_path / "scores.csv").read_text()) == (2, edited)
+    assert cli("run", small_matrix, "--out", small_matrix).status == 2
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\x00"), min_size=1))
+def test_any_text_stays_one_inert_cell(text):
+    frame = pd.DataFrame({"name": [text], "value": [-1.5]})
+    assert json.loads(xlbench.render(frame, "json")) == [{"name": text, "value": -1.5}]
+    [_, [cell, value]] = csv.reader(io.StringIO(xlbench.render(frame, "csv"), newline=""))
+    assert (cell.removeprefix("'"), value) == (text, "-1.5")
+    assert not cell.lstrip().startswith(("=", "+", "-", "@"))
+    assert xlbench.render(frame, "markdown").count("\n") == 3
+
+
+@pytest.mark.parametrize(
+    ("format", "expected"),
+    [("markdown", r"| &lt;b&gt;\|\_&amp;% |"), ("latex", r"\textless{}b\textgreater{}\textbar{}\_\&\% \\")],
+)
+def test_markup_is_escaped(format, expected):
+    assert expected in xlbench.render(pd.DataFrame({"name": ["<b>|_&%"]}), format)
+
+
+def test_unknown_is_null_in_json():
+    frame = pd.DataFrame({"a": [np.nan, np.inf], "b": pd.array([None, 2], "Int64"), "c": [None, "x"]})
+    assert json.loads(xlbench.render(frame, "json")) == [
+        {"a": None, "b": None, "c": None},
+        {"a": None, "b": 2, "c": "x"},
+    ]

@@ -1,0 +1,90 @@
+import json
+import signal
+import time
+from pathlib import Path
+
+import pytest
+
+BUSY = "start = time.process_time()\nwhile time.process_time() < start + 0.06: pass"
+
+
+def statuses(rows):
+    return {row["method"]: row["status"] for row in rows}
+
+
+def running(pid):
+    stat = Path(f"/proc/{pid}/stat")
+    return stat.exists() and stat.read_text().split()[2] != "Z"
+
+
+@pytest.mark.parametrize(
+    ("fault", "reason"),
+    [
+        ("raise KeyError('oops')", "KeyError: 'oops' (mine.py, line"),
+        ("return np.full(len(pairs), np.nan)", "NaN or infinity for 14 of 14 pairs"),
+        ("return np.zeros(3)", "shape (3,) for 14 pairs"),
+        ("return None", "shape () for 14 pairs"),
+        ("sys.exit(0)", "SystemExit"),
+    ],
+)
+def test_a_fault_in_one_fold_fails_that_method_alone(cli, plugin, small_matrix, fault, reason):
+    mine = plugin(f"if self.held_out == 'rus': {fault}")
+    ran = cli("run", small_matrix, *mine.options, "-m", "mean")
+    assert (ran.status, statuses(ran.json)) == (1, {"mean": "ok", "mine": "failed"})
+    [row] = [row for row in ran.json if row["method"] == "mine"]
+    assert (row["value"], row["rank"]) == (None, None)
+    assert row["reason"].startswith("fold rus: ")
+    assert reason in row["reason"]
+    fits = len(mine.fits)
+    assert "failed: mine" in cli("run", small_matrix, *mine.options, "--format", "table").stdout
+    assert len(mine.fits) > fits
+
+
+def test_hangs_crashes_and_printing_leave_the_others_and_the_json_whole(start, plugin, small_matrix):
+    plugins = [
+        plugin("while True: pass", "hangs"),
+        plugin("os._exit(3)", "exits"),
+        plugin("os.kill(os.getpid(), signal.SIGKILL)", "killed"),
+        plugin("print('noise'); os.write(1, b'noise')", "prints"),
+    ]
+    plugins[-1].path.write_text("print('noise')\n" + plugins[-1].path.read_text())
+    options = [option for each in plugins for option in each.options]
+    process = start("run", small_matrix, *options, "-m", "mean", "-j", 2, "--timeout", 5)
+    output, messages = process.communicate()
+    reasons = {row["method"]: row["reason"] for row in json.loads(output)}
+    assert process.returncode == 1
+    assert (reasons["mean"], reasons["prints"]) == (None, None)
+    assert "--timeout of 5 s" in reasons["hangs"]
+    assert "died (exit status 3)" in reasons["exits"]
+    assert "died (exit status -9)" in reasons["killed"]
+    assert "noise" in messages
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_a_stopped_run_leaves_no_worker_and_resumes(start, cli, plugin, small_matrix, tmp_path, stop):
+    gate = tmp_path / "gate"
+    mine = plugin(
+        f"{BUSY}\nwhile self.held_out == 'rus' and not os.path.exists({str(gate)!r}): time.sleep(0.01)"
+    )
+    process = start("run", small_matrix, *mine.options, "-j", 1)
+    mine.wait_for_fits(4)  # in Glottocode order, Russian is the fourth
+    process.send_signal(stop)
+    _, messages = process.communicate(timeout=60)
+    assert process.returncode == (130 if stop == signal.SIGINT else -9)
+    assert "Traceback" not in messages
+    deadline = time.monotonic() + 30
+    while running(mine.fits[0]):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    gate.touch()
+    resumed = cli("run", small_matrix, *mine.options)
+    assert len(mine.fits) == 4 + 5
+    assert resumed.json == cli("run", small_matrix, *mine.options, "--no-cache").json
+
+
+def test_a_predictor_that_cannot_be_pickled_fails_alone(cli, plugin, small_matrix):
+    mine = plugin()
+    mine.path.write_text(mine.path.read_text() + "import threading\nMine.lock = threading.Lock()\n")
+    ran = cli("run", small_matrix, *mine.options, "-m", "mean", "-j", 1)
+    assert statuses(ran.json) == {"mean": "ok", "mine": "failed"}
+    assert "cannot be pickled" in ran.json[-1]["reason"]
