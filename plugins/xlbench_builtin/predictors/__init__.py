@@ -3,6 +3,7 @@
 from xlbench import Predictor, TwoWayMeans
 
 from ..forest import Forest
+from ..xlpredict import XLPredict
 from .boosted import LangRank, NLPerf
 from .controls import EnglishFirst, Mean, Random
 from .nearest import Nearest
@@ -20,4 +21,5 @@ PREDICTORS: list[type[Predictor]] = [
     ScikitLearn,
     LangRank,
     NLPerf,
+    XLPredict,
 ]
