@@ -1,0 +1,61 @@
+"""Histograms of null distributions, and values with their intervals."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .drawing import BLUE, INK, MUTED, RED, drawing, legible
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def null_histogram(panels: Mapping[str, tuple[ArrayLike, float]], *, bins: int = 25) -> "Figure":
+    """Panels side by side: {axis label: (the null's replicates, the observed value)}."""
+    from matplotlib.ticker import MaxNLocator
+
+    with drawing(1 + 2.8 * len(panels), 2.7) as figure:
+        row = figure.subplots(1, len(panels), squeeze=False)[0]
+        for axes, (label, (replicates, observed)) in zip(row, panels.items(), strict=True):
+            null = np.asarray(replicates, float)
+            null = null[np.isfinite(null)]
+            axes.hist(null, bins, color="#9dbfdb", edgecolor="white", linewidth=0.4)
+            axes.axvline(null.mean(), color=INK, ls="--", lw=1, label=f"null mean {null.mean():z.3f}")
+            axes.axvline(observed, color=RED, lw=1.6, label=f"observed {observed:z.3f}")
+            axes.set_xlabel("\n".join(map(legible, label.splitlines())))
+            axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+            axes.xaxis.set_major_locator(MaxNLocator(5))
+            axes.legend(
+                loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, columnspacing=1, handlelength=1.5
+            )
+        row[0].set_ylabel("Replicates")
+    return figure
+
+
+def interval_chart(
+    names: Sequence[str],
+    values: ArrayLike,
+    low: ArrayLike | None = None,
+    high: ArrayLike | None = None,
+    *,
+    label: str,
+    reference: float | None = 0.0,
+) -> "Figure":
+    """A dot for each name, from the top down, with a line from `low` to `high` and one at `reference`."""
+    with drawing(5.2, 0.7 + 0.21 * len(names)) as figure:
+        axes = figure.subplots()
+        rows = np.arange(len(names))
+        if reference is not None:
+            axes.axvline(reference, color=MUTED, lw=0.8, ls="--")
+        if low is not None and high is not None:
+            axes.hlines(rows, np.asarray(low, float), np.asarray(high, float), color=BLUE, lw=1.2)
+        axes.plot(np.asarray(values, float), rows, "o", color=BLUE, ms=4.5)
+        axes.set_yticks(rows, [legible(name, limit=40) for name in names])
+        axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=legible(label))
+        axes.tick_params(axis="y", length=0)
+        axes.grid(axis="y", color="#e6e6e6", lw=0.5)
+        axes.set_axisbelow(True)
+        axes.spines["left"].set_visible(False)
+    return figure

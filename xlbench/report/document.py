@@ -1,0 +1,148 @@
+"""A report: sections of sentences, tables and figures, as one HTML page and as files for a paper."""
+
+from base64 import b64encode
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..output.tables import number, render
+from .drawing import figure_bytes
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+PAGE = "report.html"
+MOST_ROWS = 500  # on the page; the files have all
+
+
+def file_names(tables: Iterable[str] = (), figures: Iterable[str] = (), page: str = PAGE) -> list[str]:
+    """What `Report.files` will hold, for an `OutputFolder` made before the work."""
+    names = [f"{name}.{suffix}" for name in tables for suffix in ("csv", "tex")]
+    return [page, *names, *(f"{name}.{suffix}" for name in figures for suffix in ("pdf", "png"))]
+
+
+@dataclass(frozen=True)
+class Text:
+    kind = "text"
+    text: str
+
+
+@dataclass(frozen=True)
+class Bullets:
+    kind = "bullets"
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Code:
+    kind = "code"
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    kind = "table"
+    name: str | None
+    frame: pd.DataFrame
+    caption: str
+    folded: bool
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [pd.api.types.is_numeric_dtype(column) for _, column in self.frame.items()]
+
+    @property
+    def rows(self) -> list[list[str]]:
+        return [
+            list(map(number, row)) for row in self.frame.head(MOST_ROWS).astype(object).to_numpy().tolist()
+        ]
+
+    def files(self) -> dict[str, str]:
+        return {
+            f"{self.name}.csv": render(self.frame, "csv"),
+            f"{self.name}.tex": render(self.frame, "latex"),
+        }
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    kind = "picture"
+    name: str | None
+    figure: "Figure"
+    caption: str
+
+    @cached_property
+    def png(self) -> bytes:
+        return figure_bytes(self.figure, "png")
+
+    @property
+    def uri(self) -> str:
+        return "data:image/png;base64," + b64encode(self.png).decode()
+
+    @property
+    def width(self) -> int:
+        """In CSS pixels, at which the figure's text is about as large as a caption's."""
+        return round(int.from_bytes(self.png[16:20]) * 0.58)  # a PNG's header holds its width there
+
+    def files(self) -> dict[str, bytes]:
+        return {f"{self.name}.pdf": figure_bytes(self.figure, "pdf"), f"{self.name}.png": self.png}
+
+
+@dataclass
+class Section:
+    heading: str
+    blocks: list[Text | Bullets | Code | Table | Picture] = field(default_factory=list)
+
+
+class Report:
+    """Add blocks in reading order. Everything given is plain text, and is escaped.
+
+    The `name` of a table or figure is the stem of its files; None keeps it to the page.
+    """
+
+    def __init__(self, title: str, subtitle: str = "") -> None:
+        self.title, self.subtitle = title, subtitle
+        self.sections = [Section("")]
+
+    def section(self, heading: str) -> None:
+        self.sections.append(Section(heading))
+
+    def text(self, *paragraphs: str) -> None:
+        self.sections[-1].blocks += map(Text, paragraphs)
+
+    def bullets(self, items: Iterable[str]) -> None:
+        self.sections[-1].blocks.append(Bullets(tuple(items)))
+
+    def code(self, text: str) -> None:
+        self.sections[-1].blocks.append(Code(text))
+
+    def table(
+        self, name: str | None, frame: pd.DataFrame, caption: str = "", *, folded: bool = False
+    ) -> None:
+        """The index is not shown. A `folded` table opens at a click on its caption."""
+        self.sections[-1].blocks.append(Table(name, frame, caption, folded))
+
+    def figure(self, name: str | None, figure: "Figure", caption: str = "") -> None:
+        self.sections[-1].blocks.append(Picture(name, figure, caption))
+
+    def html(self) -> str:
+        """One page that needs no other file, no script and no network."""
+        templates = Environment(
+            loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+        )
+        return templates.get_template("report.html").render(report=self, most_rows=MOST_ROWS)
+
+    def files(self, page: str = PAGE) -> dict[str, str | bytes]:
+        """For `OutputFolder.write`: the page, each table as CSV and LaTeX, each figure as PDF and PNG."""
+        files: dict[str, str | bytes] = {page: self.html()}
+        for block in (block for section in self.sections for block in section.blocks):
+            if isinstance(block, Table | Picture) and block.name:
+                own = block.files()
+                if files.keys() & own:
+                    raise ValueError(f"The report has two {block.kind}s named {block.name!r}.")
+                files.update(own)
+        return files

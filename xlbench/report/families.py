@@ -1,0 +1,52 @@
+"""The order and colours of languages in a figure."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ..languages import Language, try_resolve
+
+# Dark enough for small text on white.
+COLOURS = ("#0b69a8", "#c4500a", "#00795c", "#a8327f", "#7a5c00", "#5b3fb5", "#c01830", "#007f95", "#5a7d00")
+COLOURS += ("#14295e", "#6b2f1a", "#d6487e")
+OTHER, OTHER_COLOUR = "Other", "#555555"
+
+
+def groups_of(languages: Sequence[Language]) -> list[str]:
+    """Each language's family. One that holds over a third of the languages is split into its branches."""
+    sizes = Counter(language.family for language in languages)
+    return [
+        _branch(language) if sizes[language.family] > max(6, len(languages) / 3) else language.family or OTHER
+        for language in languages
+    ]
+
+
+def _branch(language: Language) -> str:
+    family = language.family or OTHER
+    for glottocode in language.lineage[1:]:
+        ancestor = try_resolve(glottocode)
+        # Glottolog nests the usual branches in nodes such as "Classical Indo-European".
+        if ancestor and family not in ancestor.name:
+            return f"{family}: {ancestor.name}"
+    return family
+
+
+def family_order(languages: Sequence[Language], groups: Sequence[str]) -> list[int]:
+    """Large families first, and relatives next to each other."""
+    sizes = Counter(language.family for language in languages if language.family)
+
+    def place(index: int) -> tuple[int, str, str, tuple[str, ...], tuple[str, str, str]]:
+        language = languages[index]
+        size = sizes[language.family or ""]
+        return -size, language.family or "", groups[index], language.lineage, language.sort_key
+
+    return sorted(range(len(languages)), key=place)
+
+
+def group_colours(groups: Sequence[str]) -> dict[str, str]:
+    """A colour for each of the largest groups, in order of appearance; the rest count as `OTHER`."""
+    sizes = Counter(group for group in groups if group != OTHER)
+    largest = dict(sizes.most_common(len(COLOURS)))
+    if len(sizes) > len(COLOURS):
+        largest = {group: size for group, size in largest.items() if size > 1}
+    colours = dict(zip((group for group in sizes if group in largest), COLOURS, strict=False))
+    return colours if all(group in colours for group in groups) else colours | {OTHER: OTHER_COLOUR}

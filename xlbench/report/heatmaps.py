@@ -1,0 +1,204 @@
+"""A transfer matrix as a heatmap."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats, Ints
+from ..matrix import Matrix
+from ..pairs import Pairs
+from .drawing import INK, drawing, legible
+from .families import OTHER_COLOUR, family_order, group_colours, groups_of
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.image import AxesImage
+
+GAP = "#c8c8c8"
+MOST_WITH_VALUES, MOST_WITH_LABELS = 40, 110  # languages on an axis
+
+
+def heatmap(
+    cells: Matrix | Pairs,
+    values: ArrayLike | None = None,
+    *,
+    title: str = "",
+    label: str = "",
+    diverging: bool = False,
+    limits: tuple[float, float] | None = None,
+    decimals: int | None = None,
+    marked: ArrayLike | None = None,
+    rows: Literal["source", "target"] = "source",
+    keep_empty: bool = False,
+) -> "Figure":
+    """One value for each of `cells` (by default a matrix's own), ordered and coloured by family.
+
+    `label` names the colour bar and `limits` is its range. `diverging` colours are white at 0. `marked` is a
+    mask of the cells that get a "measured" mark. `keep_empty` also draws languages that have no cell.
+    """
+    from matplotlib import colormaps
+    from matplotlib.colors import Normalize
+
+    shown = np.asarray(cells.values if values is None and isinstance(cells, Matrix) else values, float)
+    groups = groups_of(cells.languages)
+    order = np.array(family_order(cells.languages, groups))
+    ends = [cells.source, cells.target] if rows == "source" else [cells.target, cells.source]
+    down, across = (order if keep_empty else order[np.isin(order, end)] for end in ends)
+    y, x = (_positions(axis, len(order))[end] for axis, end in zip((down, across), ends, strict=True))
+    grid = np.full((len(down), len(across)), np.nan)
+    grid[y, x] = shown
+    low, high = limits or _limits(shown, diverging)
+    reach = max(abs(low), abs(high))
+    longest = max(grid.shape)
+    side = 0.36 if longest <= 12 else 0.27 if longest <= MOST_WITH_VALUES else min(0.13, 9.5 / longest)
+    width, height = (max(side, min(0.13, 3 / count)) * count for count in grid.shape[::-1])
+
+    with drawing(width, height, layout=False) as figure:
+        axes = figure.add_axes((0, 0, 1, 1))
+        image = axes.imshow(
+            grid,
+            cmap=colormaps["RdBu_r" if diverging else "viridis"].with_extremes(bad=GAP),
+            norm=Normalize(-reach, reach) if diverging else Normalize(low, high),
+            interpolation="nearest",
+            aspect="auto",
+        )
+        axes.spines[:].set_visible(False)
+        colours = group_colours([groups[i] for i in order if i in down or i in across])
+        names = [legible(language.label, language.name, 24) for language in cells.languages]
+        for which, members, inches in (("y", down, height), ("x", across, width)):
+            _label_axis(
+                axes, which, [names[i] for i in members], [groups[i] for i in members], colours, inches
+            )
+        axes.set_ylabel(f"{rows.capitalize()} language")
+        axes.set_xlabel("Target language" if rows == "source" else "Source language")
+        axes.set_title(legible(title), loc="left")
+        if longest <= MOST_WITH_VALUES:
+            _write_values(axes, image, grid, side, decimals)
+        if marked is not None:
+            mask = np.asarray(marked, bool)
+            _mark(axes, x[mask], y[mask], side, in_corner=longest <= MOST_WITH_VALUES)
+        _key(figure, image, label, (low, high), colours, marked is not None)
+    return figure
+
+
+def _positions(members: Ints, size: int) -> Ints:
+    positions = np.zeros(size, int)
+    positions[members] = np.arange(len(members))
+    return positions
+
+
+def _limits(values: Floats, diverging: bool) -> tuple[float, float]:
+    known = values[np.isfinite(values)]
+    low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
+    if diverging:
+        low, high = min(low, 0.0), max(high, 0.0)
+    return (low, high) if low < high else (low - 0.5, high + 0.5)
+
+
+def _label_axis(
+    axes: "Axes",
+    which: str,
+    names: Sequence[str],
+    groups: Sequence[str],
+    colours: dict[str, str],
+    inches: float,
+) -> None:
+    """Every language's label where they fit; else the names of the groups, and lines between them."""
+    axis, rule = (axes.xaxis, axes.axvline) if which == "x" else (axes.yaxis, axes.axhline)
+    points = 72 * inches / len(names)
+    ticks = [(float(i), name, group) for i, (name, group) in enumerate(zip(names, groups, strict=True))]
+    size = min(8.0, 0.85 * points)
+    if len(names) > MOST_WITH_LABELS:
+        ticks, size, start = [], 7.0, 0
+        for group, members in groupby(groups):
+            count = len(list(members))
+            if count * points >= size:
+                ticks.append((start + (count - 1) / 2, legible(group.split(": ")[-1], limit=24), group))
+                for edge in (start, start + count):
+                    rule(edge - 0.5, color="white", lw=0.4)
+            start += count
+    upright = which == "y" or all(len(name) * size * 0.6 < points for _, name, _ in ticks)
+    axis.set_ticks([tick[0] for tick in ticks], [tick[1] for tick in ticks])
+    axis.set_tick_params(length=0, pad=2.5, labelsize=size, labelrotation=0 if upright else 90)
+    for text, (_, _, group) in zip(axis.get_ticklabels(), ticks, strict=True):
+        text.set_color(colours.get(group, OTHER_COLOUR))
+
+
+def _write_values(axes: "Axes", image: "AxesImage", grid: Floats, side: float, decimals: int | None) -> None:
+    """As one collection of outlines, which draws ten times as fast as a text for each cell."""
+    from matplotlib.collections import PathCollection
+    from matplotlib.textpath import TextPath
+    from matplotlib.transforms import Affine2D
+
+    y, x = np.nonzero(np.isfinite(grid))
+    if not len(y):
+        return
+    values = grid[y, x]
+    largest = np.abs(values).max()
+    if decimals is None and (largest >= 1e5 or 0 < largest < 0.01):
+        texts = [f"{value:.1e}" for value in values]
+    else:
+        decimals = (0 if largest >= 30 else 1 if largest >= 3 else 2) if decimals is None else decimals
+        texts = [f"{value:z.{decimals}f}" for value in values]
+    size = min(7.5, 72 * side / (0.62 * max(map(len, texts))))
+    outlines = {}
+    for text in set(texts):
+        outline = TextPath((0, 0), text.replace("-", "−"), size=size)
+        middle = (outline.vertices[:, 0].min() + outline.vertices[:, 0].max()) / 2
+        outlines[text] = outline.transformed(Affine2D().translate(-middle, -0.36 * size))
+    is_dark = image.to_rgba(values)[:, :3] @ [0.299, 0.587, 0.114] < 0.52
+    collection = PathCollection(
+        [outlines[text] for text in texts],
+        sizes=[1],
+        offsets=np.column_stack([x, y]),
+        offset_transform=axes.transData,
+        transform=Affine2D(),
+        facecolors=["white" if dark else INK for dark in is_dark],
+        linewidths=0,
+    )
+    axes.add_collection(collection, autolim=False)
+
+
+def _mark(axes: "Axes", x: Ints, y: Ints, side: float, in_corner: bool) -> None:
+    shift, diameter = (0.34, 0.17 * 72 * side) if in_corner else (0, 0.42 * 72 * side)
+    marks = axes.scatter(x + shift, y - shift, diameter**2, "white", edgecolors=INK, linewidths=diameter / 7)
+    marks.set_rasterized(len(x) > 5000)
+
+
+def _key(
+    figure: "Figure",
+    image: "AxesImage",
+    label: str,
+    limits: tuple[float, float],
+    colours: dict[str, str],
+    marked: bool,
+) -> None:
+    """The colour bar and, to its right, the families."""
+    from matplotlib.lines import Line2D
+
+    width, height = figure.get_size_inches()
+    length = min(1, 3 / height)
+    bar = figure.colorbar(image, cax=figure.add_axes((1 + 0.15 / width, 1 - length, 0.13 / width, length)))
+    bar.ax.set_ylim(*limits)
+    bar.set_label(legible(label))
+    bar.ax.spines[:].set_visible(False)
+    entries = {legible(group, limit=36): (colour, "s", colour) for group, colour in colours.items()}
+    entries |= {"no value": (GAP, "s", GAP)} | ({"measured": ("white", "o", INK)} if marked else {})
+    handles = [
+        Line2D([], [], ls="", mfc=face, marker=shape, mec=edge) for face, shape, edge in entries.values()
+    ]
+    below_bar = height >= 3.3 + 0.17 * len(entries)
+    corner = (1 + 0.07 / width, 1 - 3.2 / height) if below_bar else (1 + 0.95 / width, 1)
+    figure.legend(
+        handles,
+        entries,
+        loc="upper left",
+        bbox_to_anchor=corner,
+        borderaxespad=0,
+        handletextpad=0.1,
+        fontsize=7.5,
+    )
