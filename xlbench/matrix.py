@@ -48,6 +48,8 @@ class Matrix:
     features: Features = field(default_factory=Features)  # its own columns: the provider `matrix`
     notes: Sequence[str] = ()  # what the reader did, for the user
     sources: Sequence[DataSource] = ()
+    # The labels that its file has as sources and as targets, with or without a score.
+    listed: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
 
     @classmethod
     def from_pairs(
@@ -75,7 +77,8 @@ class Matrix:
         keep = keep[np.lexsort((columns[keep], rows[keep]))]
         matrix = cls(name, ordered, rows[keep], columns[keep], measured[keep], info or MatrixInfo())
         matrix._validate()
-        return matrix
+        as_source, as_target = (frozenset(index[pd.unique(end)]) for end in (rows, columns))
+        return replace(matrix, listed=(as_source, as_target))
 
     def _validate(self) -> None:
         repeated = np.append((np.diff(self.source) == 0) & (np.diff(self.target) == 0), False)

@@ -23,6 +23,7 @@ class Defaults(Strict):
     advisor: str  # the method behind recommend, fill and plan
     suite: str  # the suite of the leaderboard
     feature_methods: dict[str, str]  # the rows that --features adds: {suffix: predictor}
+    tasks: dict[str, str]  # the matrix behind each task of recommend; the first is the default
 
 
 def read_suite(path: Path) -> Suite:
