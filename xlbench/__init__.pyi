@@ -60,3 +60,4 @@ from .running import run as run
 from .reading import TomlMatrix as TomlMatrix
 from .reading import read_matrix as read_matrix
 from .reading import read_features as read_features
+from . import analysis as analysis

@@ -22,6 +22,8 @@ class Defaults(Strict):
     protocols: list[str]
     advisor: str  # the method behind recommend, fill and plan
     suite: str  # the suite of the leaderboard
+    tuning_protocol: str  # splits the training pairs of a method that has a [tune] grid
+    bias_features: list[str]  # the descriptors of the bias layer
     feature_methods: dict[str, str]  # the rows that --features adds: {suffix: predictor}
     tasks: dict[str, str]  # the matrix behind each task of recommend; the first is the default
 

@@ -1,0 +1,152 @@
+"""Which features a score rests on, and how far held-out languages agree about them."""
+
+from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..errors import InputError, unknown_name
+from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
+from ..hashing import seed_from
+from ..pairs import Pairs
+from ..scoring.bootstrap import intervals, resamples
+from ..scoring.metrics import better
+from .fits import feature_names, predict_shuffled
+from .trials import Trial
+
+Groups = Mapping[str, Sequence[str]] | int | None
+
+
+def matching_features(pairs: Pairs, patterns: Sequence[str]) -> list[str]:
+    """The features that `patterns` name, each a provider or `provider:pattern`."""
+    names, found = feature_names(pairs), set()
+    for pattern in [patterns] if isinstance(patterns, str) else patterns:
+        full = pattern if ":" in pattern else f"{pattern}:*"
+        if not (matches := [full] if full in names else [n for n in names if fnmatchcase(n, full)]):
+            raise unknown_name("feature", pattern, names if ":" in pattern else pairs.features)
+        found.update(matches)
+    return [name for name in names if name in found]
+
+
+def feature_groups(pairs: Pairs, groups: Groups) -> dict[str, list[str]]:
+    """By default each feature that varies is a group. A number joins neighbours into about that many."""
+    if isinstance(groups, Mapping):
+        return {name: matching_features(pairs, patterns) for name, patterns in groups.items()}
+    if groups is not None and groups < 1:
+        raise InputError(f"groups must be at least 1; got {groups}.")
+    varying = {
+        provider: [*table.languages.columns[table.languages.nunique(dropna=False) > 1], *table.pairs]
+        for provider, table in pairs.features.items()
+    }
+    size = max(-(-sum(map(len, varying.values())) // groups), 1) if groups else 1
+    found = {}
+    for provider, names in varying.items():
+        for start in range(0, len(names), size):
+            block = names[start : start + size]
+            span = block[0] if len(block) == 1 else f"{block[0]}..{block[-1]}"
+            found[f"{provider}:{span}"] = [f"{provider}:{name}" for name in block]
+    return found
+
+
+def predict_with_shuffles(trial: Trial, shuffles: Sequence[tuple[Sequence[str], int]]) -> list[Floats]:
+    """For each (features, seed), the predictions after those features are dealt out among the languages."""
+    batches = trial.batches
+    items = [(names, seed, batch) for names, seed in shuffles for batch in batches]
+    values = iter(trial.map(predict_shuffled, items, label="shuffling features"))
+    return [np.concatenate([next(values) for _ in batches]) for _ in shuffles]
+
+
+def _losses(
+    trial: Trial, groups: Groups, metric: str | None, repeats: int, seed: int, by_language: bool
+) -> pd.DataFrame:
+    """A row a group of features; a column a held-out language, or else a resample of them."""
+    if repeats < 1:
+        raise InputError(f"repeats must be at least 1; got {repeats}.")
+    judge, blocks = trial.judge(metric), feature_groups(trial.pairs, groups)
+    metric = judge.metrics[0]
+    counts = np.eye(len(judge.languages)) if by_language else resamples(judge.languages)
+    shuffles = [(names, seed_from(seed, names, r)) for names in blocks.values() for r in range(repeats)]
+    intact = judge.resampled(trial.predict(), counts)[metric]
+    shuffled = [judge.resampled(each, counts)[metric] for each in predict_with_shuffles(trial, shuffles)]
+    means = np.reshape(shuffled, (len(blocks), repeats, len(counts))).mean(axis=1)
+    index = pd.Index(list(blocks), name="feature")
+    return pd.DataFrame(better(metric) * (intact - means), index, judge.languages if by_language else None)
+
+
+def feature_importance(
+    matrix: MatrixLike,
+    method: MethodLike,
+    protocol: ProtocolLike | None = None,
+    *,
+    groups: Groups = None,
+    metric: str | None = None,
+    repeats: int = 1,
+    seed: int = 0,
+    harness: Harness | None = None,
+) -> pd.DataFrame:
+    """How much worse `metric` gets when a feature is shuffled among languages and the method is refitted.
+
+    Columns: feature, importance, low, high; most important first. The interval resamples languages.
+    Each group costs `repeats` runs of the protocol. `groups` is {name: patterns}, or about how many blocks
+    of neighbouring features to make.
+    """
+    losses = _losses(Trial.of(matrix, method, protocol, seed, harness), groups, metric, repeats, seed, False)
+    low, high = intervals(losses.to_numpy()[:, 1:]).T
+    table = pd.DataFrame({"importance": losses[0], "low": low, "high": high}).reset_index()
+    return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
+
+
+def importance_by_language(
+    matrix: MatrixLike,
+    method: MethodLike,
+    protocol: ProtocolLike | None = None,
+    *,
+    groups: Groups = None,
+    metric: str | None = None,
+    repeats: int = 1,
+    seed: int = 0,
+    harness: Harness | None = None,
+) -> pd.DataFrame:
+    """`feature_importance` on each held-out language alone: a row a feature, a column a language."""
+    return _losses(Trial.of(matrix, method, protocol, seed, harness), groups, metric, repeats, seed, True)
+
+
+def top_overlaps(importance: pd.DataFrame, top: int) -> Floats:
+    """For each two columns, the Jaccard index of their `top` highest rows."""
+    best = [set(np.argsort(-column.to_numpy(), kind="stable")[:top]) for _, column in importance.items()]
+    return np.array([len(one & other) / len(one | other) for one, other in combinations(best, 2)])
+
+
+def importance_stability(importance: pd.DataFrame, top: int | None = None) -> pd.DataFrame:
+    """How far the columns of `importance_by_language` agree on the `top` features (a quarter, at most 25).
+
+    One row: top, jaccard (the mean over two languages), low, high, chance. The interval resamples languages.
+    """
+    # A language for which nothing matters has no best features; ties would pass for agreement.
+    importance = importance.loc[:, importance.nunique() > 1]
+    n_features, n_languages = importance.shape
+    top = min(25, max(n_features // 4, 1)) if top is None else top
+    if not 0 < top < n_features or n_languages < 3:
+        raise InputError(f"Stability needs over {top} features, and three languages that tell them apart.")
+    overlaps, (one, other) = top_overlaps(importance, top), np.triu_indices(n_languages, 1)
+    counts = resamples(tuple(map(str, importance.columns)))
+    table = np.zeros((n_languages, n_languages))
+    table[one, other] = overlaps
+    weight = (counts.sum(axis=1) ** 2 - (counts**2).sum(axis=1)) / 2
+    with np.errstate(invalid="ignore"):
+        means = ((counts @ table) * counts).sum(axis=1) / weight
+    low, high = intervals(means[None, 1:])[0]
+    return pd.DataFrame(
+        [{"top": top, "jaccard": means[0], "low": low, "high": high, "chance": _chance(n_features, top)}]
+    )
+
+
+def _chance(n_features: int, top: int) -> float:
+    """The expected Jaccard index of two random sets."""
+    from scipy.stats import hypergeom
+
+    shared = np.arange(top + 1)
+    return float(hypergeom.pmf(shared, n_features, top, top) @ (shared / (2 * top - shared)))

@@ -1,0 +1,64 @@
+"""The board's metrics for any predictions of one split."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Floats
+from ..control import TwoWayMeans
+from ..errors import InputError, unknown_name
+from ..harness.splits import Split
+from ..scoring.metrics import METRICS, RANKING_METRICS, RANKING_VIEW
+from ..scoring.tally import Scorer, Tally
+from .fits import predict_folds
+
+USUAL_METRICS = ("skill", "pearson", "r2", "mae")
+
+
+def metrics_for(ranks_only: bool, metrics: str | Sequence[str] | None) -> tuple[str, ...]:
+    """The metrics asked for, checked; by default the usual ones that apply."""
+    if metrics is None:
+        return ("ndcg@3", "regret", "spearman") if ranks_only else USUAL_METRICS
+    names = (metrics,) if isinstance(metrics, str) else tuple(metrics)
+    known = [name for name, metric in METRICS.items() if metric.better]
+    for name in names:
+        if name not in known:
+            raise unknown_name("metric", name, known)
+        if ranks_only and name not in RANKING_METRICS:
+            raise InputError(f"Ranks have no {name}. Use one of {', '.join(RANKING_METRICS)}.")
+    return names
+
+
+class Judge:
+    """Scores predictions in view `all`, where each pair weighs 1 however many folds predict it."""
+
+    def __init__(self, split: Split, scores: Floats, metrics: Sequence[str]) -> None:
+        self.metrics = tuple(metrics)
+        ranking = set(metrics) & set(RANKING_METRICS)
+        if ranking and not split.protocol.ranking_metrics:
+            raise InputError(f"The protocol {split.protocol.name} has no ranking metrics.")
+        # Only skill reads the control, and fitting it can cost more than the method does.
+        control = (
+            predict_folds(split.pairs, (TwoWayMeans(), scores, split.folds))
+            if any("skill" in name for name in metrics)
+            else scores[split.rows]
+        )
+        self.scorer = Scorer(split, scores, control)
+        self.scorer.weights = {"all": split.weights()}
+        self.languages = self.scorer.languages
+
+    def tally(self, predicted: Floats) -> Tally:
+        return replace(self.scorer.tally(predicted), groups={})
+
+    def resampled(self, predicted: Floats, counts: Floats | None = None) -> Mapping[str, Floats]:
+        """Each metric for each row of `counts`, which says how often each of `languages` counts."""
+        values = self.tally(predicted).metrics(counts)
+        unknown = np.full(1 if counts is None else len(counts), np.nan)
+        return {
+            name: values.get((RANKING_VIEW if name in RANKING_METRICS else "all", name), unknown)
+            for name in self.metrics
+        }
+
+    def __call__(self, predicted: Floats) -> dict[str, float]:
+        return {name: float(values[0]) for name, values in self.resampled(predicted).items()}

@@ -1,0 +1,112 @@
+"""Which source is best, before and after the bias layer."""
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats
+from ..control import two_way_effects
+from ..errors import InputError, unknown_name
+from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
+from ..matrix import Matrix
+from ..scoring.bootstrap import ROUNDS, intervals, two_sided_p
+from .bias import Descriptors, debias
+from .trials import Trial, with_scores
+
+DIGITS = 9  # means that agree this far, relative to the largest, are tied
+
+
+def rank_best_first(values: "pd.Series[float]", method: str = "min") -> "pd.Series[float]":
+    """1 for the highest. Values that differ only by rounding tie."""
+    rounded = (values / (values.abs().max() or 1)).round(DIGITS)
+    return rounded.rank(ascending=False, method="min" if method == "min" else "average")
+
+
+def _levels(matrix: Matrix) -> Floats:
+    """Each language's level as a source on an average target; NaN if it is not a source."""
+    levels = np.full(len(matrix.languages), np.nan)
+    if len(matrix):
+        mean, effects, _ = two_way_effects(matrix.pairs, matrix.scores)
+        levels[matrix.source] = mean + effects[matrix.source]
+    return levels
+
+
+def source_rankings(
+    matrix: MatrixLike,
+    method: MethodLike | None = None,
+    protocol: ProtocolLike | None = None,
+    descriptors: Descriptors = None,
+    *,
+    seed: int = 0,
+    harness: Harness | None = None,
+) -> pd.DataFrame:
+    """A row a source, best first: its level, and the rank of that, in several senses.
+
+    measured: on an average target, so a source gains nothing from having been tried on easy ones.
+    debiased: the same after the bias layer.
+    cross_family: on targets of another family.
+    predicted: from the held-out predictions of `method`, if one is given.
+    """
+    harness = harness or Harness()
+    loaded = harness.matrix(matrix)
+    family = pd.factorize(np.array([each.family or each.key for each in loaded.languages], object))[0]
+    versions = {
+        "measured": loaded,
+        "debiased": debias(loaded, descriptors, harness=harness),
+        "cross_family": with_scores(loaded, loaded.scores, family[loaded.source] != family[loaded.target]),
+    }
+    if method is not None:
+        trial = Trial.of(loaded, method, protocol, seed, harness)
+        versions["predicted"] = with_scores(loaded, trial.by_pair(trial.predict()))
+    table = pd.DataFrame({"source": loaded.labels, "name": [each.name for each in loaded.languages]})
+    for name, version in versions.items():
+        table[name] = _levels(version)
+        table[f"{name}_rank"] = rank_best_first(table[name]).astype("Int64")
+    return table.dropna(subset="measured").sort_values(["measured_rank", "source"], ignore_index=True)
+
+
+def source_coverage(
+    matrix: MatrixLike, threshold: float = 0.0, *, harness: Harness | None = None
+) -> pd.DataFrame:
+    """A row a source, highest mean score first.
+
+    Columns: source, targets, mean, positive (targets where it scores above `threshold`), wins (targets
+    where no source does better) and sole_wins (where every other does worse).
+    """
+    loaded = (harness or Harness()).matrix(matrix)
+    cells = loaded.to_frame().assign(score=loaded.scores, positive=loaded.scores > threshold)
+    cells["wins"] = cells["score"] == cells.groupby("target")["score"].transform("max")
+    cells["sole_wins"] = cells["wins"] & (cells.groupby("target")["wins"].transform("sum") == 1)
+    by_source = cells.groupby("source")
+    table = by_source["score"].agg(targets="size", mean="mean")
+    table = table.join(by_source[["positive", "wins", "sole_wins"]].sum()).reset_index()
+    return table.iloc[np.argsort(rank_best_first(table["mean"]), kind="stable")].reset_index(drop=True)
+
+
+def source_gap(
+    matrix: MatrixLike,
+    source: str,
+    rival: str,
+    *,
+    shared_targets: bool = True,
+    seed: int = 0,
+    harness: Harness | None = None,
+) -> pd.DataFrame:
+    """The mean score of `source` less that of `rival`: gap, low, high and p, from resamples of targets.
+
+    Without `shared_targets`, each mean also takes in the targets that only its source has.
+    """
+    loaded = (harness or Harness()).matrix(matrix)
+    cells = loaded.to_frame().assign(score=loaded.scores)
+    grid = cells.pivot(index="source", columns="target", values="score")
+    for label in (source, rival):
+        if label not in grid.index:
+            raise unknown_name("source", label, grid.index)
+    both = grid.loc[[source, rival]].dropna(axis=1, how="any" if shared_targets else "all").to_numpy()
+    if (n := both.shape[1]) < 2:
+        raise InputError(f"{source} and {rival} share under two targets, too few to compare them.")
+    counts = np.vstack([np.ones(n), np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), ROUNDS)])
+    with np.errstate(invalid="ignore"):
+        gaps = np.subtract(*(np.nan_to_num(both) @ counts.T / (np.isfinite(both) @ counts.T)))
+    low, high = intervals(gaps[None, 1:])[0]
+    row = {"source": source, "rival": rival, "gap": gaps[0], "low": low, "high": high}
+    return pd.DataFrame([row | {"p": two_sided_p(gaps[1:])}])
