@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import random
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
@@ -65,7 +66,7 @@ class Forest(xlbench.Predictor):
         """
         import numpy as np
 
-        fitted = Forest(**self.get_params()).fit(train_pairs, scores)
+        fitted = copy.copy(self).fit(train_pairs, scores)
         settings = self.get_params()
         shared: dict[Growth, dict[int, list[int]]] = {}
         for position, changes in enumerate(grid):

@@ -85,21 +85,26 @@ def _sum_rows(
         start, stop = block * (n_languages + 1), stops[block]
         first, last = (n_code_chunks, len(table)) if block == DELTA else (0, n_code_chunks)
         for chunk in range(first, last):
-            for plane in range(node.n_planes):
-                total = splat(0)
+            for plane in range(0, node.n_planes, 2):  # two planes' totals fill the registers
+                both = plane + 1 < node.n_planes
+                lower = upper = splat(0)
                 for index in range(start, stop):
                     keep_rolled()
                     term = terms[unsigned(index)]
                     ones = load(table, chunk * n_languages + term.source)
                     if block == DELTA:
                         ones = ones != load(table, chunk * n_languages + term.target)
-                    total = total + (ones & splat(term.amounts[plane]))
+                    lower = lower + (ones & splat(term.amounts[plane]))
+                    if both:
+                        upper = upper + (ones & splat(term.amounts[plane + 1]))
                 at = plane * n_chunks + chunk + (n_code_chunks if block else 0)
-                if into != NOWHERE:
-                    store(sums, into * PLANES * n_chunks + at, total)
-                if out_of != NOWHERE:
-                    at += out_of * PLANES * n_chunks
-                    store(sums, at, load(sums, at) - total)
+                for _ in range(1 + both):
+                    if into != NOWHERE:
+                        store(sums, into * PLANES * n_chunks + at, lower)
+                    if out_of != NOWHERE:
+                        whole = out_of * PLANES * n_chunks + at
+                        store(sums, whole, load(sums, whole) - lower)
+                    at, lower = at + n_chunks, upper
 
 
 @kernel

@@ -50,10 +50,8 @@ class Training:
         if len(pairs):
             workspace = new_workspace(columns, len(self), len(pairs))
             limits = np.array(depths, np.int64)
-            queries = _rows(pairs, 0)
-            grow_forest(
-                columns, self.rows, self.cumulative_weight, queries, growth, limits, workspace, totals
-            )
+            rows, queries = self.rows.copy(), _rows(pairs, 0)  # the kernel writes its draws into the rows
+            grow_forest(columns, rows, self.cumulative_weight, queries, growth, limits, workspace, totals)
         return np.asarray(self.lowest + totals / (growth.n_trees * LEVELS) * self.span)
 
 
