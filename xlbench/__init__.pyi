@@ -61,3 +61,8 @@ from .reading import TomlMatrix as TomlMatrix
 from .reading import read_matrix as read_matrix
 from .reading import read_features as read_features
 from . import analysis as analysis
+from .advice.filling import fill as fill
+from .advice.recommending import recommend as recommend
+from .advice.recommending import recommendation as recommendation
+from .site.generated import OutOfDate as OutOfDate
+from .site.publishing import leaderboard as leaderboard

@@ -23,7 +23,7 @@ from .sourcecode import source_hash
 
 FORMAT_VERSION = 1
 TABLES = ("scores", "predictions", "groups")
-FILES = (*(f"{table}.csv" for table in TABLES), "provenance.json")
+FILES = (*(f"{table}.csv" for table in TABLES), "provenance.json", "index.html")
 LIBRARIES = ("xlbench", "numpy", "scipy", "pandas", "scikit-learn", "numba", "lightgbm", "tokenizers")
 
 
@@ -110,9 +110,12 @@ class Results:
         }
 
     def save(self, folder: str | Path) -> None:
-        """Write the tables and the provenance. `load_results` reads them back."""
+        """Write the tables and the provenance, which `load_results` reads back, and the web page."""
+        from .site.local import run_page
+
         files = {f"{table}.csv": render(getattr(self, table), "csv") for table in TABLES}
         files["provenance.json"] = json.dumps(self.provenance, indent=1, default=str) + "\n"
+        files["index.html"] = run_page(self)
         OutputFolder(folder).write(files)
 
 

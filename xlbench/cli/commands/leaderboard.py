@@ -1,0 +1,37 @@
+from typing import Any
+
+import click
+
+import xlbench
+
+from .. import echo_table, format_option, registry_options
+
+
+@click.command("leaderboard")
+@click.argument("folder", default="leaderboard")
+@click.option("--check", is_flag=True, help="Write nothing; exit with 1 if the files are out of date.")
+@format_option
+@registry_options
+def command(folder: str, check: bool, format: str, setup: dict[str, Any]) -> None:
+    """Build the leaderboard's README and web page from its entries.
+
+    Reads FOLDER/entries and writes FOLDER/README.md and FOLDER/index.html; FOLDER is leaderboard by default.
+    JSON and CSV have every score; the other formats have each benchmark's board.
+    """
+    from ...output.board import board_frame, board_text, make_boards
+
+    try:
+        scores = xlbench.leaderboard(folder, check=check, **setup)
+    except xlbench.OutOfDate as error:
+        raise click.ClickException(str(error)) from error
+    if format in ("json", "csv"):
+        echo_table(scores, format)
+        return
+    headline = scores[(scores["matrix"] == scores["benchmark"]) & (scores["status"] == "ok")]
+    boards = list(make_boards(headline))
+    if boards and format != "table":
+        echo_table(board_frame(boards), format)
+    elif not check:
+        for board in boards:
+            heading, *lines = board_text(board)
+            click.echo("\n".join(["", click.style(heading, bold=True), *lines]))

@@ -1,0 +1,47 @@
+"""The page's explanations, in the order of its switches."""
+
+METRICS = {
+    "skill": "The share of the squared error of two-way-means, a model with no features, that the method "
+    "removes. 1 is perfect, 0 means that features added nothing, and below 0 they did harm.",
+    "within-skill": "Skill after each target's mean error is removed, so that knowing how hard a target is "
+    "earns nothing.",
+    "macro-skill": "The mean of skill over the held-out groups, so that a large group counts only once.",
+    "pearson": "The correlation of predicted and measured scores over all pairs. It can be high without any "
+    "features: compare it with the controls.",
+    "macro-pearson": "The mean of Pearson's correlation over the held-out groups.",
+    "r2": "The share of the variance in measured scores that the predictions explain.",
+    "rmse": "The root mean squared error, in the matrix's units, or in logs if it is scored in logs.",
+    "mae": "The mean absolute error, in the matrix's units, or in logs if it is scored in logs.",
+    "regret": "What a new target loses by taking the source that the method puts first. 0 is the best source "
+    "and 1 is a random one.",
+    "ndcg@3": "How good the method's top three sources for a new target are. 1 is the best three, in order.",
+    "spearman": "The rank correlation of predicted and measured scores over a new target's sources, averaged "
+    "over targets.",
+    "coverage": "The share of measured scores inside the method's own 90% intervals. Near 0.9 is right.",
+    "width": "The mean width of the method's own 90% intervals.",
+}
+
+VIEWS = {
+    "all": "Every prediction. A pair that is predicted more than once still weighs 1.",
+    "new-source": "Pairs whose source was held out and whose target was seen in training.",
+    "new-target": "Pairs whose target was held out and whose source was seen in training.",
+    "both-new": "Pairs with both languages held out.",
+    "paper": "Of each pair's two predictions, only the one that Harmsen et al. (2026) keep. It depends on "
+    "the order of the languages, so it is for comparison with that paper and never ranks methods.",
+}
+
+TERMS = {
+    "interval": "95%, from 2,000 resamples of languages. All methods share the same resamples.",
+    "tied": "The paired interval of the difference from the best includes 0. Two bars can overlap without "
+    "a tie, because pairing cancels what the methods share.",
+    "control": "A baseline for the other methods to beat. Controls are ranked with them and listed apart.",
+    "ranker": "A method that orders sources and predicts no scores. It has regret, ndcg@3 and spearman only.",
+    "suite": "The unweighted mean over its matrices. A method that lacks one of them is not ranked.",
+    "CPU time": "For fitting and predicting all folds, on the machine that ran the method. Computing the "
+    "features is not counted.",
+}
+
+STALE = (
+    "These ran on older data or under an older protocol, so they are never ranked with the current ones. "
+    "Submitting a method again brings it back."
+)
