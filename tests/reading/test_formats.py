@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import json
+import zipfile
 
 import openpyxl
 import pandas as pd
@@ -147,6 +148,17 @@ def test_the_one_sheet_with_a_table_is_found_and_two_need_a_choice(tmp_path, cel
     assert cells(read_matrix(path, sheet="pos"))["en>de"] == 133
     with pytest.raises(InputError, match="Unknown sheet"):
         read_matrix(path, sheet="DEP")
+
+
+def test_an_opendocument_workbook(tmp_path, cells):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = ["".join(map(cell.format, line.split(","))) for line in LONG.splitlines()]
+    table = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    with zipfile.ZipFile(tmp_path / "scores.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="A">{table}</table:table>')
+    assert cells(read_matrix(tmp_path / "scores.ods")) == EXPECTED
 
 
 def test_the_file_is_named_with_its_hash(read):

@@ -88,8 +88,8 @@ class File:
         from python_calamine import CalamineError, CalamineWorkbook
 
         try:
-            if self.content.startswith(b"PK"):
-                self.archive()
+            members = self.archive().namelist() if self.content.startswith(b"PK") else []
+            has_merges = "content.xml" not in members  # calamine cannot read OpenDocument's
             workbook = CalamineWorkbook.from_filelike(io.BytesIO(self.content))
             names = workbook.sheet_names
             if wanted is not None:
@@ -98,10 +98,10 @@ class File:
                     raise unknown_name("sheet", wanted, names)
                 names = [wanted] if wanted in same else same[:1]
             for name in names:
-                sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=has_merges)
                 check_cell_count(sheet.total_height * sheet.total_width)
                 rows = [[_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
-                for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+                for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
                     for row in rows[top + 1 : bottom + 1]:
                         row[left : left + 1] = rows[top][left : left + 1]
                 yield Grid.from_rows(rows, unit="row", sheet=name)

@@ -45,7 +45,8 @@ def _labelled_rows(tables: Sequence[Table]) -> tuple[Table, int] | None:
         if 2 * len(others) + 2 > len(widest.names) and (heads or _are_names(others)):
             headers.append(table)
     if headers:
-        return max(headers, key=lambda table: len(set(table.names) - {""})), column
+        header = max(headers, key=lambda table: len(set(table.names) - {""}))
+        return replace(header, names=header.names + [""] * (column + 1 - len(header.names))), column
     first = next(table for table in tables if 2 * len(table.names) > len(widest.names) + 1 or table is widest)
     names = [f"column {i + 1}" for i in range(len(widest.names))]
     return replace(first, names=names, body=np.append(first.top, first.body)), column
