@@ -58,11 +58,7 @@ def read_features(
         else:
             features, labels, chosen = _from_vectors(*found, languages)
     covered = np.isfinite(features.pairs["distance"]) & ~np.eye(len(languages), dtype=bool)
-    lacking = [
-        one.label
-        for one, known in zip(languages, (covered | covered.T).any(axis=0), strict=True)
-        if not known
-    ]
+    lacking = [one.label for i, one in enumerate(languages) if not (covered[i].any() or covered[:, i].any())]
     coverage = f"covers {len(languages) - len(lacking)} of {counted(len(languages), 'language')}"
     coverage += f" (lacks {listed(lacking)})" if lacking else ""
     notes = [f"{path.name}: {features.notes[0]}; {coverage}.", *features.notes[1:]]
