@@ -16,7 +16,7 @@ from .errors import InputError
 from .harness.outcomes import Outcome
 from .languages import language_table_source
 from .output.folder import OutputFolder
-from .output.tables import render
+from .output.tables import to_csv, to_large_csv
 from .scoring.metrics import METRICS
 from .scoring.table import Record, score_table
 from .sourcecode import source_hash
@@ -113,7 +113,8 @@ class Results:
         """Write the tables and the provenance, which `load_results` reads back, and the web page."""
         from .site.local import run_page
 
-        files = {f"{table}.csv": render(getattr(self, table), "csv") for table in TABLES}
+        files: dict[str, str | bytes] = {"predictions.csv": to_large_csv(self.predictions)}
+        files |= {"scores.csv": to_csv(self.scores), "groups.csv": to_csv(self.groups)}
         files["provenance.json"] = json.dumps(self.provenance, indent=1, default=str) + "\n"
         files["index.html"] = run_page(self)
         OutputFolder(folder).write(files)
@@ -141,7 +142,12 @@ def load_results(folder: str | Path) -> dict[str, Any]:
             # Only an empty cell is missing: `nan` is Min Nan.
             table = pd.read_csv(
                 folder / f"{name}.csv",
-                dtype={**text, "rank": "Int64", "tied": "boolean"},
+                dtype={
+                    **text,
+                    **dict.fromkeys(["weight", "score", "predicted"], "float"),
+                    "rank": "Int64",
+                    "tied": "boolean",
+                },
                 keep_default_na=False,
                 na_values=[""],
             )

@@ -70,9 +70,12 @@ def evaluate(
         OutputFolder(out, FILES)
 
     specs = stated.matrices if stated else as_list(matrices) or [catalog.defaults.matrix]
-    loaded, missing = _load_all(harness, specs, reading or {}, bool(as_list(features)))
+    sources = [spec if isinstance(spec, Matrix) else harness.matrix_source(spec) for spec in specs]
+    any_file = any(isinstance(source, Path | pd.DataFrame) for source in sources)
+    for_matrices, for_features = _share_out(reading or {}, any_file, bool(as_list(features)))
+    loaded, missing = _load_all(harness, sources, for_matrices, any_file)
     for path in as_list(features):
-        chosen += methods_for_file(harness, path, loaded, (reading or {}).get("label"))
+        chosen += methods_for_file(harness, path, loaded, for_features)
     _require_distinct("methods", [method.name for method in chosen])
     splits = {matrix: _splits(harness, matrix, plan, stated, seed, repeats) for matrix in loaded}
     if loaded and not any(splits.values()):
@@ -106,14 +109,21 @@ def _require_distinct(kind: str, names: list[str]) -> None:
         raise InputError(f"Two {kind} are called {repeated[0]}. Give each its own name.")
 
 
+def _share_out(
+    reading: Mapping[str, Any], any_matrix_file: bool, any_feature_file: bool
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The reading options of matrices, and those of feature files, which get what no matrix needs."""
+    shared = ["label"] if any_matrix_file else ["label", "sheet", "rows"]
+    for_features = {name: reading[name] for name in shared if name in reading and any_feature_file}
+    return {
+        n: value for n, value in reading.items() if any_matrix_file or n not in for_features
+    }, for_features
+
+
 def _load_all(
-    harness: Harness, specs: Sequence[MatrixLike], reading: Mapping[str, Any], labels_used_elsewhere: bool
+    harness: Harness, sources: Sequence[MatrixLike], reading: Mapping[str, Any], any_file: bool
 ) -> tuple[list[Matrix], dict[str, str]]:
     """The matrices that could be had, and the reason for each of the others."""
-    sources = [spec if isinstance(spec, Matrix) else harness.matrix_source(spec) for spec in specs]
-    any_file = any(isinstance(source, Path | pd.DataFrame) for source in sources)
-    if not any_file and labels_used_elsewhere:
-        reading = {name: value for name, value in reading.items() if name != "label"}
     loaded, missing = [], {}
     for source in sources:
         try:

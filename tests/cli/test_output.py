@@ -18,7 +18,7 @@ def test_saved_results_load_whole_and_min_nan_stays_a_language(small_matrix, tmp
     )
     saved = xlbench.load_results(tmp_path / "out")
     assert {"nan", "=1+1"} < set(saved["predictions"]["target"])
-    assert ",=1+1" not in (tmp_path / "out/predictions.csv").read_text()
+    assert '"=1+1' not in (tmp_path / "out/predictions.csv").read_text()
     for name in ("scores", "predictions", "groups"):
         assert xlbench.render(saved[name], "json") == xlbench.render(getattr(results, name), "json")
     sources = (

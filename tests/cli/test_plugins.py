@@ -37,7 +37,8 @@ class First(xlbench.Protocol):
 def hello():
     click.echo("hello")
 
-for kind, item in {"matrices": Toy, "features": Letters, "predictors": Reader, "protocols": First, "commands": hello}.items():
+offered = dict(matrices=Toy, features=Letters, predictors=Reader, protocols=First, commands=hello)
+for kind, item in offered.items():
     globals()[f"xlbench_{kind}"] = xlbench.hookimpl(lambda item=item: [item])
 """
 HOOK = "import xlbench\n@xlbench.hookimpl\ndef {}():\n    return {}\n"

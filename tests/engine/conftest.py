@@ -16,7 +16,7 @@ class Mine(xlbench.Predictor):
     name = {name!r}
 
     def fit(self, pairs, scores):
-        [self.held_out] = {{l.label for l in pairs.languages}} - {{pairs.languages[s].label for s in pairs.source}}
+        [self.held_out] = [l.label for i, l in enumerate(pairs.languages) if i not in pairs.source]
         with open({log!r}, "a") as log:
             print(os.getpid(), file=log)
         self.mean = scores.mean()

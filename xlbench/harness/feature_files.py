@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..catalog.methods import Method
 from ..errors import InputError
@@ -16,8 +17,8 @@ from .session import Harness
 
 
 class FeatureFile(FeatureProvider):
-    def __init__(self, path: Path, label: Mapping[str, str] | None) -> None:
-        self.path, self.label = path, label
+    def __init__(self, path: Path, reading: Mapping[str, Any]) -> None:
+        self.path, self.reading = path, reading
 
     def fingerprint(self) -> object:
         with self.path.open("rb") as file:
@@ -26,11 +27,11 @@ class FeatureFile(FeatureProvider):
     def compute(self, languages: Sequence[Language]) -> Features:
         from ..reading import read_features
 
-        return read_features(self.path, languages, label=self.label)
+        return read_features(self.path, languages, **self.reading)
 
 
 def methods_for_file(
-    harness: Harness, path: str | Path, matrices: Sequence[Matrix], label: Mapping[str, str] | None
+    harness: Harness, path: str | Path, matrices: Sequence[Matrix], reading: Mapping[str, Any]
 ) -> list[Method]:
     path = Path(path).expanduser()
     name = f"file {path.name}".replace(":", " ")
@@ -38,7 +39,7 @@ def methods_for_file(
         raise InputError(f"--features {path}: no such file.")
     if name in harness.features.providers:
         raise InputError(f"Two --features files are called {path.name}. Rename one.")
-    harness.features.providers[name] = FeatureFile(path, label)
+    harness.features.providers[name] = FeatureFile(path, reading)
     for matrix in matrices:
         note(*harness.features.table(matrix, name).notes)
     methods = []

@@ -1,5 +1,6 @@
 """A DataFrame in each output format. Users' text stays text in all of them."""
 
+import io
 import json
 import re
 import unicodedata
@@ -36,7 +37,20 @@ def _plain(value: Any) -> Any:
 
 
 def to_csv(frame: pd.DataFrame) -> str:
-    """Text that a spreadsheet would run as a formula gets a leading apostrophe, as does one that has one."""
+    return _without_formulas(frame).to_csv(index=False, lineterminator="\n")
+
+
+def to_large_csv(frame: pd.DataFrame) -> bytes:
+    """Many times quicker than `to_csv`, for columns of one type each. It quotes all text."""
+    import pyarrow.csv
+
+    file = io.BytesIO()
+    pyarrow.csv.write_csv(pyarrow.Table.from_pandas(_without_formulas(frame), preserve_index=False), file)
+    return file.getvalue()
+
+
+def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:
+    """Text that a spreadsheet would run gets a leading apostrophe, as does text that has one."""
 
     def guard(cell: Any) -> Any:
         return FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell
@@ -45,7 +59,7 @@ def to_csv(frame: pd.DataFrame) -> str:
     for position, (_, column) in enumerate(frame.items()):
         if not _is_numeric(column) and any(isinstance(c, str) and guard(c) != c for c in column.unique()):
             safe.isetitem(position, column.map(guard).to_numpy())
-    return safe.rename(columns=guard).to_csv(index=False, lineterminator="\n")
+    return safe.rename(columns=guard)
 
 
 def to_text(frame: pd.DataFrame) -> str:
