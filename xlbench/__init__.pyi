@@ -66,3 +66,6 @@ from .advice.recommending import recommend as recommend
 from .advice.recommending import recommendation as recommendation
 from .site.generated import OutOfDate as OutOfDate
 from .site.publishing import leaderboard as leaderboard
+from .auditing import Audit as Audit
+from .auditing import audit as audit
+from .auditing import examine as examine

@@ -12,10 +12,10 @@ OTHER, OTHER_COLOUR = "Other", "#555555"
 
 
 def groups_of(languages: Sequence[Language]) -> list[str]:
-    """Each language's family. One that holds over a third of the languages is split into its branches."""
+    """Each language's family. One that holds over a quarter of the languages is split into its branches."""
     sizes = Counter(language.family for language in languages)
     return [
-        _branch(language) if sizes[language.family] > max(6, len(languages) / 3) else language.family or OTHER
+        _branch(language) if sizes[language.family] > max(6, len(languages) / 4) else language.family or OTHER
         for language in languages
     ]
 

@@ -142,9 +142,13 @@ def _write_values(axes: "Axes", image: "AxesImage", grid: Floats, side: float, d
     if decimals is None and (largest >= 1e5 or 0 < largest < 0.01):
         texts = [f"{value:.1e}" for value in values]
     else:
-        decimals = (0 if largest >= 30 else 1 if largest >= 3 else 2) if decimals is None else decimals
+        if decimals is None:
+            most = 0 if largest >= 30 else 1 if largest >= 3 else 2
+            decimals = next(
+                (fewer for fewer in range(most) if np.allclose(values.round(fewer), values)), most
+            )
         texts = [f"{value:z.{decimals}f}" for value in values]
-    size = min(7.5, 72 * side / (0.62 * max(map(len, texts))))
+    size = min(7.5, 72 * side / (0.68 * max(map(len, texts))))
     outlines = {}
     for text in set(texts):
         outline = TextPath((0, 0), text.replace("-", "−"), size=size)

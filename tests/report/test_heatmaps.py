@@ -1,0 +1,67 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import xlbench
+from xlbench.report import figure_bytes, heatmap
+
+
+@pytest.fixture(scope="module")
+def matrix():
+    cells = [("eng", "fin", 1), ("eng", "deu", 2), ("fin", "deu", 3), ("deu", "est", -4), ("fin", "hin", 5)]
+    return xlbench.Matrix.from_pairs("m", *zip(*cells, strict=True))
+
+
+def labels(axis):
+    return [text.get_text() for text in axis.get_ticklabels()]
+
+
+def drawn(figure):
+    axes = figure.axes[0]
+    grid = axes.images[0].get_array()
+    rows, columns = labels(axes.yaxis), labels(axes.xaxis)
+    return {(rows[y], columns[x]): grid[y, x] for y, x in zip(*np.nonzero(~grid.mask), strict=True)}
+
+
+def test_each_value_lies_under_its_labels(matrix):
+    cells = {(s, t): score for s, t, score in matrix.to_frame()[["source", "target", "score"]].to_numpy()}
+    assert drawn(heatmap(matrix)) == cells
+    assert drawn(heatmap(matrix, rows="target")) == {(t, s): score for (s, t), score in cells.items()}
+
+
+def test_families_stay_together_and_share_a_colour(matrix):
+    axis = heatmap(matrix, keep_empty=True).axes[0].xaxis
+    assert set(labels(axis)[:3]) == {"eng", "deu", "hin"}
+    colours = [text.get_color() for text in axis.get_ticklabels()]
+    assert len(set(colours[:3])) == len(set(colours[3:])) == 1 and colours[0] != colours[3]
+
+
+def test_diverging_colours_are_white_at_zero(matrix):
+    assert heatmap(matrix, diverging=True).axes[0].images[0].norm(0) == 0.5
+
+
+def test_marks_lie_on_their_cells(matrix):
+    axes = heatmap(matrix, marked=matrix.values == 5).axes[0]
+    [(x, y)] = axes.collections[-1].get_offsets().round().astype(int)
+    assert (labels(axes.yaxis)[y], labels(axes.xaxis)[x]) == ("fin", "hin")
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("value", [0.0, np.nan, 1e9])
+def test_odd_labels_and_values_are_drawn(matrix, value):
+    odd = {"eng": r"$\frac$", "hin": "हिन्दी"}
+    languages = [replace(each, label=odd.get(each.label, each.label)) for each in matrix.languages]
+    figure = heatmap(xlbench.Pairs(languages, matrix.source, matrix.target), np.full(5, value), title="$")
+    assert figure_bytes(figure, "png").startswith(b"\x89PNG")
+    assert r"$\frac$" in labels(figure.axes[0].yaxis) and "Hindi" in labels(figure.axes[0].xaxis)
+
+
+def test_hundreds_of_languages_are_labelled_by_family():
+    languages = [
+        xlbench.Language(f"l{i}", "Invented", None, None, f"l{i}", family=f"F{i % 5}") for i in range(300)
+    ]
+    source, target = np.nonzero(~np.eye(300, dtype=bool))
+    figure = heatmap(xlbench.Pairs(languages, source, target), source - target)
+    assert labels(figure.axes[0].yaxis) == ["F0", "F1", "F2", "F3", "F4"]
+    assert max(figure.get_size_inches()) < 10

@@ -1,0 +1,133 @@
+"""The languages and the features on which a score depends most."""
+
+import numpy as np
+import pandas as pd
+
+from ..analysis.importance import (
+    feature_groups,
+    feature_importance,
+    importance_by_language,
+    importance_stability,
+)
+from ..errors import InputError
+from ..report import Report, interval_chart
+from ..scoring.metrics import METRICS, better
+from ..scoring.table import SAME
+from .case import Case
+from .findings import Finding, Row, figure, listed, not_applicable, with_interval
+
+NAMED, DRAWN = 3, 24  # in a sentence; in a figure
+MOST_REPEATS = 4
+
+
+def language_influence(case: Case) -> pd.DataFrame:
+    """The score without each held-out language's predictions, and how much that language adds to it."""
+    tally = case.draws.record.tally
+    assert tally is not None
+    without = tally.metrics(1 - np.eye(len(tally.languages)))[case.key]
+    members = pd.DataFrame([(each.key, each.label, each.name) for each in case.matrix.languages])
+    named = members.groupby(0).agg({1: "+".join, 2: "first"}).loc[list(tally.languages)].to_numpy()
+    table = pd.DataFrame({"language": named[:, 0], "name": named[:, 1], "without it": without})
+    table["adds"] = (case.score - without) * better(case.metric)
+    return table.dropna().sort_values("adds", ascending=False, kind="stable", ignore_index=True)
+
+
+def check_languages(case: Case) -> Finding:
+    table = language_influence(case)
+    if not (table["adds"].abs() > SAME).any():
+        return not_applicable(f"no language moves the {case.metric} of {case.method.name}")
+
+    def name(part: pd.DataFrame) -> str:
+        return listed(f"{label} ({figure(without)})" for label, _, without, _ in part.itertuples(False))
+
+    helping, hurting = table[table["adds"] > SAME][:NAMED], table[table["adds"] < -SAME][::-1][:NAMED]
+    sentences = [f"Over all held-out languages, {case.metric} is {figure(case.score)}."]
+    sentences += [f"It is worst without {name(helping)}."] if len(helping) else []
+    sentences += [f"It is best without {name(hurting)}."] if len(hurting) else []
+    if case.metric.endswith("skill") and (np.sign(table["without it"]) != np.sign(case.score)).any():
+        sentences.append("So one language decides its sign.")
+    rows = [
+        Row(f"without {label}", *case.key, without, headline=place in (0, len(table) - 1))
+        for place, (label, _, without, _) in enumerate(table.itertuples(False))
+    ]
+
+    def illustrate(report: Report) -> None:
+        shown = table.loc[sorted(table["adds"].abs().nlargest(DRAWN).index)]
+        names = [f"{name} ({label})" for label, name, _, _ in shown.itertuples(False)]
+        chart = interval_chart(
+            names, shown["without it"], label=f"{case.metric} without the language", reference=case.score
+        )
+        caption = (
+            f"The {len(shown)} languages that move the score most, when the predictions made while one was "
+            "held out are not counted. Nothing is refitted. The dashed line is the full score."
+        )
+        report.figure("audit-languages", chart, caption)
+        report.table("audit-languages", table, "All languages", folded=True)
+
+    return Finding(sentences, rows, illustrate)
+
+
+def check_features(case: Case) -> Finding:
+    pairs, allowed = case.harness.pairs(case.matrix, case.method), case.effort.feature_shuffles
+    count = len(feature_groups(pairs, None))
+    if not count:
+        return not_applicable(f"{case.method.name} names no feature that varies among these languages")
+    repeats = int(np.clip(allowed // count, 1, MOST_REPEATS))
+    metric = case.metric if case.metric in METRICS else case.metric.removeprefix("macro-")
+    options = {"groups": allowed, "metric": metric, "repeats": repeats}
+    table = case.analyse(feature_importance, **options)
+    if not (table["importance"].abs() > SAME).any():
+        return not_applicable(f"shuffling any one of its features leaves {case.method.name}'s score as it is")
+    unit = "features" if len(table) == count else "blocks"
+    sentences = []
+    if unit == "blocks":
+        sentences.append(
+            f"The {count} features are shuffled in {len(table)} blocks of neighbours (--blocks {count} takes "
+            "them one by one)."
+        )
+    top = [f"{name} ({figure(loss)})" for name, loss, _, _ in table[:NAMED].itertuples(False)]
+    sentences.append(f"The loss of {metric} is largest on shuffling {listed(top)}.")
+    if len(table) > 1:
+        clear = int((table["low"] > 0).sum())
+        sentences.append(
+            f"The loss has an interval above 0 for {clear or 'none'} of the {len(table)} {unit}."
+        )
+    rows = [
+        Row(name, case.key[0], f"{metric} lost", *loss, headline=place < NAMED)
+        for place, (name, *loss) in enumerate(table.itertuples(False))
+    ]
+    stability, stability_rows = _stability(case.analyse(importance_by_language, **options))
+
+    def illustrate(report: Report) -> None:
+        shown = table[:DRAWN]
+        label = f"{metric} lost by shuffling"
+        chart = interval_chart(
+            shown["feature"], shown["importance"], shown["low"], shown["high"], label=label
+        )
+        caption = (
+            f"Shuffled among languages {'once' if repeats == 1 else f'{repeats} times'}, with the method "
+            "refitted. The 95% intervals resample languages, and leave out the luck of the shuffle. "
+            "Features that stand in for each other all look unimportant."
+        )
+        report.figure("audit-features", chart, caption)
+        report.table("audit-features", table, f"All {unit}", folded=True)
+
+    return Finding([*sentences, stability], rows + stability_rows, illustrate)
+
+
+def _stability(by_language: pd.DataFrame) -> tuple[str, list[Row]]:
+    try:
+        [(top, jaccard, low, high, chance)] = importance_stability(by_language).itertuples(False)
+    except InputError:
+        return "There are too few features or languages to say how stable a ranking is.", []
+    judgement = "unstable" if jaccard < (1 + chance) / 2 else "fairly stable"
+    if low <= chance:
+        judgement = "no more stable than chance"
+    sentence = (
+        f"The ranking is {judgement}: between two held-out languages, the overlap of the top {top} "
+        f"is {with_interval(jaccard, low, high)} (Jaccard; {figure(chance)} by chance)."
+    )
+    return sentence, [
+        Row(f"overlap of the top {top}", None, "jaccard", jaccard, low, high, headline=True),
+        Row("overlap by chance", None, "jaccard", chance, headline=True),
+    ]

@@ -1,0 +1,63 @@
+"""What a check finds, and the words for numbers."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+from ..report import Report
+from ..scoring.bootstrap import intervals
+
+LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class Row:
+    """One figure. Those that are a `headline` make the short table."""
+
+    item: str
+    view: str | None
+    metric: str
+    value: float
+    low: float = np.nan
+    high: float = np.nan
+    p: float = np.nan
+    headline: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    """`illustrate` adds tables and figures to a report. `evidence` is 1 for the method, -1 against it."""
+
+    sentences: Sequence[str]
+    rows: Sequence[Row] = ()
+    illustrate: Callable[[Report], None] | None = field(default=None, repr=False)
+    status: Literal["ok", "not-applicable", "failed"] = "ok"
+    evidence: int = 0
+
+
+def not_applicable(reason: str) -> Finding:
+    return Finding([f"Does not apply: {reason}."], status="not-applicable")
+
+
+def estimate(draws: Floats) -> tuple[float, float, float]:
+    """The value and the 95% interval of a row of `Draws`."""
+    low, high = intervals(draws[None, 1:])[0]
+    return float(draws[0]), float(low), float(high)
+
+
+def figure(value: float) -> str:
+    if not np.isfinite(value):
+        return "undefined"
+    return f"{value:.2g}" if 1e-9 < abs(value) < 0.005 else f"{value:z.2f}"
+
+
+def with_interval(value: float, low: float, high: float) -> str:
+    return f"{figure(value)} [{figure(low)}, {figure(high)}]"
+
+
+def listed(items: Iterable[str]) -> str:
+    *rest, last = items
+    return f"{', '.join(rest)} and {last}" if rest else last

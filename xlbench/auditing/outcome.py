@@ -1,0 +1,101 @@
+"""A finished audit: its verdict, its table and its report."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from importlib.metadata import version
+
+import pandas as pd
+
+from ..report import Report, file_names
+from .case import Case
+from .controls import STANDINGS
+from .findings import Finding, figure
+
+HEADINGS = {
+    "variance": "Where the variance lies",
+    "controls": "Against the controls",
+    "shuffled-scores": "With the scores shuffled",
+    "shuffled-languages": "With the languages shuffled",
+    "languages": "Which languages matter",
+    "features": "Which features matter",
+    "sources": "The best sources",
+}
+PAGE = "audit.html"
+FILES = file_names(
+    [f"audit-{name}" for name in (*HEADINGS, "bias-layer", "summary")],
+    [f"audit-{name}" for name in (*HEADINGS, "measured", "predicted") if name != "variance"],
+    PAGE,
+)
+COLUMNS = ["check", "item", "view", "metric", "value", "low", "high", "p"]
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    """`findings` is by the name of the check, in the order of `HEADINGS`."""
+
+    case: Case
+    findings: Mapping[str, Finding]
+
+    @property
+    def title(self) -> str:
+        return f"Audit of {self.case.method.name} on {self.case.matrix.name}"
+
+    @property
+    def complete(self) -> bool:
+        return all(finding.status != "failed" for finding in self.findings.values())
+
+    @property
+    def verdict(self) -> str:
+        case, controls, shuffled = self.case, self.findings["controls"], self.findings["shuffled-languages"]
+        question = f"Is there a real gain ({case.metric} {figure(case.score)} under {case.protocol.name})?"
+        if shuffled.status == "failed":
+            return f"{question} Unknown: the method failed with the languages shuffled."
+        answer = ["Not shown", "Partly", "Yes"][controls.evidence + shuffled.evidence]
+        if controls.evidence < 0:
+            answer = "No"
+        verb = "do" if shuffled.evidence else "are not shown to do"
+        features = f"The true features {verb} better than shuffled ones."
+        if shuffled.status == "not-applicable":
+            features = "Shuffling the languages cannot test it."
+        return f"{question} {answer}. It {STANDINGS[controls.evidence]}. {features}"
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A row a figure. The verdict, and a check that did not apply or failed, have a `note` instead."""
+        case = self.case
+        rows = [{"check": "verdict", "view": case.key[0], "metric": case.metric, "value": case.score}]
+        rows[0] |= {"status": "ok", "note": self.verdict}
+        for check, finding in self.findings.items():
+            own = [asdict(row) for row in finding.rows] or [{"note": " ".join(finding.sentences)}]
+            rows += [{"check": check, "status": finding.status} | row for row in own]
+        names = {"matrix": case.matrix.name, "method": case.method.name, "protocol": case.protocol.name}
+        return pd.DataFrame([names | row for row in rows], columns=[*names, *COLUMNS, "status", "note"])
+
+    @property
+    def summary(self) -> pd.DataFrame:
+        """The main rows of `table`."""
+        rows = [(check, row) for check, finding in self.findings.items() for row in finding.rows]
+        return pd.DataFrame([{"check": c} | asdict(row) for c, row in rows if row.headline], columns=COLUMNS)
+
+    def report(self) -> Report:
+        case, matrix = self.case, self.case.matrix
+        report = Report(
+            self.title,
+            f"{len(matrix):,} measured pairs of {len(matrix.languages)} languages; "
+            f"{len(case.outcome.split.folds)} folds of {case.protocol.name}; seed {case.seed}.",
+        )
+        report.text(self.verdict)
+        for check, finding in self.findings.items():
+            report.section(HEADINGS[check])
+            report.bullets(finding.sentences)
+            if finding.illustrate:
+                finding.illustrate(report)
+        report.section("The main figures")
+        report.table("audit-summary", self.summary, "low and high: a 95% interval, or a null's middle 95%.")
+        report.section("What was run")
+        sources = [*matrix.sources, *case.outcome.sources]
+        about = [f"Method: {case.method.name}. {case.method.description} {case.method.citation}"]
+        about += [f"Matrix: {matrix.name}, digest {matrix.digest[:12]}. {matrix.info.citation}"]
+        about += [f"Data: {each.name}, {each.release}, sha256 {each.sha256[:12]}" for each in sources]
+        report.bullets([*about, f"xlbench {version('xlbench')}"])
+        return report

@@ -1,0 +1,66 @@
+"""The best sources, before and after the bias layer."""
+
+import pandas as pd
+
+from ..analysis.bias import bias_layer
+from ..analysis.sources import source_rankings
+from ..report import Report, drawing
+from ..report.drawing import BLUE, MUTED, RED, legible
+from .case import Case
+from .findings import Finding, Row, figure, listed
+
+NAMED, DRAWN = 3, 10
+
+
+def check_sources(case: Case) -> Finding:
+    layer = bias_layer(case.matrix, harness=case.harness)
+    table = source_rankings(case.matrix, harness=case.harness)
+    before, after = (table.sort_values(f"{kind}_rank", kind="stable") for kind in ("measured", "debiased"))
+    shared, agreement = layer["r2"].iloc[0], table["measured_rank"].corr(table["debiased_rank"])
+
+    def best(ordered: pd.DataFrame) -> str:
+        return listed(f"{name} ({label})" for label, name in ordered[["source", "name"]][:NAMED].to_numpy())
+
+    sentences = [
+        f"As measured, the best sources are {best(before)}.",
+        f"The bias layer (script, kinship, distance, Wikipedia size) explains {shared:.0%} of the variance.",
+        f"After it, the best are {best(after)}.",
+        f"The two rankings correlate by {figure(agreement)}. Neither depends on the method.",
+    ]
+    rows = [Row("bias layer", None, "r2", shared, headline=True)]
+    for kind, ordered in (("measured", before), ("debiased", after)):
+        ranks = zip(ordered["source"], ordered[f"{kind}_rank"], strict=True)
+        rows += [Row(label, None, f"{kind} rank", float(rank)) for label, rank in ranks]
+
+    def illustrate(report: Report) -> None:
+        shown = table[(table["measured_rank"] <= DRAWN) | (table["debiased_rank"] <= DRAWN)][: 3 * DRAWN]
+        _draw_ranks(shown, report)
+        caption = (
+            "All sources: the level of each on an average target, after the bias layer, and on targets of "
+            "other families. Higher is better"
+        )
+        report.table("audit-sources", table, caption, folded=True)
+        caption = "The bias layer: a ridge on all pairs, with weights for one standard deviation"
+        report.table("audit-bias-layer", layer.drop(columns="r2"), caption, folded=True)
+
+    return Finding(sentences, rows, illustrate)
+
+
+def _draw_ranks(table: pd.DataFrame, report: Report) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    before, after = (table[f"{kind}_rank"].to_numpy(float) for kind in ("measured", "debiased"))
+    rows = range(len(table))
+    with drawing(5.2, 1 + 0.21 * len(table)) as chart:
+        axes = chart.subplots()
+        axes.hlines(rows, before, after, color=MUTED, lw=0.8)
+        axes.plot(before, rows, "o", mfc="white", mec=BLUE, mew=1.3, ms=7, label="as measured")
+        axes.plot(after, rows, "D", color=RED, ms=3.5, label="after the bias layer")
+        names = [f"{name} ({label})" for label, name in table[["source", "name"]].to_numpy()]
+        axes.set_yticks(rows, [legible(name, limit=40) for name in names])
+        axes.set(ylim=(len(table) - 0.4, -0.6), xlim=(0.3, None), xlabel="Rank as a source (1 is best)")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.tick_params(axis="y", length=0)
+        axes.spines["left"].set_visible(False)
+        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+    report.figure("audit-sources", chart, f"The sources that are among the best {DRAWN}, before or after.")
