@@ -69,3 +69,4 @@ from .site.publishing import leaderboard as leaderboard
 from .auditing import Audit as Audit
 from .auditing import audit as audit
 from .auditing import examine as examine
+from .advice.planning import plan as plan

@@ -1,0 +1,41 @@
+"""What runs in workers. It imports little, because its code is part of every cache key."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..errors import MethodFailed
+from ..harness.fitting import fit, predict, predict_fold
+from ..harness.splits import SplitFold
+from ..interfaces import Predictor
+from ..pairs import Pairs
+
+
+def fit_and_predict(
+    predictor: Predictor, pairs: Pairs, scores: Floats, seed: int, explain: bool, cells: tuple[Ints, Ints]
+) -> tuple[Floats, pd.DataFrame | None]:
+    fitted, asked = fit(predictor, pairs, scores, seed), pairs.between(*cells)
+    values = predict(fitted, asked)
+    if not (explain and (explainer := getattr(fitted, "explain", None))):
+        return values, None
+    parts = pd.DataFrame(explainer(asked)).astype(float).rename(columns=str).reset_index(drop=True)
+    if len(parts) != len(asked):
+        raise MethodFailed(f"explain returned {len(parts)} rows for {len(asked)} pairs")
+    return values, parts
+
+
+def predict_as_new(
+    predictor: Predictor, pairs: Pairs, scores: Floats, unknown: Mapping[str, Sequence[str]], fold: SplitFold
+) -> Floats:
+    """The fold's predictions, with each provider's `unknown` columns blank for its held-out languages."""
+    for provider, columns in unknown.items():
+        if columns:
+            table = pairs.features[provider].languages
+            hidden = np.outer(np.isin(np.arange(len(table)), fold.held_out), table.columns.isin(columns))
+            blind = replace(pairs.features[provider], languages=table.mask(hidden))
+            pairs = pairs.with_features({**pairs.features, provider: blind})
+    predicted: Floats = predict_fold(predictor, pairs, scores, fold)[0]
+    return predicted

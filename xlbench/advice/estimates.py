@@ -1,0 +1,78 @@
+"""Fitting a method on all measured cells, and its predictions in the matrix's own units."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..catalog.methods import Method
+from ..errors import InputError
+from ..harness.providers import OWN_COLUMNS
+from ..harness.session import Harness
+from ..hashing import seed_from
+from ..matrix import Matrix
+from ..notes import note, warn
+from ..pairs import Pairs
+from ..reading.messages import counted, listed
+from .calls import fit_and_predict
+from .grid import measured_values
+
+FEWEST_CELLS = 3
+FEWEST_LANGUAGES = 3  # at each end, to tell a language's effect from chance
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """values: a row of predictions on the scale of `matrix.scores`, then any rows of interval bounds.
+    parts: what the predictor's `explain` gave, if it was asked and has one.
+    trained_on: the measured pairs, with the features that the predictor saw.
+    """
+
+    values: Floats
+    parts: pd.DataFrame | None
+    trained_on: Pairs
+
+    def in_units(self, matrix: Matrix) -> Floats:
+        """Rows of predictions, lower bounds and upper bounds; NaN for bounds that the method lacks."""
+        values = matrix.to_units(self.values)
+        bounds = np.sort(values[1:], axis=0) if len(values) == 3 else np.full((2, values.shape[1]), np.nan)
+        return np.vstack([values[0], bounds])
+
+
+def estimate(
+    harness: Harness,
+    matrix: Matrix,
+    method: Method,
+    cells: tuple[Ints, Ints],
+    seed: int,
+    explain: bool = False,
+) -> Estimates:
+    _require_evidence(matrix)
+    pairs = _with_usable_columns(harness.pairs(matrix, method), matrix, cells)
+    common = (method.predictor, pairs, matrix.scores, seed_from(seed), explain)
+    [(values, parts)] = harness.engine.map(fit_and_predict, [cells], *common, label=method.name)
+    return Estimates(values, parts, pairs)
+
+
+def _require_evidence(matrix: Matrix) -> None:
+    if len(matrix) < FEWEST_CELLS:
+        raise InputError(
+            f"{matrix.name} has {counted(len(matrix), 'measured pair')}, and predicting takes at least "
+            f"{FEWEST_CELLS}. `xlbench plan` chooses the first pairs to measure."
+        )
+    for end, positions in (("source", matrix.source), ("target", matrix.target)):
+        if (count := len(np.unique(positions))) < FEWEST_LANGUAGES:
+            warn(f"{matrix.name} measures only {counted(count, end)}, so it says little about other {end}s.")
+
+
+def _with_usable_columns(pairs: Pairs, matrix: Matrix, cells: tuple[Ints, Ints]) -> Pairs:
+    """A model must not lean on the matrix's own pair columns if a pair to be predicted has none."""
+    own = pairs.features.get(OWN_COLUMNS)
+    if own is None or not own.pairs:
+        return pairs
+    described = np.any([np.isfinite(table[cells]) for table in own.pairs.values()], axis=0)
+    if (described | np.isfinite(measured_values(matrix, *cells))).all():
+        return pairs
+    note(f"Not using the columns {listed(own.pairs, 3)}: {matrix.name} lacks them for pairs asked about.")
+    return pairs.with_features({**pairs.features, OWN_COLUMNS: replace(own, pairs={})})

@@ -1,0 +1,122 @@
+"""`xlbench fill`: a score for every cell of a partly measured matrix."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..harness.fitting import INTERVAL_LEVEL
+from ..harness.session import Harness, MatrixLike, MethodLike, Setup
+from ..notes import note
+from ..output.folder import OutputFolder
+from ..output.tables import render
+from ..pairs import Pairs
+from ..reading import TomlMatrix
+from ..reading.messages import counted, listed
+from .estimates import estimate
+from .grid import Grid, wanted_grid
+from .labels import Labels
+from .limits import Limits, limits_of, within
+from .lists import matrix_or_list
+
+TABLE, FIGURES = "filled.csv", {"heatmap.png": "png", "heatmap.pdf": "pdf"}
+
+
+def fill(
+    matrix: MatrixLike,
+    *,
+    add: Labels = (),
+    add_sources: Labels = (),
+    add_targets: Labels = (),
+    square: bool = False,
+    method: MethodLike | None = None,
+    limits: Limits | None = None,
+    seed: int = 0,
+    out: str | Path | None = None,
+    reading: Mapping[str, Any] | None = None,
+    harness: Harness | None = None,
+    **setup: Unpack[Setup],
+) -> pd.DataFrame:
+    """A row for each source and target, in the matrix's own units. A measured score is its own interval.
+
+    add, add_sources, add_targets: more languages, at both ends or at one.
+    square: every language is both a source and a target.
+    limits: the least and the greatest possible score, if the metric's name does not imply them.
+    out: a folder for the table and a heatmap.
+    """
+    harness, reading = harness or Harness(**setup), reading or {}
+    advisor = harness.method(method or harness.catalog.defaults.advisor)
+    if advisor.ranks_only:
+        raise InputError(f"{advisor.name} orders sources and predicts no scores. Choose another with -m.")
+    loaded = matrix_or_list(harness, matrix, reading)
+    limits = limits_of(loaded, limits)
+    grid = wanted_grid(loaded, add, add_sources, add_targets, square, reading)
+    folder = None if out is None else _folder(harness, matrix, out)
+
+    source, target = grid.cells
+    gaps = np.isnan(grid.values)
+    values = np.tile(grid.values, (3, 1))
+    if gaps.any():
+        estimates = estimate(harness, grid.matrix, advisor, (source[gaps], target[gaps]), seed)
+        values[:, gaps] = within(limits, estimates.in_units(grid.matrix))
+        level = f"with {INTERVAL_LEVEL:.0%} intervals" if len(estimates.values) == 3 else "without intervals"
+        note(
+            f"{grid.size} grid: {len(loaded):,} measured, {gaps.sum():,} predicted by {advisor.name} {level}."
+        )
+        _note_caveats(grid)
+    else:
+        note(f"Every pair of the {grid.size} grid is measured. --add brings in other languages.")
+    labels = np.array(grid.matrix.labels, object)
+    table = pd.DataFrame(
+        {"source": labels[source], "target": labels[target]}
+        | dict(zip(("score", "low", "high"), values, strict=True))
+        | {"measured": ~gaps}
+    )
+    if folder:
+        folder.write({TABLE: render(in_label_order(table), "csv"), **_heatmaps(grid, table)})
+        note(f"Saved {', '.join([TABLE, *FIGURES])} in {out}.")
+    return in_label_order(table)
+
+
+def in_label_order(table: pd.DataFrame) -> pd.DataFrame:
+    return table.sort_values(["source", "target"], ignore_index=True)
+
+
+def _folder(harness: Harness, matrix: MatrixLike, out: str | Path) -> OutputFolder:
+    """The folder would replace a table that it wrote before, even one that is now the input."""
+    read = harness.matrix_source(matrix) if isinstance(matrix, str | Path) else matrix
+    if isinstance(read, TomlMatrix) and read.entry.file:
+        read = read.path.parent / Path(read.entry.file).expanduser()
+    written = Path(out).expanduser() / TABLE
+    if isinstance(read, Path) and written.exists() and written.samefile(read):
+        raise InputError(f"--out would replace the input, {read}. Choose another folder.")
+    return OutputFolder(out, [TABLE, *FIGURES])
+
+
+def _note_caveats(grid: Grid) -> None:
+    matrix = grid.matrix
+    for end, wanted, measured in (
+        ("source", grid.is_source, matrix.source),
+        ("target", grid.is_target, matrix.target),
+    ):
+        if unseen := [matrix.labels[i] for i in np.setdiff1d(np.flatnonzero(wanted), measured)]:
+            note(f"Expect larger errors for {counted(len(unseen), end)} with no score: {listed(unseen)}.")
+    if matrix.info.ranks_only:
+        note(f"{matrix.name} holds ranks, so a prediction is an expected rank among its measured sources.")
+
+
+def _heatmaps(grid: Grid, table: pd.DataFrame) -> dict[str, bytes]:
+    from ..report import figure_bytes, heatmap
+
+    matrix = grid.matrix
+    figure = heatmap(
+        Pairs(matrix.languages, *grid.cells),
+        table["score"],
+        title=f"{matrix.name}: {len(matrix):,} of {len(table):,} pairs measured",
+        label=matrix.info.metric + ("" if matrix.info.higher_is_better else " (lower is better)"),
+        marked=table["measured"],
+    )
+    return {name: figure_bytes(figure, kind) for name, kind in FIGURES.items()}

@@ -1,0 +1,48 @@
+"""The values that a metric can take, so that no prediction is impossible."""
+
+import math
+
+import numpy as np
+
+from ..arrays import Floats
+from ..errors import InputError
+from ..matrix import Matrix
+from ..notes import note
+from ..reading.vocabulary import ERROR_METRICS, is_perplexity, mentions, words
+
+Limits = tuple[float, float]
+_SHARES = frozenset(
+    words("accuracy acc f1 f bleu spbleu sacrebleu chrf meteor rouge las uas em mrr precision recall auc")
+)
+_UNNAMED = frozenset(words("score value result performance mean avg average"))
+_RELATIVE = frozenset(words("ratio relative normalised normalized gain delta diff difference change log δ"))
+
+
+def limits_of(matrix: Matrix, stated: Limits | None = None) -> Limits:
+    """The range as stated, or as the metric's name implies if every measured value agrees."""
+    metric = matrix.info.metric
+    least, most = matrix.values.min(initial=math.inf), matrix.values.max(initial=-math.inf)
+    if stated is not None:
+        low, high = stated
+        if not low < high:
+            raise InputError(f"--range {low:g} {high:g} is empty. Give the lower end first.")
+        if least < low or most > high:
+            raise InputError(f"--range is {low:g} to {high:g}, but scores run from {least:g} to {most:g}.")
+        return low, high
+    if least < 0 or mentions(metric, _RELATIVE):
+        return -math.inf, math.inf
+    if matrix.info.ranks_only:
+        return min(least, 1), max(most, len(np.unique(matrix.source)))
+    unnamed = set(words(metric)) <= _UNNAMED
+    if mentions(metric, _SHARES) or (unnamed and matrix.info.higher_is_better):
+        return 0, next(top for top in (1, 100, math.inf) if most <= top)
+    if is_perplexity(metric) and least >= 1:
+        return 1, math.inf
+    return (0 if unnamed or mentions(metric, ERROR_METRICS) else -math.inf), math.inf
+
+
+def within(limits: Limits, values: Floats) -> Floats:
+    low, high = limits
+    if (values < low).any() or (values > high).any():
+        note(f"Predictions and intervals are kept within {low:g} to {high:g}. --range sets other limits.")
+    return np.clip(values, low, high)

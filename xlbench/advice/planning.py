@@ -1,0 +1,102 @@
+"""`xlbench plan`: which pairs to measure next."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from ..arrays import Floats, Ints
+from ..errors import InputError
+from ..harness.session import Harness, MatrixLike, Setup
+from ..hashing import seed_from
+from ..matrix import Matrix
+from ..notes import note
+from ..reading.messages import counted
+from .design import design
+from .grid import wanted_grid
+from .kinship import CLOSE_DESCENT, Kinship
+from .labels import Labels
+from .lists import matrix_or_list
+
+ERRATIC = 1.5  # times the usual residual variance
+
+
+def plan(
+    matrix: MatrixLike | Sequence[str],
+    budget: int,
+    *,
+    add: Labels = (),
+    add_sources: Labels = (),
+    add_targets: Labels = (),
+    square: bool = False,
+    seed: int = 0,
+    reading: Mapping[str, Any] | None = None,
+    harness: Harness | None = None,
+    **setup: Unpack[Setup],
+) -> pd.DataFrame:
+    """Up to `budget` unmeasured pairs, most useful first, each with a reason.
+
+    `matrix` may be a list of labels, or a file of them. The other options are those of `fill`.
+    """
+    if budget < 1:
+        raise InputError("--budget must be at least 1.")
+    harness, reading = harness or Harness(**setup), reading or {}
+    grid = wanted_grid(
+        matrix_or_list(harness, matrix, reading), add, add_sources, add_targets, square, reading
+    )
+    loaded = grid.matrix
+    source, target = (end[np.isnan(grid.values)] for end in grid.cells)
+    left, chosen, erratic = len(source), np.zeros(0, int), np.ones((2, 0))
+    if not left:
+        note(f"Every pair of the {grid.size} grid is measured. --add brings in other languages.")
+    else:
+        covered = " The budget covers them all." if budget >= left else ""
+        note(f"{grid.size} grid: {len(loaded):,} measured, {counted(left, 'pair')} left.{covered}")
+        common = (
+            loaded.languages,
+            (loaded.source, loaded.target),
+            loaded.scores,
+            (source, target),
+            seed_from(seed),
+        )
+        [(chosen, erratic)] = harness.engine.map(design, [min(budget, left)], *common, label="plan")
+    labels = np.array(loaded.labels, object)
+    return pd.DataFrame(
+        {
+            "rank": np.arange(len(chosen)) + 1,
+            "source": labels[source[chosen]],
+            "target": labels[target[chosen]],
+            "reason": list(_reasons(loaded, source[chosen], target[chosen], erratic)),
+        }
+    )
+
+
+def _reasons(matrix: Matrix, sources: Ints, targets: Ints, erratic: Floats) -> Iterator[str]:
+    """What is least known about each pair, counting the runs planned before it."""
+    kin, labels = Kinship.of(matrix.languages), matrix.labels
+    runs_from, runs_on = (
+        np.bincount(end, minlength=len(labels)).tolist() for end in (matrix.source, matrix.target)
+    )
+    for s, t in zip(sources.tolist(), targets.tolist(), strict=True):
+        ends = [
+            (f"from {labels[s]}", runs_from[s], erratic[0, s]),
+            (f"on {labels[t]}", runs_on[t], erratic[1, t]),
+        ]
+        said = []
+        if first := [end for end, runs, _ in ends if not runs]:
+            said.append(f"first run {' and '.join(first)}")
+        if straying := [end for end, _, factor in ends if factor > ERRATIC]:
+            said.append(f"scores {' and '.join(straying)} are erratic")
+        if kin.descent[s, t] >= CLOSE_DESCENT:
+            said.append("close relatives are hard to predict")
+        if not said:
+            end, runs, _ = min(ends, key=lambda each: each[1])
+            said.append(f"adds to {counted(runs, 'run')} {end}")
+        if len(said) == 1 and kin.descent[s, t] < CLOSE_DESCENT:
+            said.append(
+                ", ".join(filter(None, [kin.relation(s, t), "same script" * bool(kin.same_script[s, t])]))
+            )
+        yield "; ".join(filter(None, said[:2]))
+        runs_from[s] += 1
+        runs_on[t] += 1

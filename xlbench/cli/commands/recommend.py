@@ -1,0 +1,69 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import xlbench
+
+from ...advice.options import method_options
+from .. import echo, echo_table, format_option, reading_options, setup_options
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+WIDTH = 100
+
+
+@click.command("recommend")
+@click.argument("language", metavar="TARGET")
+@click.option("--task", help="Picks the matrix: pretraining (the default), pos, ner, parsing, mt and others.")
+@click.option("--matrix", metavar="MATRIX|FILE", help="The scores to learn from, in place of a task's.")
+@click.option(
+    "--candidates",
+    metavar="LANG,...",
+    multiple=True,
+    help="The sources to choose among, in the matrix or not.",
+)
+@click.option(
+    "--top", type=click.IntRange(1), metavar="K", help="How many to show. [default: 10, or all candidates]"
+)
+@method_options
+@format_option
+@reading_options
+@setup_options
+def command(language: str, format: str, setup: dict[str, Any], **options: Any) -> None:
+    """Which source language to train on for TARGET, and why."""
+    if format != "table":
+        echo_table(xlbench.recommend(language, **options, **setup), format)
+        return
+    found = xlbench.recommendation(language, **options, **setup)
+    for paragraph in found.heading:
+        echo(paragraph)
+    echo()
+    _echo_sources(found.table)
+    for paragraph in found.remarks:
+        echo()
+        echo(paragraph)
+
+
+def _echo_sources(table: pd.DataFrame) -> None:
+    """Reasons that do not fit go on in the next line."""
+    import textwrap
+
+    from ...output.tables import number, printable
+
+    intervals = [
+        "" if not low <= high else f"{number(low)} to {number(high)}"
+        for low, high in zip(table["low"], table["high"], strict=True)
+    ]
+    names = [textwrap.shorten(name, 24, placeholder="...") for name in table["name"]]
+    shown = table[["rank", "source"]].assign(name=names, score=table["predicted"], interval=intervals)
+    shown.loc[table["measured"].notna(), "interval"] = "measured"
+    empty = [name for name in ("score", "interval") if not shown[name].map(number).any()]
+    lines = xlbench.render(shown.drop(columns=empty).assign(reasons="|")).splitlines()
+    start = len(lines[0]) - len("reasons")
+    click.echo(lines[0])
+    for line, reasons in zip(lines[1:], table["reasons"], strict=True):
+        wrapped = textwrap.wrap(printable(reasons), max(WIDTH - start, 24))
+        click.echo((line[:-1] + f"\n{' ' * start}".join(wrapped)).rstrip())
