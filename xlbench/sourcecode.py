@@ -5,7 +5,7 @@ import functools
 import hashlib
 import importlib.util
 import os
-import site
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import Any
 
 CORE = Path(__file__).parent
-INSTALLED = (*site.getsitepackages(), site.getusersitepackages())
 DATA_SUFFIXES = tuple(".csv .tsv .json .jsonl .toml .xlsx .parquet .npy .npz .pkl .gz .xz .pt".split())  # noqa: SIM905
 
 
@@ -29,8 +28,9 @@ def code_key(code: Callable[..., Any]) -> str | None:
     if "<" in code.__qualname__ or code.__module__ == "__main__" or not _roots(code):
         return None
     parts = [f"{code.__module__}.{code.__qualname__}"]
-    for path in sorted(_closure(code, own_only=False)):
-        if _is_library(path, code):
+    home = _home(code)
+    for path in sorted(_closure(code, own_only=False), key=str):
+        if _is_library(path, home):
             parts.append(_stamp(path))
         else:
             source = _read(path)
@@ -73,14 +73,19 @@ def _home(code: Callable[..., Any]) -> Path:
     packages = [folder for folder in file.parents if folder.name == code.__module__.split(".")[0]]
     if "." in code.__module__ or file.name == "__init__.py":
         return packages[0] if packages else file.parent
-    return file if str(file).startswith(INSTALLED) else file.parent
+    return file if _is_installed(file) else file.parent
 
 
-def _is_library(path: Path, code: Callable[..., Any]) -> bool:
-    if path.suffix != ".py":
+def _is_installed(path: Path) -> bool:
+    return "site-packages" in path.parts or "dist-packages" in path.parts
+
+
+@functools.cache
+def _is_library(path: Path, home: Path) -> bool:
+    """Such a file is not read: its size and time stand for the release."""
+    if path.suffix not in (".py", ".pyi"):
         return True
-    installed = str(path).startswith(INSTALLED)
-    return installed and not (path.is_relative_to(CORE) or path.is_relative_to(_home(code)))
+    return _is_installed(path) and not (path.is_relative_to(CORE) or path.is_relative_to(home))
 
 
 def _closure(code: Callable[..., Any], own_only: bool) -> set[Path]:
@@ -95,18 +100,19 @@ def _closure(code: Callable[..., Any], own_only: bool) -> set[Path]:
         foreign = own_only and (
             not path.is_relative_to(home)
             or (home != CORE and path.is_relative_to(CORE))
-            or (str(path).startswith(INSTALLED) and not str(home).startswith(INSTALLED))
+            or (_is_installed(path) and not _is_installed(home))
         )
         if not foreign:
             found.add(path)
-            if not _is_library(path, code):
+            if not _is_library(path, home):
                 waiting += _imported_files(path, _read(path))
     return found
 
 
 @functools.cache
 def _imported_files(path: Path, source: Source) -> list[Path]:
-    files = []
+    stub = path.with_suffix(".pyi")  # lists what a lazy package imports
+    files = [stub] if path.name == "__init__.py" and path.parent != CORE and stub.is_file() else []
     for dots, name in source.imports:
         parts = name.split(".")
         if dots:
@@ -115,7 +121,7 @@ def _imported_files(path: Path, source: Source) -> list[Path]:
             files += _deepest_module(CORE, _public_names().get(".".join(parts[1:2]), parts[1:]))
         elif parts[0] not in sys.stdlib_module_names and (origin := _origin(parts[0])):
             files += _deepest_module(origin.parent, parts[1:]) if origin.name == "__init__.py" else []
-            files += [origin] if origin.name != "__init__.py" or str(origin).startswith(INSTALLED) else []
+            files += [origin] if origin.name != "__init__.py" or _is_installed(origin) else []
     return files
 
 
@@ -143,22 +149,25 @@ def _public_names() -> dict[str, list[str]]:
 
 
 def _read(path: Path) -> Source:
-    return _parse(path.read_bytes().replace(b"\r\n", b"\n"))
+    return _parse(path.read_bytes())
 
 
 @functools.cache
 def _parse(content: bytes) -> Source:
-    nodes = list(ast.walk(ast.parse(content)))
-    texts = [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
-    data_names = tuple(text for text in texts if text.endswith(DATA_SUFFIXES))
-    return Source(hashlib.sha256(content).hexdigest(), tuple(dict.fromkeys(_imports(nodes))), data_names)
+    text = content.decode(errors="replace").replace("\r\n", "\n")
+    imports = [*_imports(ast.parse(content)), *((0, name) for name in re.findall(r"\bxlbench\.\w+", text))]
+    data_names = tuple(
+        name for name in re.findall(r"""["']([^"'\n]+\.\w+)["']""", text) if name.endswith(DATA_SUFFIXES)
+    )
+    return Source(hashlib.sha256(text.encode()).hexdigest(), tuple(dict.fromkeys(imports)), data_names)
 
 
-def _imports(nodes: list[ast.AST]) -> Iterator[tuple[int, str]]:
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            yield from ((0, alias.name) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
-            yield from ((node.level, ".".join(filter(None, [node.module, a.name]))) for a in node.names)
-        elif isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == "xlbench":
-            yield 0, f"xlbench.{node.attr}"
+def _imports(node: ast.AST) -> Iterator[tuple[int, str]]:
+    if isinstance(node, ast.Import):
+        yield from ((0, alias.name) for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        yield from ((node.level, ".".join(filter(None, [node.module, a.name]))) for a in node.names)
+    # Statements alone: walking every expression would take a good part of a cached run.
+    for block in ("body", "orelse", "handlers", "finalbody", "cases"):
+        for statement in getattr(node, block, ()):
+            yield from _imports(statement)

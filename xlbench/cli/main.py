@@ -1,6 +1,7 @@
 """The `xlbench` command: finds subcommands, and turns errors into messages and exit statuses."""
 
 import contextlib
+import gc
 import importlib
 import io
 import logging
@@ -62,6 +63,7 @@ class Commands(click.Group):
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
+        gc.set_threshold(100_000)  # imports make many objects and no garbage
         handler = Notes()
         logger.addHandler(handler)
         logger.setLevel(logging.INFO)

@@ -69,7 +69,7 @@ class Cluster:
         except ImportError as error:
             raise InputError("--scheduler needs Dask: install xlbench with its `cluster` extra.") from error
         try:
-            self.client = distributed.Client(address, timeout=10, set_as_default=False)
+            self.client = distributed.Client(address, timeout=30, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
         self.executor = self.client.get_executor(pure=False)
