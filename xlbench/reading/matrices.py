@@ -133,6 +133,8 @@ def _read(
         ranks_only=words(metric) == ["rank"],
     )
     matrix = Matrix.from_pairs(name, _categorical(source), _categorical(target), values, info, languages)
+    as_source, as_target = (frozenset(labels[x] for x in end.used) for end in (cells.source, cells.target))
+    matrix = replace(matrix, listed=(as_source, as_target))
     if options.features:
         features = own_features(cells.relabelled(labels), options.features, matrix.labels)
         matrix = replace(matrix, features=features)
