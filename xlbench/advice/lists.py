@@ -45,6 +45,8 @@ def _listed(path: Path, reading: Mapping[str, Any]) -> list[str]:
     [grid], lexicon = grids, Lexicon(reading.get("label"))
     filled = np.flatnonzero(grid.extents).tolist()
     rows = [[cell for cell in grid.row(row) if cell] for row in filled[: 2 * MAX_LANGUAGES]]
+    if len(rows) > 1 and grid.extents[filled[0]] > 2 and not grid.aligned and not rows[0][0].startswith("#"):
+        return []  # the header of a table, perhaps an empty one
     rows = [row for row in rows if row and not row[0].startswith("#")]
     lines = [(" " if grid.aligned else ", ").join(row) for row in rows]
     if len(rows) > 1 and mentions(lines[0], LANGUAGE) and not (lexicon.find(lines[0]) and lines[0].islower()):
@@ -61,9 +63,10 @@ def _unmeasured(name: str, labels: list[str], reading: Mapping[str, Any]) -> Mat
     left_out = lexicon.left_out(labels)
     with about(name):
         check_language_count(len(labels), "labels")
-        labels = list(lexicon.resolve([label for label in labels if label not in left_out]))
-        if len(labels) < 2:
+        languages = lexicon.resolve([label for label in labels if label not in left_out])
+        if len({(each.key, each.glottocode, each.script) for each in languages.values()}) < 2:
             raise InputError("a pair takes two languages.")
+    labels = list(languages)
     # As a ring of empty pairs, so that the reader settles spellings just as it will once there are scores.
     ring = pd.DataFrame({"source": labels, "target": [*labels[1:], labels[0]], "score": np.nan})
     matrix = read_matrix(

@@ -14,7 +14,7 @@ WORTH_SAYING = 0.15  # of the standard deviation of the predictions over sources
 def reasons(
     matrix: Matrix, kin: Kinship, sources: Ints, target: int, parts: pd.DataFrame | None
 ) -> list[str]:
-    """For each source, the parts that lift its prediction above that of the average source, largest first.
+    """For each source, the parts that lift its prediction above that of the median source, largest first.
 
     A source with none gets the part that holds it back most. Without `parts`, these are plain facts.
     """
@@ -25,7 +25,7 @@ def reasons(
         return [
             _joined([each[name][0] for name in names]) for each, names in zip(wordings, named, strict=True)
         ]
-    lifts = (parts - parts.mean()).fillna(0).to_numpy(float)
+    lifts = (parts - parts.median()).fillna(0).to_numpy(float)
     least = max(WORTH_SAYING * lifts.sum(axis=1).std(), 1e-9 * np.nanmax(abs(parts.to_numpy()), initial=0))
     names = list(parts.columns)
     return [_explained(names, row, least, each) for row, each in zip(lifts, wordings, strict=True)]
