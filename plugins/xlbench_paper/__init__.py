@@ -7,4 +7,6 @@ import xlbench
 
 @xlbench.hookimpl
 def xlbench_commands() -> list[click.Command]:
-    return []
+    from .command import command
+
+    return [command]

@@ -9,6 +9,7 @@ from ..arrays import Floats
 from ..control import TwoWayMeans
 from ..errors import InputError, unknown_name
 from ..harness.splits import Split
+from ..interfaces import Protocol
 from ..scoring.metrics import METRICS, RANKING_METRICS, RANKING_VIEW
 from ..scoring.tally import Scorer, Tally
 from .fits import predict_folds
@@ -30,21 +31,24 @@ def metrics_for(ranks_only: bool, metrics: str | Sequence[str] | None) -> tuple[
     return names
 
 
+def require_metrics(protocol: Protocol, metrics: Sequence[str]) -> None:
+    if set(metrics) & set(RANKING_METRICS) and not protocol.ranking_metrics:
+        raise InputError(f"The protocol {protocol.name} has no ranking metrics.")
+
+
 class Judge:
     """Scores predictions in view `all`, where each pair weighs 1 however many folds predict it."""
 
     def __init__(self, split: Split, scores: Floats, metrics: Sequence[str]) -> None:
         self.metrics = tuple(metrics)
-        ranking = set(metrics) & set(RANKING_METRICS)
-        if ranking and not split.protocol.ranking_metrics:
-            raise InputError(f"The protocol {split.protocol.name} has no ranking metrics.")
+        require_metrics(split.protocol, metrics)
         # Only skill reads the control, and fitting it can cost more than the method does.
         control = (
             predict_folds(split.pairs, (TwoWayMeans(), scores, split.folds))
             if any("skill" in name for name in metrics)
             else scores[split.rows]
         )
-        self.scorer = Scorer(split, scores, control)
+        self.scorer, self.control_error = Scorer(split, scores, control), control - scores[split.rows]
         self.scorer.weights = {"all": split.weights()}
         self.languages = self.scorer.languages
 
@@ -59,6 +63,15 @@ class Judge:
             name: values.get((RANKING_VIEW if name in RANKING_METRICS else "all", name), unknown)
             for name in self.metrics
         }
+
+    def pooled_terms(self, predicted: Floats, weighted: bool = True) -> dict[str, Floats]:
+        """What each prediction adds to the sums behind the metrics."""
+        terms = self.scorer.terms(predicted[None], self.control_error)
+        for name in self.metrics:
+            if not terms.keys() >= set(METRICS[name].sums):
+                raise InputError(f"{name} is not pooled over pairs. Use skill, pearson, r2, rmse or mae.")
+        needed = {term for name in self.metrics for term in METRICS[name].sums}
+        return {name: terms[name] * (self.scorer.weights["all"] if weighted else 1) for name in needed}
 
     def __call__(self, predicted: Floats) -> dict[str, float]:
         return {name: float(values[0]) for name, values in self.resampled(predicted).items()}

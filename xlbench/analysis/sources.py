@@ -8,8 +8,9 @@ from ..control import two_way_effects
 from ..errors import InputError, unknown_name
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..matrix import Matrix
-from ..scoring.bootstrap import ROUNDS, intervals, two_sided_p
+from ..scoring.bootstrap import intervals, two_sided_p
 from .bias import Descriptors, debias
+from .resampling import draw_counts
 from .trials import Trial, with_scores
 
 DIGITS = 9  # means that agree this far, relative to the largest, are tied
@@ -104,7 +105,7 @@ def source_gap(
     both = grid.loc[[source, rival]].dropna(axis=1, how="any" if shared_targets else "all").to_numpy()
     if (n := both.shape[1]) < 2:
         raise InputError(f"{source} and {rival} share under two targets, too few to compare them.")
-    counts = np.vstack([np.ones(n), np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), ROUNDS)])
+    counts = draw_counts(n, seed)
     with np.errstate(invalid="ignore"):
         gaps = np.subtract(*(np.nan_to_num(both) @ counts.T / (np.isfinite(both) @ counts.T)))
     low, high = intervals(gaps[None, 1:])[0]

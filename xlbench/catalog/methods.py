@@ -1,12 +1,12 @@
 """A method is a board row: a predictor with its settings, the features it reads, and its citation."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, unknown_name
-from ..interfaces import Predictor, clone
+from ..interfaces import Predictor, Protocol, clone
 from ..tomlfiles import Strict, read_toml
 
 
@@ -45,6 +45,17 @@ class Method:
         predictor.features = tuple(features)
         return replace(self, predictor=predictor)
 
+    def with_tuning(
+        self,
+        grid: Mapping[str, Sequence[Any]] | Sequence[Mapping[str, Any]],
+        protocol: Protocol,
+        metric: str | None = None,
+    ) -> "Method":
+        """Choosing its settings from `grid` inside each fold, by `metric` under `protocol`."""
+        from ..analysis.tuning import Tuned
+
+        return replace(self, predictor=Tuned(self.predictor, grid, [protocol], metric).checked())
+
 
 class MethodFile(Strict):
     name: str | None = None
@@ -54,16 +65,34 @@ class MethodFile(Strict):
     features: list[str] | None = None
     params: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
     options: dict[str, dict[str, Any]] = {}  # noqa: RUF012
+    tune: dict[str, list[Any] | dict[str, list[Any]]] | None = None
+    tune_protocol: str | None = None
+    tune_metric: str | None = None
     default: bool = True
     control: bool = False
 
+    def grid(self) -> dict[str, list[Any]]:
+        """`[tune]`, with dotted names for its inner tables. TOML has no null, so "none" stands for None."""
+        flat: dict[str, list[Any]] = {}
+        for name, entry in (self.tune or {}).items():
+            flat |= (
+                {f"{name}.{key}": v for key, v in entry.items()} if isinstance(entry, dict) else {name: entry}
+            )
+        return {name: [None if v == "none" else v for v in values] for name, values in flat.items()}
 
-def read_method(path: Path, predictors: Mapping[str, Predictor]) -> Method:
+
+def read_method(
+    path: Path, predictors: Mapping[str, Predictor], tuning_protocol: Callable[[str | None], Protocol]
+) -> Method:
     spec = read_toml(path, MethodFile)
     try:
         if spec.predictor not in predictors:
             raise unknown_name("predictor", spec.predictor, predictors)
         base = Method.of(predictors[spec.predictor]).with_params(**spec.params)
+        if spec.tune is not None:
+            base = base.with_tuning(spec.grid(), tuning_protocol(spec.tune_protocol), spec.tune_metric)
+        elif spec.tune_protocol or spec.tune_metric:
+            raise InputError("tune_protocol and tune_metric need a [tune] table of settings to try.")
     except InputError as error:
         raise InputError(f"{path}: {error}") from error
     return replace(

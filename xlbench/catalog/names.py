@@ -78,8 +78,11 @@ class Catalog:
     @cached_property
     def methods(self) -> dict[str, Method]:
         own = {name: Method.of(predictor) for name, predictor in self.predictors.items()}
-        return dict(
-            sorted(self._add_files("methods", own, lambda p: read_method(p, self.predictors)).items())
+        return dict(sorted(self._add_files("methods", own, self._read_method).items()))
+
+    def _read_method(self, path: Path) -> Method:
+        return read_method(
+            path, self.predictors, lambda name: self.protocol(name or self.defaults.tuning_protocol)
         )
 
     @cached_property
@@ -89,7 +92,7 @@ class Catalog:
     def method(self, name: str) -> Method:
         """By name, or from a TOML file."""
         if name.lower().endswith(".toml"):
-            return read_method(Path(name), self.predictors)
+            return self._read_method(Path(name))
         return find("method", name, self.methods, "methods")
 
     def suite(self, name: str) -> Suite:

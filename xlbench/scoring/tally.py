@@ -78,7 +78,7 @@ class Scorer:
         views: dict[str, dict[str, Floats]] = {}
         groups = {}
         if not ranks_only and self.control_error is not None:
-            terms = self._terms(values, self.control_error)
+            terms = self.terms(values, self.control_error)
             for view, weights in self.weights.items():
                 if len(rows := np.flatnonzero(weights)):
                     within = {
@@ -98,7 +98,7 @@ class Scorer:
             views.setdefault(RANKING_VIEW, {}).update(self._ranking_sums(values[0]))
         return Tally(self.languages, views, groups)
 
-    def _terms(self, values: Floats, control_error: Floats) -> dict[str, Floats]:
+    def terms(self, values: Floats, control_error: Floats) -> dict[str, Floats]:
         y, p, error = self.truth, values[0] - self.centre, values[0] - self.measured
         terms = {"weight": np.ones(len(y)), "y": y, "yy": y * y, "p": p, "pp": p * p, "yp": y * p}
         terms |= {"se": self._squared(error), "ae": abs(error), "control_se": self._squared(control_error)}
