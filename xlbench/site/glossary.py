@@ -34,7 +34,7 @@ TERMS = {
     "interval": "95%, from 2,000 resamples of languages. All methods share the same resamples.",
     "tied": "The paired interval of the difference from the best includes 0. Two bars can overlap without "
     "a tie, because pairing cancels what the methods share.",
-    "control": "A baseline for the other methods to beat. Controls are ranked with them and listed apart.",
+    "control": "A baseline for the other methods to beat. Controls are ranked along with them.",
     "ranker": "A method that orders sources and predicts no scores. It has regret, ndcg@3 and spearman only.",
     "suite": "The unweighted mean over its matrices. A method that lacks one of them is not ranked.",
     "CPU time": "For fitting and predicting all folds, on the machine that ran the method. Computing the "

@@ -1,10 +1,11 @@
 """The page of a local run."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from ..catalog.methods import Method
 from ..harness.splits import Split
-from .content import About, Contest, matrix_about, settings
+from .content import About, Contest, facts, matrix_about, settings
 from .heatmaps import heatmaps
 from .page import render_page
 
@@ -13,7 +14,8 @@ if TYPE_CHECKING:
 
 
 def run_page(results: "Results") -> str:
-    outcomes = results.outcomes
+    outcomes, provenance = results.outcomes, results.provenance
+    methods = {outcome.method.name: outcome.method for outcome in outcomes}
     matrices = {outcome.matrix.name: outcome.matrix for outcome in outcomes}
     splits = {(outcome.matrix.name, outcome.split.protocol.name): outcome.split for outcome in outcomes}
     seconds = {(o.matrix.name, o.split.protocol.name, o.method.name): o.seconds for o in outcomes}
@@ -21,7 +23,9 @@ def run_page(results: "Results") -> str:
         results.records,
         results.scores,
         results.suite,
-        methods={outcome.method.name: _about_method(outcome.method) for outcome in outcomes},
+        methods={
+            name: _about_method(method, provenance["methods"][name]) for name, method in methods.items()
+        },
         matrices={
             name: matrix_about(matrix.info, pairs=f"{len(matrix):,}") for name, matrix in matrices.items()
         },
@@ -31,7 +35,7 @@ def run_page(results: "Results") -> str:
         group_sizes={key: _group_sizes(split) for key, split in splits.items()},
         heatmaps=heatmaps(outcomes),
     )
-    libraries = results.provenance["libraries"]
+    libraries = provenance["libraries"]
     return render_page(
         [contest],
         local=True,
@@ -39,10 +43,11 @@ def run_page(results: "Results") -> str:
     )
 
 
-def _about_method(method: Method) -> About:
+def _about_method(method: Method, provenance: Mapping[str, Any]) -> About:
     predictor = method.predictor
     chosen = settings(predictor.name, method.features, predictor.get_params(), method.options)
-    return About(method.description, method.citation, chosen)
+    data = [f"{source['name']} ({source['release']})" for source in provenance["data"]]
+    return About(method.description, method.citation, chosen | facts(data=data))
 
 
 def _group_sizes(split: Split) -> dict[str, list[int]]:

@@ -56,13 +56,13 @@ def _table(board: Board) -> pd.DataFrame:
     tied = rows["tied"].fillna(False) & (rows["tied"].sum() > 1)
     first = {
         "#": [
-            "" if pd.isna(rank) else f"{rank}{'=' * tie}"
+            "" if pd.isna(rank) else f"{rank}{'=' if tie else ''}"
             for rank, tie in zip(rows["rank"], tied, strict=True)
         ],
-        "method": [f"{name}{' (control)' * control}" for name, control in rows["control"].items()],
+        "method": [f"{name}{' (control)' if control else ''}" for name, control in rows["control"].items()],
         board.metric: rows[board.metric],
         "95% interval": [
-            "" if pd.isna(low) else f"{low:z.2f} to {high:z.2f}"
+            "" if pd.isna(low) else f"{low:.3f} to {high:.3f}"
             for low, high in zip(rows["low"], rows["high"], strict=True)
         ],
     }

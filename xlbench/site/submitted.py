@@ -63,10 +63,11 @@ def _contest(filed: Sequence[Filed], catalog: Catalog) -> Contest:
 def _about_entry(entry: Entry, file: str) -> About:
     method = entry.method
     packages = [f"{code.package} {code.version}" if code.package else "a plugin file" for code in method.code]
+    data = [f"{source.name} ({source.release})" for source in entry.data]
     return About(
         method.description,
         method.citation,
         facts(author=entry.author, submitted=entry.date)
         | settings(method.predictor, method.features, method.params, method.options)
-        | facts(code=list(dict.fromkeys(packages)), entry=f"entries/{file}"),
+        | facts(data=data, code=list(dict.fromkeys(packages)), entry=f"entries/{file}"),
     )

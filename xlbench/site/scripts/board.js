@@ -100,18 +100,20 @@ function boardTable(state, layout) {
         rows.map((row) => boardRow(state, layout, scale, row)))));
 }
 
-function legend({ rows, metric }) {
+function legend({ rows, metric }, table) {
   const control = bestControl(rows, metric);
   const item = (kind, text) => html("li", {}, html("i", { class: `key ${kind}` }), text);
   return html("ul", { class: "legend" },
     rows.some((row) => tone(row) === "top") && item("top", "best, or tied with it (=)"),
-    item("", "score and 95% interval"),
-    control && item("reference", `best control: ${control.method}`));
+    table.querySelector(".dot") && item("", "score and 95% interval"),
+    control && item("reference", `best control: ${control.method}`),
+    table.querySelector(".below, .above") && item("below", "off the scale"));
 }
 
 function drawBoard(state) {
   const { board, metric, view, members } = state;
   const layout = layOut(state);
+  const table = boardTable(state, layout);
   const { description, citation, facts } = board.about;
   const about = { ...facts, ...(citation && { source: citation }) };
   const term = (name, text) => html("div", {}, html("dt", {}, name), html("dd", {}, text));
@@ -120,8 +122,8 @@ function drawBoard(state) {
       downloadButtons(state, layout)),
     view.name === "paper" && html("p", { class: "notice" }, html("strong", {}, "This view never ranks. "), view.text),
     verdict(state),
-    scroller("Board", boardTable(state, layout)),
-    legend(state),
+    scroller("Board", table),
+    legend(state, table),
     html("dl", { class: "reading" },
       term(metric.name, `${metric.text} ${directionOf(metric)}`),
       board.holdsOut && term(board.protocol, board.holdsOut),

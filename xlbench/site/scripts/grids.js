@@ -11,7 +11,8 @@ function shader(columns, rows, metric) {
   }));
   return (column, value) => {
     const baseline = baselines.get(column);
-    return Math.tanh((2 * metric.better * (value - baseline)) / (metric.inUnits ? baseline || 1 : 1));
+    const gain = (metric.better * (value - baseline)) / (metric.inUnits ? baseline || 1 : 1);
+    return gain / (Math.abs(gain) + 0.4);
   };
 }
 
@@ -34,7 +35,7 @@ function grid(state, key, metric, given, { upright = false, extra = [] } = {}) {
   function cell(column, row) {
     const value = column.value(row);
     const strength = value == null ? 0 : shade(column, value);
-    const style = `--tint:var(--${strength < 0 ? "worse" : "better"});--strength:${Math.round(Math.abs(strength) * 55)}%`;
+    const style = `--tint:var(--${strength < 0 ? "worse" : "better"});--strength:${Math.round(Math.abs(strength) * 65)}%`;
     return html("td", { style }, score(value, metric, 2));
   }
 

@@ -116,7 +116,7 @@ function drawHeatmaps(state) {
   const thinned = maps.sources.length < sources || maps.targets.length < targets;
   show("heatmaps",
     heading("Measured and predicted",
-      [`Rows are sources and columns are targets, with relatives side by side. The unit is ${maps.unit}; error is predicted minus measured.`,
+      [`Rows are sources and columns are targets, with relatives side by side. Cells show the ${maps.unit}; error is predicted minus measured, and hatched cells have no value.`,
         thinned && ` Shown: ${maps.sources.length} of ${sources} sources and ${maps.targets.length} of ${targets} targets, evenly spaced. predictions.csv has them all.`],
       memberMenu(state, "heatmaps-of"),
       menu("Method", "method", methods.map((each) => ({ name: each.method })), method.method),

@@ -64,6 +64,7 @@ function scatter(rows, metric, width) {
       svg("line", { class: "rule", x1: x(time), x2: x(time), y1: area.top, y2: area.bottom }),
       svg("text", { x: x(time), y: height - 6, "text-anchor": "middle" }, `${significant(time, 1)} s`),
     ]),
+    svg("text", { x: area.left, y: 12 }, metric.name),
     control && level(control.value, "reference"),
     svg("path", { class: "front", d: `M${front[0].x} ${front[0].y}${front.map((p) => `H${p.x}V${p.y}`).join("")}H${area.right}` }),
     labels([...new Set([...front, ...points])], area),
@@ -77,8 +78,8 @@ function drawScatter({ rows, metric }) {
   if (timed.length < 2) return show("scatter");
   const holder = html("div");
   show("scatter",
-    heading(`${metric.name} against CPU time`,
-      `The line joins the methods that nothing quicker beats. ${directionOf(metric)} A triangle is off the scale.`),
+    heading(`CPU time and ${metric.name}`, `The line joins the methods that nothing quicker beats. ${directionOf(metric)}`),
     holder);
   holder.append(scatter(timed, metric, holder.clientWidth));
+  if (holder.querySelector("path.point")) holder.append(html("p", { class: "legend" }, "A triangle is off the scale."));
 }
