@@ -86,10 +86,17 @@ def test_out_saves_the_table_and_a_heatmap_and_spares_the_input(advise, partial,
     printed = advise("fill", save(partial), "--out", out, format="csv").stdout
     assert (out / "filled.csv").read_text() == printed
     assert (out / "heatmap.png").read_bytes().startswith(b"\x89PNG")
-    again = advise("fill", out / "filled.csv", "--where", "measured=true", "--add", "pol", "--out", out)
+    again = advise("fill", out / "filled.csv", "--add", "pol", "--out", out)
     assert again.status == 2 and "would replace the input" in again.stderr
     assert (out / "filled.csv").read_text() == printed
     assert advise("fill", save(partial, "filled.csv"), "--out", tmp_path).status == 2
+
+
+def test_predictions_are_not_read_back_as_measurements(advise, partial, save):
+    filled = pd.DataFrame(advise("fill", save(partial)).json)
+    again = advise("fill", save(filled, "again.csv"))
+    pd.testing.assert_frame_equal(pd.DataFrame(again.json), filled)
+    assert "as gaps" in again.stderr
 
 
 def test_a_complete_matrix_is_returned_as_it_is(advise, small_matrix):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 import numpy as np
 import pandas as pd
@@ -22,7 +22,8 @@ from .labels import Labels
 from .limits import Limits, limits_of, within
 from .lists import matrix_or_list
 
-TABLE, FIGURES = "filled.csv", {"heatmap.png": "png", "heatmap.pdf": "pdf"}
+TABLE = "filled.csv"
+FIGURES: dict[str, Literal["png", "pdf"]] = {"heatmap.png": "png", "heatmap.pdf": "pdf"}
 
 
 def fill(
@@ -75,14 +76,11 @@ def fill(
         | dict(zip(("score", "low", "high"), values, strict=True))
         | {"measured": ~gaps}
     )
+    ordered = table.sort_values(["source", "target"], ignore_index=True)
     if folder:
-        folder.write({TABLE: render(in_label_order(table), "csv"), **_heatmaps(grid, table)})
+        folder.write({TABLE: render(ordered, "csv"), **_heatmaps(grid, table)})
         note(f"Saved {', '.join([TABLE, *FIGURES])} in {out}.")
-    return in_label_order(table)
-
-
-def in_label_order(table: pd.DataFrame) -> pd.DataFrame:
-    return table.sort_values(["source", "target"], ignore_index=True)
+    return ordered
 
 
 def _folder(harness: Harness, matrix: MatrixLike, out: str | Path) -> OutputFolder:

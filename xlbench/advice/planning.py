@@ -47,7 +47,8 @@ def plan(
     )
     loaded = grid.matrix
     source, target = (end[np.isnan(grid.values)] for end in grid.cells)
-    left, chosen, erratic = len(source), np.zeros(0, int), np.ones((2, 0))
+    left, chosen = len(source), np.zeros(0, int)
+    erratic: Floats = np.ones((2, 0))
     if not left:
         note(f"Every pair of the {grid.size} grid is measured. --add brings in other languages.")
     else:

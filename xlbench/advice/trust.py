@@ -81,8 +81,10 @@ def track_record(
     ours, control = rows["method"], rows["control"]
     if ours["tied"] and control["tied"]:
         verdict = "The two are within chance of each other."
+    elif ours["tied"]:
+        verdict = f"{method.name} is clearly better."
     else:
-        verdict = f"{method.name} is clearly {'better' if ours['tied'] else 'worse'}."
+        verdict = f"{method.name} is clearly worse: prefer -m {TwoWayMeans.name} here."
     return (
         f"Over {counted(len(scorer.rankings.groups), 'held-out target')} of {matrix.name}, the first choice "
         f"of {method.name} has regret {ours['value']:.2f} (95% interval {ours['low']:.2f} to "
