@@ -4,11 +4,9 @@ Needs Playwright, and Chromium or Chrome on the PATH (or `playwright install chr
 """
 
 import argparse
-import io
 import shutil
 from pathlib import Path
 
-from PIL import Image
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -42,9 +40,8 @@ def main() -> None:
     arguments = parser.parse_args()
     if not arguments.page.is_file():
         parser.error(f"{arguments.page} does not exist. Run `xlbench leaderboard` first.")
-    picture = Image.open(io.BytesIO(screenshot(arguments.page))).convert("RGB")
     arguments.picture.parent.mkdir(parents=True, exist_ok=True)
-    picture.quantize(dither=Image.Dither.NONE).save(arguments.picture, optimize=True)
+    arguments.picture.write_bytes(screenshot(arguments.page))
     print(arguments.picture)
 
 

@@ -260,4 +260,4 @@ def test_the_screenshot_tool(browser, published, tmp_path):
     tool = Path(__file__).parents[2] / "tools" / "screenshot.py"
     subprocess.run([sys.executable, tool, published / "index.html", tmp_path / "board.png"], check=True)
     picture = Image.open(tmp_path / "board.png")
-    assert picture.width > picture.height > 600 and len(picture.getcolors()) > 100
+    assert picture.width > picture.height > 600 and len(picture.getcolors(10**6)) > 100

@@ -26,8 +26,8 @@ VIEWS = {
     "new-source": "Pairs whose source was held out and whose target was seen in training.",
     "new-target": "Pairs whose target was held out and whose source was seen in training.",
     "both-new": "Pairs with both languages held out.",
-    "paper": "Of each pair's two predictions, only the one that Harmsen et al. (2026) keep. It depends on "
-    "the order of the languages, so it is for comparison with that paper and never ranks methods.",
+    "paper": "Keeps one of each pair's two predictions, as Harmsen et al. (2026) do. Which one depends on "
+    "the order of the languages, so use it only to compare with that paper.",
 }
 
 TERMS = {

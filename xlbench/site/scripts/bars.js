@@ -5,16 +5,20 @@ function bestControl(rows, metric) {
   return metric.better ? controls.sort((a, b) => (b.value - a.value) * metric.better)[0] : undefined;
 }
 
-/** Bounds for a chart. A few very poor scores are left off it, or they would squeeze the rest into a dot. */
+/** Bounds for a chart. The poorest fifth may fall off it, or one bad score would squeeze the rest into a dot. */
 function bounds(rows, metric) {
   const sign = metric.better || 1;
-  const ascending = (values) => values.filter((value) => value != null).map((v) => v * sign).sort((a, b) => a - b);
+  const ascending = (values) =>
+    values
+      .filter((value) => value != null)
+      .map((v) => v * sign)
+      .sort((a, b) => a - b);
   const ends = ascending(rows.flatMap((row) => [row.low, row.value, row.high]));
   const control = bestControl(rows, metric);
   const best = ends.at(-1);
-  const middle = ascending(rows.map((row) => (sign > 0 ? row.low : row.high) ?? row.value));
-  const usual = Math.min(middle[Math.floor(middle.length / 2)], control ? control.value * sign : Infinity);
-  const worst = usual < best ? Math.max(ends[0], best - 2 * (best - usual)) : ends[0];
+  const poorerEnds = ascending(rows.map((row) => (sign > 0 ? row.low : row.high) ?? row.value));
+  const usual = Math.min(quantile(poorerEnds, 0.2), control ? control.value * sign : Infinity);
+  const worst = usual < best ? Math.max(ends[0], best - 1.4 * (best - usual)) : ends[0];
   const margin = (best - worst) * 0.04 || Math.abs(best) * 0.1 || 0.1;
   return [(worst - margin) * sign, (best + margin) * sign].sort((a, b) => a - b);
 }
@@ -23,23 +27,35 @@ function barScale(rows, metric) {
   const [low, high] = bounds(rows, metric);
   const percent = (value) => clamp((100 * (value - low)) / (high - low), 0, 100);
   const at = (value) => `left:${percent(value).toFixed(2)}%`;
-  const marks = ticks(low, high, 5);
+  const marks = ticks(low, high, 6);
+  const isMinor = (mark) => marks.length > 3 && Math.round(mark / (marks[1] - marks[0])) % 2 !== 0;
   const control = bestControl(rows, metric);
 
   const axis = () =>
-    html("div", { class: "axis", "aria-hidden": "true" },
-      marks.map((mark) => html("span", { style: at(mark) }, significant(mark, 6))));
+    html(
+      "div",
+      { class: "axis", "aria-hidden": "true" },
+      marks.map((mark) =>
+        html("span", { class: isMinor(mark) && "minor", style: at(mark) }, significant(mark, 6)),
+      ),
+    );
 
   function bar(row) {
     const label = row.low == null ? "no interval" : `${score(row.low, metric)} to ${score(row.high, metric)}`;
     const beyond = row.value < low ? "below" : row.value > high ? "above" : "";
     const cut = `${row.low < low ? "cut-low" : ""} ${row.high > high ? "cut-high" : ""}`;
-    return html("div", { class: "bar", role: "img", "aria-label": label, title: `95% interval: ${label}` },
+    return html(
+      "div",
+      { class: "bar", role: "img", "aria-label": label, title: `95% interval: ${label}` },
       marks.map((mark) => html("i", { class: "rule", style: at(mark) })),
       control && html("i", { class: "reference", style: at(control.value) }),
       row.low != null &&
-        html("i", { class: `span ${cut}`, style: `${at(row.low)};right:${(100 - percent(row.high)).toFixed(2)}%` }),
-      html("i", { class: `dot ${beyond}`, style: at(row.value) }));
+        html("i", {
+          class: `span ${cut}`,
+          style: `${at(row.low)};right:${(100 - percent(row.high)).toFixed(2)}%`,
+        }),
+      html("i", { class: `dot ${beyond}`, style: at(row.value) }),
+    );
   }
 
   return { axis, bar };

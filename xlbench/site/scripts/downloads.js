@@ -9,34 +9,67 @@ function csvCell(cell) {
 }
 
 function boardCsv({ board, metric, view }, { groups, beside }) {
-  const header = ["matrix", "protocol", "view", "rank", "tied", "method", "control", metric.name, "low", "high",
-    ...beside.map((column) => column.name), "cpu_seconds", "status", "reason"];
-  const lines = groups.flatMap((group) => group.rows).map((row) => [
-    board.matrix, board.protocol, view.name, row.rank, row.rank && row.tied, row.method, row.control,
-    row.value, row.low, row.high, ...beside.map((column) => column.value(row)), row.seconds, row.status, row.reason,
-  ]);
+  const header = [
+    "matrix",
+    "protocol",
+    "view",
+    "rank",
+    "tied",
+    "method",
+    "control",
+    metric.name,
+    "low",
+    "high",
+    ...beside.map((column) => column.name),
+    "cpu_seconds",
+    "status",
+    "reason",
+  ];
+  const lines = groups
+    .flatMap((group) => group.rows)
+    .map((row) => [
+      board.matrix,
+      board.protocol,
+      view.name,
+      row.rank,
+      row.rank && row.tied,
+      row.method,
+      row.control,
+      row.value,
+      row.low,
+      row.high,
+      ...beside.map((column) => column.value(row)),
+      row.seconds,
+      row.status,
+      row.reason,
+    ]);
   return [header, ...lines].map((cells) => `${cells.map(csvCell).join(",")}\n`).join("");
 }
 
 const latexText = (text) =>
-  [...text.replace(/[\x00-\x1f\x7f-\x9f]+/g, " ")].map((character) => DATA.latex[character] ?? character).join("");
+  [...text.replace(/[\x00-\x1f\x7f-\x9f]+/g, " ")]
+    .map((character) => DATA.latex[character] ?? character)
+    .join("");
 
 function boardLatex({ board, metric, view }, { groups, beside, ties }) {
   const number = (value, of) => (value == null ? "--" : `$${digits(value, of)}$`);
   const line = (cells) => `${cells.join(" & ")} \\\\`;
-  const body = (row) => line([
-    row.rank ? `${row.rank}${row.tied && ties ? "=" : ""}` : "--",
-    latexText(row.method),
-    row.status === "ok" ? number(row.value, metric) : row.status,
-    row.low == null ? "--" : `[${number(row.low, metric)}, ${number(row.high, metric)}]`,
-    ...beside.map((column) => number(column.value(row), column.metric)),
-  ]);
+  const body = (row) =>
+    line([
+      row.rank ? `${row.rank}${row.tied && ties ? "=" : ""}` : "--",
+      latexText(row.method),
+      row.status === "ok" ? number(row.value, metric) : row.status,
+      row.low == null ? "--" : `[${number(row.low, metric)}, ${number(row.high, metric)}]`,
+      ...beside.map((column) => number(column.value(row), column.metric)),
+    ]);
   const what = `${board.matrix}: ${metric.name} under ${board.protocol}, view ${view.name}`;
   return [
     `% ${latexText(what)}. =: tied with the best. Needs the booktabs package.`,
     `\\begin{tabular}{rlrc${"r".repeat(beside.length)}}`,
     "\\toprule",
-    line(["rank", "method", metric.name, "95% interval", ...beside.map((column) => column.name)].map(latexText)),
+    line(
+      ["rank", "method", metric.name, "95% interval", ...beside.map((column) => column.name)].map(latexText),
+    ),
     ...groups.flatMap((group) => ["\\midrule", ...group.rows.map(body)]),
     "\\bottomrule",
     "\\end{tabular}\n",
@@ -45,14 +78,22 @@ function boardLatex({ board, metric, view }, { groups, beside, ties }) {
 
 function downloadButtons(state, layout) {
   const stem = ["xlbench", state.board.matrix, state.board.protocol, state.view.name, state.metric.name]
-    .join("-").replace(/[^\p{L}\p{N}-]+/gu, "_");
+    .join("-")
+    .replace(/[^\p{L}\p{N}-]+/gu, "_");
   const button = (label, suffix, type, write) => {
     function onclick() {
       const href = URL.createObjectURL(new Blob([write(state, layout)], { type: `${type};charset=utf-8` }));
       html("a", { href, download: `${stem}.${suffix}` }).click();
       setTimeout(() => URL.revokeObjectURL(href), 60_000);
     }
-    return html("button", { class: "button download", "aria-label": `Download ${label}`, "data-key": label, onclick }, label);
+    return html(
+      "button",
+      { class: "button download", "aria-label": `Download ${label}`, "data-key": label, onclick },
+      label,
+    );
   };
-  return [button("CSV", "csv", "text/csv", boardCsv), button("LaTeX", "tex", "application/x-tex", boardLatex)];
+  return [
+    button("CSV", "csv", "text/csv", boardCsv),
+    button("LaTeX", "tex", "application/x-tex", boardLatex),
+  ];
 }

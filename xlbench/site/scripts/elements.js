@@ -25,18 +25,30 @@ function show(id, ...children) {
 }
 
 function heading(title, lede, ...tools) {
-  return html("div", { class: "heading" },
+  return html(
+    "div",
+    { class: "heading" },
     html("div", {}, html("h2", {}, title), html("p", { class: "lede" }, lede)),
-    html("div", { class: "tools" }, tools));
+    html("div", { class: "tools" }, tools),
+  );
 }
 
 /** A wide table scrolls inside this, by keyboard too. */
 const scroller = (label, table) =>
-  html("div", { class: "scroller", tabindex: 0, role: "region", "aria-label": label, "data-key": label }, table);
+  html(
+    "div",
+    { class: "scroller", tabindex: 0, role: "region", "aria-label": label, "data-key": label },
+    table,
+  );
 
 const factList = (facts) =>
-  html("dl", { class: "facts" },
-    Object.entries(facts).map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))));
+  html(
+    "dl",
+    { class: "facts" },
+    Object.entries(facts).map(([name, value]) =>
+      html("div", {}, html("dt", {}, name), html("dd", {}, value)),
+    ),
+  );
 
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const minus = (text) => text.replace(/^-(?=[0.]*$)/, "").replace("-", "−");
@@ -60,7 +72,7 @@ function duration(seconds) {
 function ticks(low, high, count) {
   const rough = (high - low) / count;
   const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((factor) => factor * power >= rough * 0.999);
+  const step = power * [1, 2, 2.5, 5, 10].find((factor) => factor * power >= rough * 0.999);
   const first = Math.ceil(low / step);
   return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, i) => (first + i) * step);
 }

@@ -27,7 +27,12 @@ function palette(ramp) {
 }
 
 function paint(maps, { title, values, limits: [low, high], ramp }) {
-  const canvas = html("canvas", { width: maps.targets.length, height: maps.sources.length, role: "img", "aria-label": title });
+  const canvas = html("canvas", {
+    width: maps.targets.length,
+    height: maps.sources.length,
+    role: "img",
+    "aria-label": title,
+  });
   const image = new ImageData(canvas.width, canvas.height);
   const [pixels, colours] = [new Uint32Array(image.data.buffer), palette(ramp)];
   values.forEach((value, i) => {
@@ -42,22 +47,41 @@ function panelsOf(maps, method, position) {
   const [measured, predicted] = [unpack(maps.measured), unpack(method.maps[position])];
   const inUnits = (value) => significant(maps.logs ? Math.exp(value) : value, 3);
   const plain = (value) => significant(value, 3);
-  const first = { title: "Measured", values: measured, limits: range(measured), ramp: "sequential", text: inUnits };
+  const first = {
+    title: "Measured",
+    values: measured,
+    limits: range(measured),
+    ramp: "sequential",
+    text: inUnits,
+  };
   if (method.ranksOnly) {
-    return [first, { ...first, title: "Predicted order", values: predicted, limits: range(predicted), text: plain }];
+    return [
+      first,
+      { ...first, title: "Predicted order", values: predicted, limits: range(predicted), text: plain },
+    ];
   }
   const error = predicted.map((value, i) => value - measured[i]);
   const [, reach] = range(error.map(Math.abs));
   return [
     first,
     { ...first, title: "Predicted", values: predicted },
-    { title: maps.logs ? "Error, in logs" : "Error", values: error, limits: [-reach, reach], ramp: "signed", text: plain },
+    {
+      title: maps.logs ? "Error, in logs" : "Error",
+      values: error,
+      limits: [-reach, reach],
+      ramp: "signed",
+      text: plain,
+    },
   ];
 }
 
 function heatmapFigures(maps, panels) {
   const [height, width] = [maps.sources.length, maps.targets.length];
-  const readout = html("p", { class: "readout", role: "status" }, "Point at a cell, or focus a map and use the arrow keys.");
+  const readout = html(
+    "p",
+    { class: "readout", role: "status" },
+    "Point at a cell, or focus a map and use the arrow keys.",
+  );
   const holder = html("div", { class: "maps", style: `--rows:${height};--columns:${width}` });
   let [row, column] = [0, 0];
 
@@ -72,12 +96,16 @@ function heatmapFigures(maps, panels) {
       ...panels.map(({ title, values, text }) => {
         const value = values[row * width + column];
         return html("span", {}, `${title} ${Number.isNaN(value) ? DASH : text(value)}`);
-      }));
+      }),
+    );
   }
 
   function onpointermove({ currentTarget, clientX, clientY }) {
     const box = currentTarget.getBoundingClientRect();
-    point(Math.floor(((clientY - box.top) / box.height) * height), Math.floor(((clientX - box.left) / box.width) * width));
+    point(
+      Math.floor(((clientY - box.top) / box.height) * height),
+      Math.floor(((clientX - box.left) / box.width) * width),
+    );
   }
 
   function onkeydown(event) {
@@ -89,20 +117,51 @@ function heatmapFigures(maps, panels) {
 
   function axis(kind, languages) {
     const every = Math.ceil(languages.length / 26);
-    return html("div", { class: kind, "aria-hidden": "true" }, languages.map(([label], i) =>
-      i % every === 0 && html("span", { style: `--at:${(100 * (i + 0.5)) / languages.length}%` }, label)));
+    return html(
+      "div",
+      { class: kind, "aria-hidden": "true" },
+      languages.map(
+        ([label], i) =>
+          i % every === 0 && html("span", { style: `--at:${(100 * (i + 0.5)) / languages.length}%` }, label),
+      ),
+    );
   }
 
-  holder.append(...panels.map((panel) =>
-    html("figure", {},
-      html("figcaption", {},
-        html("strong", {}, panel.title),
-        html("span", { class: "legend" },
-          panel.text(panel.limits[0]), html("i", { class: `ramp ${panel.ramp}` }), panel.text(panel.limits[1]))),
-      axis("sources", maps.sources),
-      html("div", { class: "map", tabindex: 0, role: "group", "aria-label": `${panel.title} cells`, onpointermove, onpointerdown: onpointermove, onkeydown },
-        paint(maps, panel)),
-      axis("targets", maps.targets))));
+  holder.append(
+    ...panels.map((panel) =>
+      html(
+        "figure",
+        {},
+        html(
+          "figcaption",
+          {},
+          html("strong", {}, panel.title),
+          html(
+            "span",
+            { class: "legend" },
+            panel.text(panel.limits[0]),
+            html("i", { class: `ramp ${panel.ramp}` }),
+            panel.text(panel.limits[1]),
+          ),
+        ),
+        axis("sources", maps.sources),
+        html(
+          "div",
+          {
+            class: "map",
+            tabindex: 0,
+            role: "group",
+            "aria-label": `${panel.title} cells`,
+            onpointermove,
+            onpointerdown: onpointermove,
+            onkeydown,
+          },
+          paint(maps, panel),
+        ),
+        axis("targets", maps.targets),
+      ),
+    ),
+  );
   return [readout, holder];
 }
 
@@ -114,12 +173,29 @@ function drawHeatmaps(state) {
   const when = pick(maps.cases, "when", (name) => name);
   const [sources, targets] = maps.whole;
   const thinned = maps.sources.length < sources || maps.targets.length < targets;
-  show("heatmaps",
-    heading("Measured and predicted",
-      [`Rows are sources and columns are targets, with relatives side by side. Cells show the ${maps.unit}; error is predicted minus measured, and hatched cells have no value.`,
-        thinned && ` Shown: ${maps.sources.length} of ${sources} sources and ${maps.targets.length} of ${targets} targets, evenly spaced. predictions.csv has them all.`],
+  show(
+    "heatmaps",
+    heading(
+      "Measured and predicted",
+      [
+        `Rows are sources and columns are targets, with relatives side by side. Cells show the ${maps.unit}; error is predicted minus measured, and hatched cells have no value.`,
+        thinned &&
+          ` Shown: ${maps.sources.length} of ${sources} sources and ${maps.targets.length} of ${targets} targets, evenly spaced. predictions.csv has them all.`,
+      ],
       memberMenu(state, "heatmaps-of"),
-      menu("Method", "method", methods.map((each) => ({ name: each.method })), method.method),
-      menu("Predicted when", "when", maps.cases.map((name) => ({ name })), when)),
-    heatmapFigures(maps, panelsOf(maps, method, maps.cases.indexOf(when))));
+      menu(
+        "Method",
+        "method",
+        methods.map((each) => ({ name: each.method })),
+        method.method,
+      ),
+      menu(
+        "Predicted when",
+        "when",
+        maps.cases.map((name) => ({ name })),
+        when,
+      ),
+    ),
+    heatmapFigures(maps, panelsOf(maps, method, maps.cases.indexOf(when))),
+  );
 }

@@ -4,10 +4,21 @@ const keyed = () => [...document.querySelectorAll("[data-key]")];
 
 function draw() {
   const focused = document.activeElement?.dataset.key;
-  const before = new Map(keyed().map((element) => [element.dataset.key, { left: element.scrollLeft, open: element.open }]));
+  const before = new Map(
+    keyed().map((element) => [element.dataset.key, { left: element.scrollLeft, open: element.open }]),
+  );
   const top = scrollY;
   const state = choose();
-  const parts = [drawSwitches, drawBoard, drawMatrices, drawGroups, drawScatter, drawLanguages, drawHeatmaps, drawMethods];
+  const parts = [
+    drawSwitches,
+    drawBoard,
+    drawMatrices,
+    drawGroups,
+    drawScatter,
+    drawLanguages,
+    drawHeatmaps,
+    drawMethods,
+  ];
   for (const part of parts) part(state);
   for (const element of keyed()) {
     const { left, open } = before.get(element.dataset.key) ?? {};

@@ -7,12 +7,19 @@ function methodDetails({ citation, facts }) {
 function openCard(method) {
   const card = document.getElementById("card");
   card.replaceChildren(
-    html("div", {},
-      html("div", { class: "heading" },
+    html(
+      "div",
+      {},
+      html(
+        "div",
+        { class: "heading" },
         html("h2", { id: "card-title" }, method.name),
-        html("button", { class: "button", onclick: () => card.close() }, "Close")),
+        html("button", { class: "button", onclick: () => card.close() }, "Close"),
+      ),
       html("p", {}, method.description),
-      methodDetails(method)));
+      methodDetails(method),
+    ),
+  );
   card.onclick = (event) => event.target === card && card.close();
   card.showModal();
 }
@@ -21,18 +28,41 @@ function methodCell({ contest }, row, table = "board") {
   const method = contest.methods.find(({ name }) => name === row.method) ?? { name: row.method, facts: {} };
   // On the board, a heading already sets apart the controls that have a score.
   const tagged = row.control && (table !== "board" || row.value == null);
-  return html("th", { scope: "row", class: "method" },
-    html("button", { title: method.description, "aria-haspopup": "dialog", "data-key": `${table} row ${row.method}`, onclick: () => openCard(method) }, row.method),
-    tagged && html("span", { class: "tag" }, "control"));
+  return html(
+    "th",
+    { scope: "row", class: "method" },
+    html(
+      "button",
+      {
+        title: method.description,
+        "aria-haspopup": "dialog",
+        "data-key": `${table} row ${row.method}`,
+        onclick: () => openCard(method),
+      },
+      row.method,
+    ),
+    tagged && html("span", { class: "tag" }, "control"),
+  );
 }
 
 function drawMethods({ board }) {
   const { methods } = board.contest;
-  show("methods", methods.length && [
-    heading("Methods", "Open one for its citation, features and settings."),
-    html("div", { class: "method-list" }, methods.map((method) =>
-      html("details", { "data-key": `about ${method.name}` },
-        html("summary", {}, html("strong", {}, method.name), html("span", {}, method.description)),
-        methodDetails(method)))),
-  ]);
+  show(
+    "methods",
+    methods.length && [
+      heading("Methods", "Open one for its citation, features and settings."),
+      html(
+        "div",
+        { class: "method-list" },
+        methods.map((method) =>
+          html(
+            "details",
+            { "data-key": `about ${method.name}` },
+            html("summary", {}, html("strong", {}, method.name), html("span", {}, method.description)),
+            methodDetails(method),
+          ),
+        ),
+      ),
+    ],
+  );
 }

@@ -17,8 +17,11 @@ function sorter(key, columns, usual) {
   function header(each, attributes = {}, label = each.name) {
     const reverse = direction === "ascending" ? "descending" : "ascending";
     const onclick = () => ask({ [key]: `${each.name}:${each === column ? reverse : each.first}` });
-    return html("th", { scope: "col", "aria-sort": each === column && direction, ...attributes },
-      html("button", { onclick, "data-key": `${key} ${each.name}` }, label));
+    return html(
+      "th",
+      { scope: "col", "aria-sort": each === column && direction, ...attributes },
+      html("button", { onclick, "data-key": `${key} ${each.name}` }, label),
+    );
   }
 
   return { header, sorted: (rows) => (column ? [...rows].sort(compare) : rows) };

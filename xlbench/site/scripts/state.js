@@ -3,11 +3,14 @@
 const DATA = JSON.parse(document.getElementById("data").textContent);
 const METRICS = new Map(DATA.metrics.map((metric) => [metric.name, metric]));
 const BOARDS = DATA.contests.flatMap((contest) =>
-  contest.boards.map((board) => ({ ...board, contest, id: idOf(board.matrix, contest) })));
+  contest.boards.map((board) => ({ ...board, contest, id: idOf(board.matrix, contest) })),
+);
 
 /** A matrix that is on several benchmarks has a board in each, and the suite's name tells them apart. */
 function idOf(matrix, contest) {
-  const shared = DATA.contests.some((other) => other !== contest && other.boards.some((b) => b.matrix === matrix));
+  const shared = DATA.contests.some(
+    (other) => other !== contest && other.boards.some((b) => b.matrix === matrix),
+  );
   return shared && contest.suite ? `${contest.suite}/${matrix}` : matrix;
 }
 
@@ -33,7 +36,11 @@ function pick(items, key, nameOf = (item) => item.name) {
 /** Some metrics exist in one view only, which then stands in for the others. */
 function viewOf(scores, metric, view) {
   const views = scores[metric.name] ?? {};
-  return view in views ? view : metric.ranking || metric.pooled !== metric.name ? Object.keys(views)[0] : view;
+  return view in views
+    ? view
+    : metric.ranking || metric.pooled !== metric.name
+      ? Object.keys(views)[0]
+      : view;
 }
 
 const cellsOf = (scores, metric, view) => scores[metric.name]?.[viewOf(scores, metric, view)];
@@ -56,9 +63,14 @@ function choose() {
 
   const members = (board.members ?? [])
     .map(([matrix, protocol]) =>
-      BOARDS.find((b) => b.contest === board.contest && b.matrix === matrix && b.protocol === protocol))
+      BOARDS.find((b) => b.contest === board.contest && b.matrix === matrix && b.protocol === protocol),
+    )
     .filter(Boolean);
-  const rows = board.rows.map((row, index) => ({ ...row, index, ...scoreOf(board, index, metric, view.name) }));
+  const rows = board.rows.map((row, index) => ({
+    ...row,
+    index,
+    ...scoreOf(board, index, metric, view.name),
+  }));
   // The paper view must not rank even by its order, so it keeps that of the view `all`.
   const place = (row) => row.rank ?? scoreOf(board, row.index, metric, "all")?.rank ?? rows.length + 1;
   rows.sort((a, b) => place(a) - place(b));

@@ -2,23 +2,46 @@
 
 function menu(label, key, options, chosen, { resets = {}, id = key } = {}) {
   const onchange = (event) => ask({ [key]: event.target.value, ...resets });
-  return html("div", { class: "switch" },
+  return html(
+    "div",
+    { class: "switch" },
     html("label", { for: `choose-${id}` }, label),
-    html("select", { id: `choose-${id}`, "data-key": id, onchange },
-      options.map(({ name, text = name }) => html("option", { value: name, selected: name === chosen }, text))));
+    html(
+      "select",
+      { id: `choose-${id}`, "data-key": id, onchange },
+      options.map(({ name, text = name }) =>
+        html("option", { value: name, selected: name === chosen }, text),
+      ),
+    ),
+  );
 }
 
 function segments(label, key, options, chosen) {
-  return html("div", { class: "switch wide", role: "radiogroup", "aria-label": label },
+  return html(
+    "div",
+    { class: "switch wide", role: "radiogroup", "aria-label": label },
     html("span", {}, label),
-    html("div", { class: "segments" },
+    html(
+      "div",
+      { class: "segments" },
       options.map(({ name, text, disabled }) =>
-        html("label", { title: text },
+        html(
+          "label",
+          { title: text },
           html("input", {
-            type: "radio", name: key, value: name, checked: name === chosen, disabled,
-            "data-key": `${key} ${name}`, onchange: () => ask({ [key]: name }),
+            type: "radio",
+            name: key,
+            value: name,
+            checked: name === chosen,
+            disabled,
+            "data-key": `${key} ${name}`,
+            onchange: () => ask({ [key]: name }),
           }),
-          html("span", {}, name)))));
+          html("span", {}, name),
+        ),
+      ),
+    ),
+  );
 }
 
 function drawSwitches({ board, siblings, metrics, metric, views, view }) {
@@ -27,13 +50,36 @@ function drawSwitches({ board, siblings, metrics, metric, views, view }) {
   const everyView = DATA.views
     .filter(({ name }) => Object.values(board.scores).some((byView) => name in byView))
     .map((each) => ({ ...each, disabled: !views.includes(each) }));
-  show("switches",
-    menu("Matrix", "matrix", [...matrices].map(([name, text]) => ({ name, text })), board.id),
-    metrics.length && menu("Metric", "metric", metrics.map(({ name }) => ({ name })), metric.name, { resets: { sort: null } }),
+  show(
+    "switches",
+    menu(
+      "Matrix",
+      "matrix",
+      [...matrices].map(([name, text]) => ({ name, text })),
+      board.id,
+    ),
+    metrics.length &&
+      menu(
+        "Metric",
+        "metric",
+        metrics.map(({ name }) => ({ name })),
+        metric.name,
+        { resets: { sort: null } },
+      ),
     segments("Protocol", "protocol", protocols, board.protocol),
-    everyView.length && segments("View", "view", everyView, view.name));
+    everyView.length && segments("View", "view", everyView, view.name),
+  );
 }
 
 function memberMenu({ members, detail }, id) {
-  return members.length && menu("On", "of", members.map(({ matrix }) => ({ name: matrix })), detail.matrix, { id });
+  return (
+    members.length &&
+    menu(
+      "On",
+      "of",
+      members.map(({ matrix }) => ({ name: matrix })),
+      detail.matrix,
+      { id },
+    )
+  );
 }
