@@ -1,0 +1,125 @@
+"""What each benchmark is today, which tells current entries from stale ones with no download."""
+
+import hashlib
+import itertools
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..catalog.names import Catalog, find
+from ..catalog.suites import Suite
+from ..control import TwoWayMeans
+from ..errors import InputError
+from ..harness.fitting import predict_fold
+from ..harness.splits import split
+from ..hashing import digest
+from ..interfaces import MatrixSource, Protocol, clone
+from ..languages import Language, language_table_source
+from ..pairs import Pairs
+from ..reading import TomlMatrix
+from ..reading.entries import Located
+from ..scoring.table import Draws, Record
+from ..scoring.tally import Scorer
+from .format import SUMMED_METRICS, Benchmark
+
+SEED = 0  # one seed for all entries, so that they share their folds and nobody picks a lucky one
+_NOT_DATA = {"name", "description", "task", "model", "metric", "license", "citation", "url", "file", "tables"}
+
+
+class Benchmarks:
+    """Benchmarks are looked up among registered names only: an entry cannot point to a file."""
+
+    def __init__(self, catalog: Catalog) -> None:
+        self.catalog = catalog
+        self._current: dict[tuple[str, str], Benchmark] = {}
+
+    def suite(self, kind: str, name: str) -> Suite:
+        """A single matrix is a suite of one, under the default protocols."""
+        if kind == "suite":
+            return find("suite", name, self.catalog.suites, "suites")
+        name = find("matrix", name, self.catalog.matrices, "matrices").name
+        return Suite(name=name, matrices=[name], protocols=self.catalog.defaults.protocols)
+
+    def current(self, kind: str, name: str) -> Benchmark:
+        if (kind, name) not in self._current:
+            suite = self.suite(kind, name)
+            sources = [find("matrix", each, self.catalog.matrices, "matrices") for each in suite.matrices]
+            protocols = {each: each for each in suite.protocols} | {
+                f"{asked} on {matrix}": stand_in
+                for matrix, instead in suite.instead.items()
+                for asked, stand_in in instead.items()
+            }
+            self._current[kind, name] = Benchmark(
+                name=suite.name,
+                kind="suite" if kind == "suite" else "matrix",
+                seed=SEED,
+                matrices={source.name: data_key(source) for source in sources},
+                protocols={key: self._protocol_key(each, suite) for key, each in protocols.items()},
+            )
+        return self._current[kind, name]
+
+    def _protocol_key(self, name: str, suite: Suite) -> str:
+        protocol = self.catalog.protocol(name)
+        repeated = suite.repeats and "repeats" in protocol.get_params()
+        return protocol_key(clone(protocol, repeats=suite.repeats) if repeated else protocol)
+
+    def staleness(self, stated: Benchmark) -> str | None:
+        """Why an entry for `stated` cannot be ranked with today's; None if it can."""
+        try:
+            now = self.current(stated.kind, stated.name)
+        except InputError:
+            return f"the {stated.kind} {stated.name} is not registered here"
+        reasons = [] if stated.seed == now.seed else [f"seed {stated.seed}, not {now.seed}"]
+        for what, old, new in [
+            ("older data", stated.matrices, now.matrices),
+            ("an older protocol", stated.protocols, now.protocols),
+        ]:
+            if changed := [name for name in new | old if old.get(name) != new.get(name)]:
+                reasons.append(f"{what} ({', '.join(changed)})")
+        return " and ".join(reasons) or None
+
+
+def data_key(source: MatrixSource) -> str:
+    """Of the pinned files and how they are read; not of where they are or how they are described."""
+    if isinstance(source, TomlMatrix):
+        files = [_pinned(file, source.path.parent) for file in (source.entry, *source.entry.tables)]
+        stated: Any = [files, source.info.higher_is_better, source.info.transform]
+    else:
+        stated = [source.get_params(), source.fingerprint()]
+    return digest(stated, language_table_source().release)
+
+
+def _pinned(file: Located, folder: Path) -> dict[str, Any]:
+    # Without the defaults, so that a new field in the format changes no key.
+    options = file.model_dump(exclude=_NOT_DATA, exclude_defaults=True)
+    if not file.sha256:
+        content = (folder / Path(file.file or "").expanduser()).read_bytes()
+        options["sha256"] = hashlib.sha256(
+            content.replace(b"\r\n", b"\n")
+        ).hexdigest()  # as git may check out
+    return options
+
+
+def protocol_key(protocol: Protocol) -> str:
+    """Of what the protocol does on a made-up matrix: its folds, and the scores that come of them."""
+    languages = [_made_up(number) for number in range(14)]
+    source, target = np.array(list(itertools.permutations(range(len(languages)), 2))).T
+    pairs = Pairs(languages, source, target)
+    scores, guesses = source + np.sin(source * 3.0 + target**2), source + np.cos(source * target + source)
+    parts = split(pairs, protocol, SEED)
+    if not parts.folds:
+        return digest(protocol.get_params())
+    control = np.hstack([predict_fold(TwoWayMeans(), pairs, scores, fold)[0] for fold in parts.folds])
+    values = Draws.of(Record("", "", "", Scorer(parts, scores, control).tally(guesses[parts.rows]))).values
+    return digest(
+        sorted((fold.test.tolist(), fold.excluded.tolist()) for fold in parts.folds),
+        # The estimate and the first resample, rounded far above the differences between CPUs.
+        {key: [f"{v:z.4f}" for v in drawn[:2]] for key, drawn in values.items() if key[1] in SUMMED_METRICS},
+    )
+
+
+def _made_up(number: int) -> Language:
+    """The last two are varieties of one language."""
+    key, script, family = f"qa{'abcdefghijklmm'[number]}", f"script {number % 3}", f"family {number // 3}"
+    return Language(f"{key}-{number}", key, None, key, key, script, script, family)

@@ -1,0 +1,174 @@
+"""An entry: one method on one benchmark, as strict, versioned JSON."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import pydantic
+from pydantic import Field, JsonValue
+
+from ..errors import InputError
+from ..scoring.metrics import MACRO_METRICS, METRICS, RANKING_METRICS, VIEWS
+from ..tomlfiles import Strict
+
+VERSION = 1
+MAX_BYTES = 2_000_000
+SUMMED_METRICS = ("skill", "within-skill", *RANKING_METRICS)  # those whose per-language sums are kept
+SUMMED_VIEWS = ("all", "new-source", "new-target")
+SUMS = tuple(dict.fromkeys(name for metric in SUMMED_METRICS for name in METRICS[metric].sums))
+
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Text = Annotated[str, Field(max_length=2000)]
+Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+Number = Annotated[float, Field(allow_inf_nan=False, strict=True)]
+Score = tuple[Number, Number | None, Number | None]  # the value and its 95% interval
+Scores = dict[str, dict[str, Score]]  # by view and metric
+
+
+class Code(Strict):
+    """A predictor or feature provider that the method runs, and where to get it."""
+
+    kind: Literal["predictor", "features"]
+    name: Name
+    package: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]{0,99}$")] | None  # None: a lone file
+    version: Annotated[str, Field(pattern=r"^[0-9][A-Za-z0-9.!+_-]{0,99}$")] | None
+    origin: Literal["xlbench", "index", "git", "folder", "file"]
+    url: Annotated[str, Field(pattern=r"^git\+https://[A-Za-z0-9_./~@#=-]+$")] | None = None
+    sha256: Hash
+
+
+class Data(Strict):
+    name: Text
+    release: Text
+    sha256: Text
+
+
+class Recipe(Strict):
+    """What was run. It is a record: nothing here is ever imported, opened or passed to a plugin."""
+
+    name: Name
+    description: Text
+    citation: Text
+    control: bool
+    ranks_only: bool
+    predictor: Name
+    params: dict[str, JsonValue]
+    features: list[Name]
+    options: dict[str, JsonValue]
+    code: list[Code] = Field(min_length=1)
+
+
+class Benchmark(Strict):
+    """A suite, or one matrix under the default protocols, with keys that change when either does."""
+
+    name: Name
+    kind: Literal["suite", "matrix"]
+    seed: int
+    matrices: dict[Name, Hash] = Field(min_length=1)
+    protocols: dict[Name, Hash] = Field(min_length=1)
+
+
+class Result(Strict):
+    """One matrix under one protocol."""
+
+    matrix: Name
+    protocol: Name
+    stands_for: Name  # the benchmark's protocol, which a suite may replace on a large matrix
+    matrix_sha256: Hash
+    cpu_seconds: Annotated[Number, Field(ge=0)]
+    scores: Scores
+    languages: list[Name] = Field(min_length=1, max_length=4000)
+    sums: dict[str, dict[str, list[Number]]]  # by view and name, with an item for each of `languages`
+
+    @pydantic.model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        _require_known(self.scores)
+        for view, sums in self.sums.items():
+            if view not in SUMMED_VIEWS or not sums or not set(sums) <= set(SUMS):
+                raise ValueError(f"the sums of the view {view!r} are not among {', '.join(SUMS)}")
+            for name, values in sums.items():
+                if len(values) != len(self.languages):
+                    raise ValueError(f"{view} {name} has {len(values)} sums, not one for each language")
+        return self
+
+
+class Entry(Strict):
+    author: Name
+    date: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$")]
+    method: Recipe
+    benchmark: Benchmark
+    data: list[Data]  # behind the features
+    libraries: dict[Name, Name]
+    means: dict[Name, Scores]  # across a suite, by protocol
+    results: list[Result] = Field(min_length=1, max_length=500)
+    checksum: Hash  # of `means` and `results`; it shows an edit by hand, and only a re-run shows a forgery
+
+    @pydantic.model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        for scores in self.means.values():
+            _require_known(scores)
+        boards = [(result.matrix, result.stands_for) for result in self.results]
+        for matrix, protocol in boards:
+            if matrix not in self.benchmark.matrices or protocol not in self.benchmark.protocols:
+                raise ValueError(f"{matrix} under {protocol} is no part of its benchmark")
+            if boards.count((matrix, protocol)) > 1:
+                raise ValueError(f"{matrix} under {protocol} appears twice")
+        return self
+
+    @property
+    def cpu_seconds(self) -> float:
+        """Of fitting and predicting, on the submitter's machine."""
+        return sum(result.cpu_seconds for result in self.results)
+
+    def sealed(self) -> Self:
+        """With the checksum of its present numbers."""
+        numbers = json.dumps(self.model_dump(include={"means", "results"}), sort_keys=True)
+        return self.model_copy(update={"checksum": hashlib.sha256(numbers.encode()).hexdigest()})
+
+
+def _require_known(scores: Scores) -> None:
+    for view, metrics in scores.items():
+        for metric in metrics:
+            if view not in VIEWS or metric not in (*METRICS, *MACRO_METRICS):
+                raise ValueError(f"{metric!r} in the view {view!r} is not a score")
+
+
+def read_entry(path: Path) -> Entry:
+    """Raises `InputError` unless the file has the form of an entry."""
+    try:
+        if not path.is_file():
+            raise InputError("no such file.")
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"it is over {MAX_BYTES // 10**6} MB, the limit for an entry.")
+        content = json.loads(path.read_bytes())
+        stated = content.pop("version", None) if isinstance(content, dict) else None
+        if stated is None:
+            raise InputError("it is not an entry: it states no version. `xlbench submit` writes entries.")
+        if stated != VERSION:
+            raise InputError(f"it has format version {stated!r}; this xlbench reads {VERSION}. Upgrade it.")
+        return Entry.model_validate(content)
+    except pydantic.ValidationError as error:
+        problems = [f"{'.'.join(map(str, p['loc'])) or 'entry'}: {p['msg']}." for p in error.errors()]
+        raise InputError(f"{path}: {' '.join(problems[:5])}") from error
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: it is not valid JSON: {error}.") from error
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from error
+
+
+def entry_text(entry: Entry) -> str:
+    return _layout({"version": VERSION, **entry.model_dump(mode="json")}, "") + "\n"
+
+
+def _layout(value: Any, indent: str) -> str:
+    """Indented JSON with a line for each list of plain values."""
+    inner = indent + " "
+    if isinstance(value, dict) and value:
+        lines = [f"{inner}{_layout(key, inner)}: {_layout(item, inner)}" for key, item in value.items()]
+        return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return "[\n" + ",\n".join(inner + _layout(item, inner) for item in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))

@@ -1,0 +1,118 @@
+"""Reading a folder of entries, and all that can be checked without running a method."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ..catalog.names import Catalog
+from ..errors import InputError
+from ..scoring.bootstrap import intervals
+from ..scoring.table import boards
+from .benchmarks import Benchmarks
+from .format import Benchmark, Entry, Recipe, read_entry
+from .scores import Place, entry_records, is_summed, stored_scores, suite_of
+
+FOLDER = Path("leaderboard", "entries")
+DECIMALS = 4  # of a stored score
+PARTS = ("", " (low)", " (high)")
+EDITED = "its numbers were edited after `xlbench submit` wrote them (the checksum differs)"
+
+
+@dataclass(frozen=True, eq=False)
+class Filed:
+    path: Path
+    entry: Entry
+    stale: str | None  # why it cannot share a ranking with current entries
+
+
+def load_entries(folder: str | Path = FOLDER, catalog: Catalog | None = None) -> list[Filed]:
+    """Every entry in `folder`, by file name. Raises one `InputError` for all invalid ones and duplicates."""
+    benchmarks = Benchmarks(catalog or Catalog())
+    filed, problems = [], []
+    for path in entry_files(Path(folder)):
+        try:
+            entry = read_entry(path)
+        except InputError as error:
+            problems.append(str(error))
+            continue
+        filed.append(Filed(path, entry, benchmarks.staleness(entry.benchmark)))
+        problems += [f"{path}: {problem}." for problem in inconsistencies(filed[-1])[:5]]
+    problems += [
+        f"{later.path}: {problem}." for later, _, problem in (*duplicates(filed), *mismatches(filed))
+    ]
+    if problems:
+        raise InputError("\n  ".join([f"{folder} has entries that cannot be used:", *problems]))
+    return filed
+
+
+def entry_files(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. `xlbench submit` writes entries to {FOLDER}.")
+    return sorted(path for path in folder.iterdir() if path.suffix.lower() == ".json" and path.name[0] != ".")
+
+
+def inconsistencies(filed: Filed) -> list[str]:
+    """Stored scores that the stored sums do not give, and edits by hand."""
+    entry, problems = filed.entry, []
+    if not filed.stale:  # older scoring may have had other formulas
+        stored = {place: score for place, score in stored_scores(entry) if is_summed(*place[2:])}
+        summed = scores_from_sums(entry)
+        for place in stored | summed:
+            said, given = (scores.get(place, [None] * 3) for scores in (stored, summed))
+            for part, a, b in zip(PARTS, said, given, strict=True):
+                if (a is None) != (b is None) or abs((a or 0) - (b or 0)) > 0.6 * 10**-DECIMALS:
+                    problems.append(f"{title(place)}{part} is {shown(a)}, but its sums give {shown(b)}")
+                    break
+    return [*problems, *([EDITED] if entry.sealed().checksum != entry.checksum else [])]
+
+
+def scores_from_sums(entry: Entry) -> dict[Place, list[float | None]]:
+    scores = {}
+    for [draws] in boards(entry_records(entry), suite_of(entry)):
+        known = {key: values for key, values in draws.values.items() if np.isfinite(values[0])}
+        for key, values in known.items():
+            score = [values[0], *intervals(values[None, 1:])[0]]
+            place = (draws.record.matrix, draws.record.protocol, *key)
+            scores[place] = [float(number) if np.isfinite(number) else None for number in score]
+    return scores
+
+
+def title(place: Place) -> str:
+    matrix, protocol, view, metric = place
+    return f"{matrix}, {protocol}, view {view}: {metric}"
+
+
+def shown(number: float | None) -> str:
+    return "missing" if number is None else f"{round(number, 8):.8g}"
+
+
+def identities(method: Recipe, benchmark: Benchmark) -> list[str]:
+    """What two entries must not share: a name, or the same settings under two names."""
+    settings = method.model_dump(include={"predictor", "params", "features", "options"})
+    where = benchmark.model_dump()
+    return [json.dumps([what, where], sort_keys=True) for what in (method.name.casefold(), settings)]
+
+
+def duplicates(filed: Sequence[Filed]) -> Iterator[tuple[Filed, Filed, str]]:
+    first: dict[str, Filed] = {}
+    for each in filed:
+        earlier = [first.setdefault(key, each) for key in identities(each.entry.method, each.entry.benchmark)]
+        if other := next((other for other in earlier if other is not each), None):
+            what = f"{other.entry.method.name} on {other.entry.benchmark.name}"
+            yield each, other, f"{each.path} and {other.path} are duplicates: both are {what}. Remove one"
+
+
+def mismatches(filed: Sequence[Filed]) -> Iterator[tuple[Filed, Filed, str]]:
+    """Current entries that would be ranked together though they did not see the same cells."""
+    first: dict[tuple[str, str], tuple[Filed, object]] = {}
+    for each in filed:
+        for result in () if each.stale else each.entry.results:
+            seen = (result.matrix_sha256, result.languages)
+            other, expected = first.setdefault((result.matrix, result.protocol), (each, seen))
+            if seen != expected:
+                advice = "`xlbench verify` shows which to submit again"
+                yield each, other, f"it read {result.matrix} differently from {other.path}. {advice}"
+                break

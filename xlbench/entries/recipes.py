@@ -1,0 +1,91 @@
+"""Describing a method for an entry, without anything private."""
+
+import importlib.metadata
+import json
+import math
+import re
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+import numpy as np
+
+from ..catalog.methods import Method
+from ..catalog.names import Catalog, find
+from ..harness.providers import OWN_COLUMNS, patterns_by_provider
+from ..interfaces import Component
+from ..sourcecode import source_hash
+from .format import Code, Recipe
+
+ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)*\.[A-Za-z]{2,}")
+_PATH = re.compile(r"(?<![^\s(=,'\"])(file://|~?/|\.\.?[/\\]|[A-Za-z]:[/\\]|\\\\)\S.*")
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
+
+
+def recipe_of(method: Method, catalog: Catalog) -> Recipe:
+    names = [name for name in patterns_by_provider(method.features) if name != OWN_COLUMNS]
+    providers = [find("feature provider", name, catalog.providers, "features") for name in names]
+    return Recipe(
+        name=method.name,
+        description=method.description[:2000],
+        citation=method.citation[:2000],
+        control=bool(method.control),
+        ranks_only=bool(method.ranks_only),
+        predictor=method.predictor.name or method.name,
+        params=public(method.predictor.get_params()),
+        features=list(method.features),
+        options=public(method.options),
+        code=[
+            _code("predictor", method.predictor, catalog),
+            *(_code("features", p, catalog) for p in providers),
+        ],
+    )
+
+
+def public(value: Any) -> Any:
+    """Settings as JSON, less local paths and contact addresses."""
+    if isinstance(value, np.generic | np.ndarray):
+        return public(value.tolist())
+    if isinstance(value, str):
+        return _PATH.sub("<path>", ADDRESS.sub("<address>", _CREDENTIALS.sub("", value)))
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)
+    if value is None or isinstance(value, int | float):
+        return value
+    if isinstance(value, Mapping):
+        return {public(str(key)): public(item) for key, item in value.items() if key != "contact"}
+    if isinstance(value, list | tuple):
+        return [public(item) for item in value]
+    if hasattr(value, "get_params") and not isinstance(value, type):
+        return {type(value).__name__: public(value.get_params(deep=False))}
+    return (
+        "<path>" if isinstance(value, PurePath) else f"<{getattr(value, '__name__', type(value).__name__)}>"
+    )
+
+
+def _code(kind: Literal["predictor", "features"], component: Component, catalog: Catalog) -> Code:
+    plugin = catalog.plugin_of(component)
+    package, version = (plugin.package, plugin.version) if plugin else (None, None)
+    stated = {"kind": kind, "name": component.name or type(component).__name__, "package": package}
+    return Code.model_validate(
+        stated | {"version": version, "sha256": source_hash(type(component))} | _origin(package)
+    )
+
+
+def _origin(package: str | None) -> dict[str, str]:
+    """From the installer's record (PEP 610), which a package from an index does not have."""
+    if package in (None, "xlbench"):
+        return {"origin": package or "file"}
+    record = importlib.metadata.distribution(str(package)).read_text("direct_url.json")
+    if not record:
+        return {"origin": "index"}
+    direct = json.loads(record)
+    address, vcs = urlsplit(direct["url"]), direct.get("vcs_info", {})
+    if vcs.get("vcs") != "git" or address.scheme != "https" or address.port:
+        return {"origin": "folder"}
+    inside = f"#subdirectory={direct['subdirectory']}" if "subdirectory" in direct else ""
+    return {
+        "origin": "git",
+        "url": f"git+https://{address.hostname}{address.path}@{vcs['commit_id']}{inside}",
+    }
