@@ -14,6 +14,7 @@ import pandas as pd
 
 from .errors import InputError
 from .harness.outcomes import Outcome
+from .interfaces import Component
 from .languages import language_table_source
 from .output.folder import OutputFolder
 from .output.tables import to_csv, to_large_csv
@@ -91,7 +92,7 @@ class Results:
                     "params": method.predictor.get_params(),
                     "features": method.features,
                     "options": method.options,
-                    "code_sha256": source_hash(type(method.predictor)),
+                    "code_sha256": source_hash(type(method.base_predictor)),
                     "citation": method.citation,
                     "data": [],
                     "cpu_seconds": 0.0,
@@ -115,9 +116,13 @@ class Results:
 
         files: dict[str, str | bytes] = {"predictions.csv": to_large_csv(self.predictions)}
         files |= {"scores.csv": to_csv(self.scores), "groups.csv": to_csv(self.groups)}
-        files["provenance.json"] = json.dumps(self.provenance, indent=1, default=str) + "\n"
+        files["provenance.json"] = json.dumps(self.provenance, indent=1, default=_as_json) + "\n"
         files["index.html"] = run_page(self)
         OutputFolder(folder).write(files)
+
+
+def _as_json(setting: object) -> object:
+    return {setting.name: setting.get_params()} if isinstance(setting, Component) else str(setting)
 
 
 def library_versions() -> dict[str, str]:

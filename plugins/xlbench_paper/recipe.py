@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from inspect import cleandoc
+from typing import Any
 
 import pandas as pd
 
@@ -11,6 +12,7 @@ from .study import Study
 # Our forest cannot follow scikit-learn's random stream, so a run of it is another draw from the paper's
 # distribution. The mean of a few is nearer its centre. They are far apart, since recipes use nearby seeds.
 RUNS, SEED_STEP = 3, 100
+Figures = dict[str, float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +61,6 @@ def mean_table(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
     return table
 
 
-def named(prefix: str, scores: Mapping[str, float]) -> dict[str, float]:
+def named(prefix: str, scores: Mapping[Any, float]) -> Figures:
     """Scores by the ids of the published figures, which call Pearson's r `rho`."""
     return {f"{prefix}.{'rho' if name == 'pearson' else name}": value for name, value in scores.items()}

@@ -41,7 +41,7 @@ def build_report(study: Study, findings: Mapping[Recipe, Finding], verdicts: pd.
     )
     report.text(
         summary(verdicts),
-        "Everything here follows the paper's own procedure. It reads the rows of the ATLAS matrix as sources, "
+        "All of this follows the paper's own procedure. It reads the rows of the ATLAS matrix as sources, "
         "although they are targets, and when two folds predict a pair it keeps the later one. LOLO holds out "
         "one language at a time. A figure that depends on a seed matches if it is within three standard "
         "deviations over seeds, and within 0.05 for a correlation.",

@@ -58,7 +58,7 @@ def refits(design: Design, changed: Floats, scores: Floats, train: Mask, test: M
     solved = (both.reshape(-1, len(dual)) @ inverse).reshape(both.shape)
     reach = (solved.reshape(-1, len(dual)) @ kernel[test].T).reshape(len(both), 2, -1)
     effects = np.stack([new_test, old_test], axis=1) - reach
-    rows = {}
+    rows: dict[int, Floats] = {}
     for features, blocks in design.by_width():
         update, through, effect = (
             table[blocks].reshape(len(features), -1, table.shape[2]) for table in (both, solved, effects)
@@ -89,12 +89,12 @@ def fold_importance(pairs: Pairs, scores: Floats) -> Floats:
 
 
 def global_importance(pairs: Pairs, scores: Floats) -> Floats:
-    """For each feature, the fall in the LOLO Pearson once every fold's shuffle has piled up in its columns."""
+    """For each feature, the fall in the LOLO Pearson once all folds' shuffles have piled up in it."""
     design, rng = Design(pairs), np.random.default_rng(PAPER_SEED)
     tests, changed = [touching(pairs, language) for language in present(pairs)], design.columns.copy()
     for block in design.blocks.values():
         for test in tests:
-            cells = np.ix_(block, ~test)
+            cells = block[:, None], np.flatnonzero(~test)
             changed[cells] = rng.permuted(changed[cells], axis=1)
     intact, shuffled = np.empty(len(pairs)), np.empty((len(design.blocks), len(pairs)))
     for test in tests:

@@ -50,7 +50,7 @@ def bootstrap_predictions(
     # Varieties of one language are drawn together.
     keys, key_of = np.unique([language.key for language in trial.pairs.languages], return_inverse=True)
     source, target, n = key_of[split.source[rows]], key_of[split.target[rows]], len(keys)
-    units = np.unique({"source": source, "target": target, "language": [source, target]}[by])
+    units = np.unique({"source": source, "target": target, "language": np.append(source, target)}[by])
     drawn, ones = np.zeros((ROUNDS + 1, n)), np.ones((ROUNDS + 1, n))
     drawn[:, units] = draw_counts(len(units), seed)
     of_source, of_target = ones if by == "target" else drawn, ones if by == "source" else drawn

@@ -78,9 +78,9 @@ def source_coverage(
     cells["wins"] = cells["score"] == cells.groupby("target")["score"].transform("max")
     cells["sole_wins"] = cells["wins"] & (cells.groupby("target")["wins"].transform("sum") == 1)
     by_source = cells.groupby("source")
-    table = by_source["score"].agg(targets="size", mean="mean")
+    table = pd.DataFrame({"targets": by_source.size(), "mean": by_source["score"].mean()})
     table = table.join(by_source[["positive", "wins", "sole_wins"]].sum()).reset_index()
-    return table.iloc[np.argsort(rank_best_first(table["mean"]), kind="stable")].reset_index(drop=True)
+    return table.sort_values("mean", key=rank_best_first, kind="stable", ignore_index=True)
 
 
 def source_gap(

@@ -72,6 +72,17 @@ class Tuned(Predictor):
     def criterion(self) -> str:
         return metrics_for(self.ranks_only, self.metric or ("ndcg@3" if self.ranks_only else "rmse"))[0]
 
+    def get_params(self, deep: bool = False) -> dict[str, Any]:
+        """Its own settings, and those of `predictor` that the grid leaves alone."""
+        searched = self.grid if isinstance(self.grid, Mapping) else ChainMap(*map(dict, self.grid))
+        fixed = {name: value for name, value in self.predictor.get_params().items() if name not in searched}
+        return fixed | super().get_params()
+
+    def set_params(self, **params: Any) -> Self:
+        inner = params.keys() & (self.get_params().keys() - super().get_params().keys())
+        self.predictor = clone(self.predictor, **{name: params.pop(name) for name in inner})
+        return super().set_params(**params)
+
     def checked(self) -> Self:
         """Itself, if the grid names settings that exist and the protocols have the metric."""
         configured(self.predictor, ChainMap(*candidates_of(self.grid)))

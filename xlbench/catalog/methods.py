@@ -37,6 +37,12 @@ class Method:
     def ranks_only(self) -> bool:
         return self.predictor.ranks_only
 
+    @property
+    def base_predictor(self) -> Predictor:
+        """The one that does the predicting: for a tuned method, the one inside."""
+        inner = self.predictor.get_params().get("predictor")
+        return inner if isinstance(inner, Predictor) else self.predictor
+
     def with_params(self, **params: Any) -> "Method":
         return replace(self, predictor=clone(self.predictor, **params))
 

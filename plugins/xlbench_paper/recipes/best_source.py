@@ -1,11 +1,13 @@
 """E5: which source is best."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from xlbench import Floats, Mask, Matrix, analysis
 
-from ..recipe import Finding, Recipe, named
+from ..recipe import Figures, Finding, Recipe, named
 from ..study import Study
 from ..weighted import fit_weighted
 from .bias import bias_of, smoothed, source_means, spearman
@@ -43,12 +45,13 @@ def rankings(study: Study) -> Finding:
         "ood": np.where(_ood_pairs(study), matrix.scores, np.nan),
         "reweighted": _reweighted(study),
     }
-    columns, figures = {}, {}
+    columns: dict[str, pd.Series[Any]] = {}
+    figures = Figures()
     for name, each in values.items():
         means = source_means(study, each)
         columns |= {name: means, f"{name}_rank": analysis.rank_best_first(means).astype(int)}
         agreement = spearman(means, columns["empirical"])
-        figures |= named(f"e5.rank.{name}", {**means.to_dict(), "spearman": agreement})
+        figures |= named(f"e5.rank.{name}", means.to_dict() | {"spearman": agreement})
     table = pd.DataFrame(columns).reset_index(names="source")
     return Finding(table.sort_values(["empirical_rank", "source"], ignore_index=True), figures)
 

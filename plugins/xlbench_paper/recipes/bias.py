@@ -9,7 +9,7 @@ import pandas as pd
 from xlbench import Floats, analysis
 
 from ..folds import pooled
-from ..recipe import Finding, Recipe, named
+from ..recipe import Figures, Finding, Recipe, named
 from ..study import Study
 
 
@@ -52,7 +52,7 @@ def ablation(study: Study) -> Finding:
     residuals = [scores - bias for bias in biases]
     held_out = analysis.predict_trials([replace(trial, scores=each) for each in residuals])
     means = [source_means(study, f + b) for f, b in zip(smoothed(study, residuals), biases, strict=True)]
-    found, figures = [], {}
+    found, figures = [], Figures()
     for subset, bias, predicted, ranking in zip(subsets, biases, held_out, means, strict=True):
         name = "all" if subset == subsets[-1] else "+".join(subset) or "none"
         numbers = {

@@ -2,13 +2,14 @@
 
 import tomllib
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xlbench import analysis
 
-from ..recipe import Finding, Recipe, named
+from ..recipe import Figures, Finding, Recipe, named
 from ..ridge_importance import best_first
 from ..study import LOLO, Study, score_trials
 
@@ -35,7 +36,7 @@ def top_k(study: Study) -> Finding:
         label: best_first(data.union, np.delete(data.fold_importance, fold, axis=1).mean(axis=1))
         for fold, label in enumerate(study.matrix.labels)
     }
-    table, figures = pd.DataFrame({"k": [*KS, len(data.global_importance)]}), {}
+    table, figures = pd.DataFrame({"k": [*KS, len(data.global_importance)]}), Figures()
     everything = study.lolo(forest)["pearson"]
     for name, ranking in (
         ("global", best_first(data.union, data.global_importance)),
@@ -53,7 +54,8 @@ def top_k(study: Study) -> Finding:
 def top_k_seeds(study: Study) -> Finding:
     """The corrected best 200 features against all 387, over three forest seeds."""
     forests = [study.method(random_state=study.seed + step) for step in range(3)]
-    options = study.options | {"ks": KS[-1:], "ranking": study.data.leak_free_rankings, "metrics": "pearson"}
+    options: dict[str, Any] = {"ks": KS[-1:], "ranking": study.data.leak_free_rankings, "metrics": "pearson"}
+    options |= study.options
     runs = {
         "best 200": [analysis.top_k(study.matrix, each, LOLO, **options)["pearson"][0] for each in forests],
         "all": [scores["pearson"] for scores in score_trials(list(map(study.trial, forests)))],

@@ -6,7 +6,7 @@ import pandas as pd
 from xlbench import Protocol, analysis
 
 from ..folds import NamedGroups
-from ..recipe import Finding, Recipe, named
+from ..recipe import Figures, Finding, Recipe, named
 from ..study import LOLO, Study
 
 FACTORS = {
@@ -40,7 +40,7 @@ def _held_out(study: Study, short: str, protocol: str | Protocol) -> Finding:
     groups = analysis.group_scores(study.matrix, study.method(), protocol, LOLO, **study.options)
     table = pd.concat([groups.astype({"pairs": "Int64"}), analysis.macro_scores(groups, study.seed)])
     table = table.rename(columns={"value": "pearson"}).reset_index(drop=True)
-    figures = {}
+    figures = Figures()
     for _, row in table.iterrows():
         group = row["group"].lower().replace("-", "_")
         figures |= named(f"e3.{short}.{group}", row.drop(["group", "pairs"]).dropna().to_dict())
@@ -70,7 +70,7 @@ def distances(study: Study) -> Finding:
         "mantel": analysis.mantel(study.matrix, factors, **study.options),
         "mrm": analysis.mrm(study.matrix, factors, **study.options).rename(columns={"coefficient": "coef"}),
     }
-    figures = {}
+    figures = Figures()
     for test, table in tests.items():
         for factor, row in table.set_index("factor").iterrows():
             figures |= named(f"e3.{test}.{factor}", row.to_dict())

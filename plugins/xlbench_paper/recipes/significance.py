@@ -1,6 +1,7 @@
 """E1: the permutation null, the bootstraps and the noise of reading scores off a figure."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from xlbench import Floats, analysis
 
 from ..folds import present, touching
-from ..recipe import Finding, Recipe, named
+from ..recipe import Figures, Finding, Recipe, named
 from ..study import LOLO, Study, score_trials
 
 NULL_REPLICATES, NOISE_REPLICATES = 200, 100
@@ -36,16 +37,16 @@ def null(study: Study) -> Finding:
 def bootstraps(study: Study) -> Finding:
     """Table 15: 95% intervals of the tuned forest's LOLO score, and of its lead over two ridges."""
     forest, script = study.method(), study.method("script-ridge", standardize=False)
-    runs = {
+    runs: dict[str, tuple[str, dict[str, Any]]] = {
         "bootstrap.cluster": ("sources resampled", {"by": "source", "metrics": ["pearson", "r2"]}),
         "bootstrap.language": ("languages resampled", {"by": "language"}),
         "paired.script": ("less the script ridge", {"by": "source", "rival": script}),
         "paired.glm": ("less the GLM", {"by": "source", "rival": study.method("glm-ridge")}),
     }
-    parts, figures = [], {}
+    parts, figures = [], Figures()
     for short, (test, options) in runs.items():
         found = analysis.bootstrap(
-            study.matrix, forest, LOLO, **study.options | {"metrics": "pearson"} | options
+            study.matrix, forest, LOLO, **study.options, **{"metrics": "pearson", **options}
         )
         figures |= named(f"e1.{short}", found.drop(columns="metric").iloc[0].to_dict())
         parts.append(found.assign(test=test))
@@ -56,7 +57,7 @@ def bootstraps(study: Study) -> Finding:
 
 def noise(study: Study) -> Finding:
     """The tuned forest trained on scores with uniform noise of up to 0.05, 100 times."""
-    options = {"width": 0.05, "replicates": NOISE_REPLICATES, "metrics": ["pearson", "r2"]}
+    options: dict[str, Any] = {"width": 0.05, "replicates": NOISE_REPLICATES, "metrics": ["pearson", "r2"]}
     runs = analysis.add_noise(study.matrix, study.method(), LOLO, **study.options | options)
     table = pd.DataFrame(
         {"mean": runs.mean(), "sd": runs.std(), "low": runs.quantile(0.025), "high": runs.quantile(0.975)}

@@ -9,7 +9,7 @@ from xlbench import analysis
 
 from ..folds import PAPER_SEED, pooled
 from ..grid import MAX_FEATURES
-from ..recipe import Finding, Recipe, named
+from ..recipe import Figures, Finding, Recipe, named
 from ..study import LOLO, Study
 
 FORESTS = {"grambank": "tuned-forest-grambank", "wals": "tuned-forest-wals", "union": "tuned-forest"}
@@ -30,7 +30,7 @@ def _best_max_features(trial: analysis.Trial) -> dict[str, Any]:
 
 def databases(study: Study) -> Finding:
     """Table 8: the tuned forest on each database, under LOLO and with both languages unseen."""
-    rows, figures = [], {}
+    rows, figures = [], Figures()
     for short, name in FORESTS.items():
         matrix = study.data.wals22 if short == "wals" else study.matrix
         lolo, unseen = study.lolo(study.method(name), matrix), study.unseen(study.method(name), matrix)
@@ -44,7 +44,7 @@ def databases(study: Study) -> Finding:
 
 def shared22(study: Study) -> Finding:
     """Table 9: each database on the 22 languages that both cover, at its best max_features."""
-    rows, figures = [], {}
+    rows, figures = [], Figures()
     for short, name in FORESTS.items():
         best = _best_max_features(study.trial(study.method(name), LOLO, study.data.wals22))
         rows.append({"features": short, **best})
@@ -72,7 +72,7 @@ def scramble(study: Study) -> Finding:
 
 def floors(study: Study) -> Finding:
     """Table 11: lowering the share of Grambank's features that a language must have."""
-    rows, figures = [], {}
+    rows, figures = [], Figures()
     for floor in FLOORS:
         matrix = analysis.well_covered(study.data.atlas38, "grambank", floor, harness=study.harness)
         glm, default, tuned = (

@@ -8,7 +8,7 @@ import pandas as pd
 from xlbench import Floats, Ints, analysis
 
 from ..folds import PAPER_SEED
-from ..recipe import Finding, Recipe, named
+from ..recipe import Figures, Finding, Recipe, named
 from ..ridge_importance import best_first
 from ..study import Study, mean_scores, score_trials
 
@@ -23,7 +23,7 @@ PARTITIONS, BUDGET_SUBSETS = 25, 20
 
 
 def _lolo_table(study: Study, prefix: str, methods: dict[str, str]) -> Finding:
-    rows, figures = [], {}
+    rows, figures = [], Figures()
     for short, name in methods.items():
         scores = study.lolo(study.method(name))
         rows.append({"method": name, **scores})
@@ -61,7 +61,7 @@ def metadata_ridges(study: Study) -> Finding:
         "family": ("family-ridge", study.data.wals22),
         "combined": ("metadata-ridge", study.data.wals22),
     }
-    rows, figures = [], {}
+    rows, figures = [], Figures()
     for short, (name, matrix) in ridges.items():
         scores = study.lolo(study.method(name), matrix)
         rows.append({"method": name, "languages": len(matrix.languages), **scores})
@@ -109,7 +109,7 @@ def leave_k(study: Study) -> Finding:
     runs += [
         (short, name, 2, _partitions(study.rng(), 2, PARTITIONS)) for short, name in METADATA_FORESTS.items()
     ]
-    rows, figures = [], {}
+    rows, figures = [], Figures()
     for short, name, k, partitions in runs:
         pearson = study.leave_k(study.method(name), partitions)
         rows.append(_summary(name, k, pearson))

@@ -8,7 +8,7 @@ from xlbench import Matrix, Method, analysis
 
 from ..folds import Unseen, pooled
 from ..grid import GRID, GRID_PLUS, RankSumTuned, by_rank_sum
-from ..recipe import Finding, Recipe, named
+from ..recipe import Figures, Finding, Recipe, named
 from ..study import LOLO, Study
 
 FINALISTS, FINAL_SEEDS = 8, 5
@@ -68,7 +68,7 @@ def nested(study: Study) -> Finding:
         "wals": ("tuned-forest-wals", study.data.wals22),
         "metadata": ("metadata-forest", study.matrix),
     }
-    rows, figures, predictions = [], {}, {}
+    rows, figures, predictions = [], Figures(), {}
     for name, (method, matrix) in designs.items():
         trial = nested_trial(study, study.method(method), matrix)
         chosen, predictions[name] = analysis.predict_nested(trial)
