@@ -81,7 +81,7 @@ def test_a_real_effect_passes_and_is_reported(audit, tmp_path):
     words = " ".join(ran.stdout.split())
     assert ran.status == 0 and max(map(len, ran.stdout.splitlines())) <= 100
     assert "under lolo)? Yes. It beats the best control. The true features do better" in words
-    assert "largest on shuffling metadata:script_differs" in words
+    assert "hurts skill most for metadata:script_differs" in words
     assert "the best sources are Finnish (fin)" in words
     page = (tmp_path / "audit.html").read_text()
     assert page.count("<img") == len(list(tmp_path.glob("*.pdf"))) == 8

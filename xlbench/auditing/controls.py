@@ -16,14 +16,14 @@ DIRECTIONS = {
     "all": "Over all pairs",
     "new-source": "For a new source",
     "new-target": "For a new target",
-    "both-new": "With both ends new",
 }
 STANDINGS = {1: "beats the best control", 0: "is tied with the best control", -1: "loses to the best control"}
 COLUMNS = ["view", "metric", "value", "control", "its value", "lead", "low", "high", "p"]
 
 
 def _keys(case: Case) -> list[Key]:
-    keys = [(view, metric) for metric in ("skill", "within-skill", "pearson") for view in DIRECTIONS]
+    views = [*DIRECTIONS, "both-new"]
+    keys = [(view, metric) for metric in ("skill", "within-skill", "pearson") for view in views]
     keys += [*map(metric_key, RANKING_METRICS), case.key]
     return [key for key in dict.fromkeys(keys) if np.isfinite(case.draws.values.get(key, [np.nan])[0])]
 
@@ -58,9 +58,11 @@ def _standing(case: Case, hardest: pd.DataFrame, key: Key) -> str:
 def _directions(case: Case) -> list[str]:
     values = case.draws.values
     plain = next((each for each in case.controls if each.record.method == TwoWayMeans.name), case.draws)
-    views = [view for view in DIRECTIONS if (view, "skill") in _keys(case)]
+    apart = {"new-source", "new-target"} <= {view for view, _ in values}
     sentences = []
-    for view in views if len(views) > 2 else views[:1]:
+    for view in DIRECTIONS if apart else ["all"]:
+        if (view, "skill") not in _keys(case):
+            continue
         correlations = (figure(draws.values[view, "pearson"][0]) for draws in (case.draws, plain))
         sentences.append(
             f"{DIRECTIONS[view]}, skill is {with_interval(*estimate(values[view, 'skill']))}; Pearson is "
@@ -68,8 +70,8 @@ def _directions(case: Case) -> list[str]:
         )
     if case.ranks_only:
         culprit = case.method.name if case.method.ranks_only else case.matrix.name
-        sentences.append(f"Skill does not apply, as {culprit} has only ranks: of sources, for a new target.")
-    elif len(views) in (1, 2):
+        sentences.append(f"Skill and the new-source direction do not apply: {culprit} only ranks sources.")
+    elif not apart:
         sentences.append(f"{case.protocol.name} does not test the two directions apart.")
     return sentences
 

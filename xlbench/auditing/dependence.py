@@ -85,16 +85,15 @@ def check_features(case: Case) -> Finding:
             f"The {count} features are shuffled in {len(table)} blocks of neighbours (--blocks {count} takes "
             "them one by one)."
         )
-    top = [f"{name} ({figure(loss)})" for name, loss, _, _ in table[:NAMED].itertuples(False)]
-    sentences.append(f"The loss of {metric} is largest on shuffling {listed(top)}.")
-    if len(table) > 1:
-        clear = int((table["low"] > 0).sum())
-        sentences.append(
-            f"The loss has an interval above 0 for {clear or 'none'} of the {len(table)} {unit}."
-        )
+    if top := [
+        f"{name} ({figure(loss)})" for name, loss, _, _ in table[:NAMED].itertuples(False) if loss > 0
+    ]:
+        sentences.append(f"Shuffling hurts {metric} most for {listed(top)}.")
+    clear = int((table["low"] > 0).sum())
+    sentences.append(f"The loss has an interval above 0 for {clear or 'none'} of the {len(table)} {unit}.")
     rows = [
-        Row(name, case.key[0], f"{metric} lost", *loss, headline=place < NAMED)
-        for place, (name, *loss) in enumerate(table.itertuples(False))
+        Row(name, case.key[0], f"{metric} lost", loss, low, high, headline=place < NAMED)
+        for place, (name, loss, low, high) in enumerate(table.itertuples(False))
     ]
     stability, stability_rows = _stability(case.analyse(importance_by_language, **options))
 
@@ -122,7 +121,7 @@ def _stability(by_language: pd.DataFrame) -> tuple[str, list[Row]]:
         return "There are too few features or languages to say how stable a ranking is.", []
     judgement = "unstable" if jaccard < (1 + chance) / 2 else "fairly stable"
     if low <= chance:
-        judgement = "no more stable than chance"
+        judgement = "not shown to be more stable than chance"
     sentence = (
         f"The ranking is {judgement}: between two held-out languages, the overlap of the top {top} "
         f"is {with_interval(jaccard, low, high)} (Jaccard; {figure(chance)} by chance)."

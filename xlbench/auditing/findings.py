@@ -51,7 +51,7 @@ def estimate(draws: Floats) -> tuple[float, float, float]:
 def figure(value: float) -> str:
     if not np.isfinite(value):
         return "undefined"
-    return f"{value:.2g}" if 1e-9 < abs(value) < 0.005 else f"{value:z.2f}"
+    return f"{value:.1g}" if 1e-9 < abs(value) < 0.005 else f"{value:z.2f}"
 
 
 def with_interval(value: float, low: float, high: float) -> str:

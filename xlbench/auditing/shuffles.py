@@ -68,6 +68,8 @@ def _finding(null: Null, most: int, shuffled: str, opening: str, more: list[str]
         f"{null.reached} of {len(null)} replicates did as well (p = {null.p:.2g}{remark}).",
         *more,
     ]
+    if null.reached and LEVEL / 2 < null.p <= 2 * LEVEL:
+        sentences.insert(2, "That is a close call; more --replicates would sharpen it.")
     rows = [
         Row(f"mean of {len(null)} replicates", view, metric, mean, low, high, p, (view, metric) == key)
         for view, metric, _, mean, low, high, p, _ in table.itertuples(False)

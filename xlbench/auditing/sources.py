@@ -7,7 +7,7 @@ from ..analysis.sources import source_rankings
 from ..report import Report, drawing
 from ..report.drawing import BLUE, MUTED, RED, legible
 from .case import Case
-from .findings import Finding, Row, figure, listed
+from .findings import Finding, Row, figure, listed, not_applicable
 
 NAMED, DRAWN = 3, 10
 
@@ -15,6 +15,8 @@ NAMED, DRAWN = 3, 10
 def check_sources(case: Case) -> Finding:
     layer = bias_layer(case.matrix, harness=case.harness)
     table = source_rankings(case.matrix, harness=case.harness)
+    if table["measured_rank"].nunique() < 2:
+        return not_applicable("all sources do equally well")
     before, after = (table.sort_values(f"{kind}_rank", kind="stable") for kind in ("measured", "debiased"))
     shared, agreement = layer["r2"].iloc[0], table["measured_rank"].corr(table["debiased_rank"])
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from ..languages import Language, try_resolve
 
 # Dark enough for small text on white.
-COLOURS = ("#0b69a8", "#c4500a", "#00795c", "#a8327f", "#7a5c00", "#5b3fb5", "#c01830", "#007f95", "#5a7d00")
-COLOURS += ("#14295e", "#6b2f1a", "#d6487e")
+COLOURS: tuple[str, ...] = ("#0b69a8", "#c4500a", "#00795c", "#a8327f", "#7a5c00", "#5b3fb5", "#c01830")
+COLOURS += ("#007f95", "#5a7d00", "#14295e", "#6b2f1a", "#d6487e")
 OTHER, OTHER_COLOUR = "Other", "#555555"
 
 
