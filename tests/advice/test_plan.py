@@ -31,6 +31,7 @@ def test_no_pair_is_measured_repeated_or_on_the_diagonal(measured, budget, const
 
 def test_each_choice_is_the_best_by_conditioning_the_full_covariance(scores, monkeypatch):
     monkeypatch.setattr(gaussian, "CHUNK", 7)
+    monkeypatch.setattr(design, "REVERSED", 1)
     matrix = xlbench.load_matrix(scores)
     known = np.random.default_rng(0).random(56) < 0.3
     cells, ends = (matrix.source, matrix.target), (np.arange(8), np.arange(8))
@@ -55,6 +56,12 @@ def test_a_short_plan_reaches_every_language_at_both_ends():
     assert set(table.source) == set(table.target) == set(CODES)
     assert table.reason[0].startswith(f"first run from {table.source[0]} and on {table.target[0]}")
     assert pairs(xlbench.plan(CODES[::-1], 4)) == pairs(table)[:4]
+
+
+def test_a_pair_and_its_reverse_are_not_both_run_early():
+    first = xlbench.plan(CODES, 8)
+    chosen = pairs(first) + pairs(xlbench.plan(first[["source", "target"]].assign(f1=50), 6, square=True))
+    assert len({frozenset(pair) for pair in chosen}) == 14
 
 
 def test_a_new_language_is_measured_first(small_matrix, scores):

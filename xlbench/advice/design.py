@@ -11,6 +11,7 @@ from ..languages import Language
 from .gaussian import Cells, Model
 from .kinship import Kinship
 
+REVERSED = 0.7  # what a pair is worth once its reverse is known: the two tend to stray together
 POOL = 20_000  # of more unmeasured cells than this, a sample stands for all
 MOST_STEPS = 4_000
 MOST_WORK = 2 * 10**9  # steps times the size of the covariance matrix
@@ -39,11 +40,15 @@ def greedy(model: Model, cells: Cells, weight: float = 1.0) -> Iterator[int]:
     covariance, gram = np.asfortranarray(model.covariance.copy()), rows.gram(np.full(len(noise), weight))
     # A cell's reach is the sum of its squared covariances with all unmeasured cells.
     variance, reach = rows.quadratic(covariance), rows.quadratic(covariance @ gram @ covariance)
+    n = len(model.alike)
+    forward, backward = cells[0] * n + cells[1], cells[1] * n + cells[0]
+    worth = np.where(np.isin(backward, model.measured[0] * n + model.measured[1]), REVERSED, 1)
     taken = np.zeros(len(noise), bool)
     while not taken.all():
         gain = (reach - variance**2) / (variance + noise) + variance + noise
-        best = int(np.argmax(np.where(taken, -np.inf, gain)))
+        best = int(np.argmax(np.where(taken, -np.inf, worth * gain)))
         yield best
+        worth[forward == backward[best]] = REVERSED
         taken[best] = True
         row = rows[best]
         used = np.flatnonzero(row)

@@ -19,8 +19,8 @@ Cells = tuple[Ints, Ints]
 
 # Prior variances, for scores of variance 1.
 MEAN, EFFECT, SLOPE, SHARED, OWN = 10.0, 0.4, 0.3, 0.1, 0.1
-OWN_OF_KIN = 3.0  # a pair's own part has 1 + this times the variance if its languages are wholly alike
-AXES = 6  # principal axes of kinship at each end; their products are what kindred pairs share
+OWN_OF_KIN = 1.5  # a pair's own part has 1 + this times the variance if its languages are wholly alike
+AXES = 10  # principal axes of kinship at each end; their products are what kindred pairs share
 PRIOR_RUNS = 4  # how many runs it takes to believe that a language is more erratic than others
 CHUNK = 50_000  # cells at a time
 
@@ -81,7 +81,7 @@ class Model:
         nearness = np.exp(-kin.km / NEARBY_KM)
         self.similarities = [kin.same_script, kin.descent, kin.descent**3, nearness]
         self.alike = (kin.same_script + 2 * kin.descent + nearness) / 4
-        self.ends = ends
+        self.ends, self.measured = ends, measured
         kernels = [self.alike[np.ix_(members, members)] for members in ends]
         self.axes = [_principal_axes(kernel) for kernel in kernels]
         variances = [MEAN, *[SLOPE] * len(self.similarities)]
