@@ -70,3 +70,10 @@ from .auditing import Audit as Audit
 from .auditing import audit as audit
 from .auditing import examine as examine
 from .advice.planning import plan as plan
+from .checking.running import assert_passes as assert_passes
+from .checking.running import check as check
+from .entries.loading import load_entries as load_entries
+from .entries.submitting import submit as submit
+from .entries.verifying import verify as verify
+from .scaffold.writing import new_matrix as new_matrix
+from .scaffold.writing import new_plugin as new_plugin

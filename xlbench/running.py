@@ -39,7 +39,7 @@ def evaluate(
     methods: MethodLike | Sequence[MethodLike] = (),
     protocols: ProtocolLike | Sequence[ProtocolLike] = (),
     *,
-    suite: str | None = None,
+    suite: str | Suite | None = None,
     seed: int = 0,
     repeats: int | None = None,
     features: str | Path | Sequence[str | Path] = (),
@@ -56,7 +56,7 @@ def evaluate(
     """
     harness = harness or Harness(**setup)
     catalog = harness.catalog
-    stated = catalog.suite(suite) if suite else None
+    stated = catalog.suite(suite) if isinstance(suite, str) and suite else suite or None
     if stated and as_list(matrices):
         raise InputError("Give matrices or --suite, not both: a suite's means are over its own matrices.")
     named = list(dict.fromkeys(as_list(methods)))

@@ -17,6 +17,7 @@ from ..running import evaluate
 from ..scoring.metrics import METRICS
 from ..scoring.table import Record, score_table
 from ..scoring.tally import Tally
+from .benchmarks import Benchmarks
 from .format import SUMMED_METRICS, SUMMED_VIEWS, Benchmark, Data, Entry, Result, Scores
 from .loading import DECIMALS
 from .recipes import public, recipe_of
@@ -25,10 +26,15 @@ DIGITS = 5  # significant, of a sum or of a score in the matrix's units
 IN_UNITS = ("rmse", "mae", "width")
 
 
-def run_benchmark(harness: Harness, benchmark: Benchmark, methods: Sequence[Method]) -> Results:
-    if benchmark.kind == "suite":
-        return evaluate((), methods, suite=benchmark.name, seed=benchmark.seed, harness=harness)
-    return evaluate(benchmark.name, methods, seed=benchmark.seed, harness=harness)
+def run_benchmark(
+    harness: Harness, benchmark: Benchmark, methods: Sequence[Method], only: Sequence[str] = ()
+) -> Results:
+    """On all its matrices, or `only` some, which then have no mean."""
+    suite = Benchmarks(harness.catalog).suite(benchmark.kind, benchmark.name)
+    part = suite.model_copy(update={"matrices": list(only or suite.matrices)})
+    results = evaluate((), methods, suite=part, seed=benchmark.seed, harness=harness)
+    has_means = benchmark.kind == "suite" and len(part.matrices) == len(suite.matrices)
+    return results if has_means else replace(results, suite=None)
 
 
 def build_entry(

@@ -1,0 +1,1 @@
+"""`xlbench check`: the contract of each kind of plugin, tried on a small made-up matrix."""

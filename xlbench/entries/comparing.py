@@ -1,0 +1,73 @@
+"""What differs between an entry and its re-run."""
+
+import json
+from collections.abc import Iterator
+
+from .building import IN_UNITS
+from .format import Entry, Recipe, Result
+from .loading import PARTS, shown, title
+from .scores import stored_scores
+
+
+def changes(stated: Recipe, now: Recipe) -> Iterator[str]:
+    """How the method here differs from the one submitted. Built-ins answer for their numbers alone."""
+    settings = {name: (getattr(stated, name), getattr(now, name)) for name in _SETTINGS}
+    settings |= {f"params.{name}": (value, now.params.get(name)) for name, value in stated.params.items()}
+    for name, (old, new) in settings.items():
+        if old != new:
+            yield f"{name} is {json.dumps(old)} in the entry, but {json.dumps(new)} here"
+    submitted = {(code.kind, code.name): code.sha256 for code in stated.code}
+    for code in now.code:
+        if code.origin != "xlbench" and submitted.get((code.kind, code.name)) != code.sha256:
+            plugin = f"plugin {code.package} {code.version}" if code.package else "plugin file"
+            yield f"the {plugin} has changed: the code of {code.name} is not what was submitted"
+
+
+_SETTINGS = ("predictor", "features", "options", "control", "ranks_only")
+
+
+def differences(stated: Entry, rerun: Entry, tolerance: float) -> Iterator[str]:
+    """Each number that differs by more than `tolerance`, on the matrices that were re-run."""
+    matrices = {result.matrix for result in rerun.results} | (
+        {rerun.benchmark.name} if rerun.means else set()
+    )
+    old = {place: score for place, score in stored_scores(stated) if place[0] in matrices}
+    new = dict(stored_scores(rerun))
+    for place in new | old:
+        for part, a, b in zip(PARTS, old.get(place, [None] * 3), new.get(place, [None] * 3), strict=True):
+            scale = abs(b or 0) if place[3] in IN_UNITS else max(abs(b or 0), 1)
+            if (a is None) != (b is None) or abs((a or 0) - (b or 0)) > tolerance * scale:
+                yield f"{title(place)}{part} is {shown(a)}, but the re-run gives {shown(b)}"
+                break
+    results = {(result.matrix, result.protocol): result for result in stated.results}
+    for result in rerun.results:
+        if said := results.get((result.matrix, result.protocol)):
+            for problem in _sums(said, result, tolerance):
+                yield f"{result.matrix}, {result.protocol}, {problem}"
+
+
+def _sums(stated: Result, rerun: Result, tolerance: float) -> Iterator[str]:
+    if (stated.matrix_sha256, stated.languages) != (rerun.matrix_sha256, rerun.languages):
+        yield "matrix_sha256 or languages: the matrix read here is not the entry's"
+        return
+    for view, sums in rerun.sums.items():
+        for name, values in sums.items():
+            # A language's sum differs if it alone would move the score by more than the tolerance.
+            total = sum(values if name.endswith("se") else sums["targets"])
+            said = stated.sums.get(view, {}).get(name, values)  # a missing list shows as a missing score
+            for language, a, b in zip(rerun.languages, said, values, strict=True):
+                if abs(a - b) > tolerance * total:
+                    what = f"view {view}: the sum {name} of {language}"
+                    yield f"{what} is {shown(a)}, but the re-run gives {shown(b)}"
+
+
+def context(stated: Entry, rerun: Entry) -> Iterator[str]:
+    """What may explain differing numbers."""
+    submitted = {(code.kind, code.name): code.sha256 for code in stated.method.code}
+    if code := [c.name for c in rerun.method.code if submitted.get((c.kind, c.name)) != c.sha256]:
+        yield f"the code of {', '.join(code)} has changed since"
+    if data := [source.name for source in rerun.data if source not in stated.data]:
+        yield f"it was made with other data for {', '.join(dict.fromkeys(data))}"
+    for name, version in rerun.libraries.items():
+        if stated.libraries.get(name, version) != version:
+            yield f"it was made with {name} {stated.libraries[name]}; this is {version}"

@@ -1,0 +1,182 @@
+"""`xlbench submit`: run methods on a benchmark and write their entries."""
+
+import contextlib
+import re
+import shlex
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Unpack
+
+import pandas as pd
+
+from ..catalog.methods import Method
+from ..checking.running import check_subjects, failures
+from ..checking.subjects import subjects_of_methods
+from ..errors import InputError, MethodFailed, Unavailable
+from ..harness.session import Harness, MethodLike, Setup
+from ..results import Results
+from ..running import as_list
+from ..storage import write_atomically
+from .benchmarks import Benchmarks
+from .building import build_entry, run_benchmark
+from .format import Benchmark, Entry, Recipe, entry_text, read_entry
+from .loading import FOLDER, entry_files, identities
+from .recipes import ADDRESS, recipe_of
+from .scores import stored_scores
+
+
+def submit(
+    methods: MethodLike | Sequence[MethodLike] = (),
+    *,
+    defaults: bool = False,
+    suite: str | None = None,
+    matrix: str | None = None,
+    author: str | None = None,
+    out: str | Path = FOLDER,
+    **setup: Unpack[Setup],
+) -> pd.DataFrame:
+    """Write an entry for each method, or none if one of them fails. Returns a row an entry.
+
+    defaults: also submit every default method.
+    suite, matrix: the benchmark; by default the leaderboard's suite. A matrix runs the default protocols.
+    author: by default git's user.name.
+    The table's `attrs["next_steps"]` has the lines that say how to open the pull request.
+    """
+    if suite and matrix:
+        raise InputError("Give --suite or --matrix, not both: an entry is for one benchmark.")
+    if setup.get("settings") or setup.get("corpus"):
+        raise InputError(
+            "An entry is re-run from its method's name alone, so --set and --corpus do not apply. "
+            "Put the settings in a method TOML file, under [params] or [options], and submit that."
+        )
+    author, folder, harness = _author(author), Path(out).expanduser(), Harness(**setup)
+    catalog = harness.catalog
+    usual = [method for method in catalog.methods.values() if defaults and method.default]
+    chosen = list({m.name: m for m in [*usual, *map(harness.method, as_list(methods))]}.values())
+    if not chosen:
+        raise InputError("Name a method, or pass --defaults. `xlbench list methods` shows them all.")
+    kind, name = ("matrix", matrix) if matrix else ("suite", suite or catalog.defaults.suite)
+    benchmark = Benchmarks(catalog).current(kind, name)
+    recipes = [recipe_of(method, catalog) for method in chosen]
+    paths = _destinations(folder, recipes, benchmark, author)
+
+    if problems := failures(check_subjects(harness, subjects_of_methods(chosen, catalog))):
+        raise MethodFailed("\n  ".join(["Nothing was written, because `xlbench check` fails:", *problems]))
+    results = run_benchmark(harness, benchmark, chosen)
+    _require_complete(results)
+    entries = [build_entry(results, method, benchmark, author, catalog) for method in chosen]
+    _destinations(folder, recipes, benchmark, author)  # the folder may have changed during the run
+    for path, entry in zip(paths, entries, strict=True):
+        write_atomically(path, entry_text(entry))
+    table = pd.DataFrame([_summary(path, entry) for path, entry in zip(paths, entries, strict=True)])
+    table.attrs["next_steps"] = _next_steps(folder, paths, entries, chosen)
+    return table
+
+
+def _author(given: str | None) -> str:
+    if given is None:
+        with contextlib.suppress(OSError):
+            given = subprocess.run(
+                ["git", "config", "user.name"], capture_output=True, encoding="utf-8", errors="replace"
+            ).stdout
+    author = " ".join((given or "").split())
+    if not author:
+        raise InputError("An entry needs an author. Pass --author NAME, or set git's user.name.")
+    if ADDRESS.search(author) or len(author) > 200 or re.search("[\ud800-\udfff]", author):
+        raise InputError("Entries are public: give --author a name of up to 200 characters, with no address.")
+    return author
+
+
+def _destinations(folder: Path, recipes: Sequence[Recipe], benchmark: Benchmark, author: str) -> list[Path]:
+    """Where the entries go. Only the same author's entry for the same method is ever replaced."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another --out.") from error
+    paths = [folder / f"{_slug(recipe.name)}.{_slug(benchmark.name)}.json" for recipe in recipes]
+    present = {}
+    for path in entry_files(folder):
+        with contextlib.suppress(InputError):
+            present[path] = read_entry(path)
+    taken: dict[str | Path, Path] = {
+        key: path
+        for path, entry in present.items()
+        if path not in paths
+        for key in identities(entry.method, entry.benchmark)
+    }
+    for path, recipe in zip(paths, recipes, strict=True):
+        old = present.get(path)
+        own = old and (old.author, old.method.name, old.benchmark.name) == (
+            author,
+            recipe.name,
+            benchmark.name,
+        )
+        if path.is_symlink() or (path.exists() and not own):
+            what = f"the entry of {old.author} for {old.method.name}" if old else "not an entry"
+            raise InputError(f"{path} is {what}. Nothing was replaced. Move it, or rename your method.")
+        keys: list[str | Path] = [path, *identities(recipe, benchmark)]
+        if other := next((taken[key] for key in keys if key in taken), None):
+            raise InputError(
+                f"{path} would be a duplicate of {other}: they have one name or the same settings."
+            )
+        taken |= dict.fromkeys(keys, path)
+    return paths
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80] or "method"
+
+
+def _require_complete(results: Results) -> None:
+    problems = {r.method: r for r in reversed(results.records) if r.status != "ok"}.values()
+    if problems:
+        lines = [f"{r.method} on {r.matrix}, {r.status}: {r.reason}" for r in problems]
+        kind = MethodFailed if any(r.status == "failed" for r in problems) else Unavailable
+        raise kind("\n  ".join(["Nothing was written, because an entry needs every result:", *lines]))
+
+
+def _summary(path: Path, entry: Entry) -> dict[str, object]:
+    board = (entry.benchmark.name, next(iter(entry.benchmark.protocols)))
+    scores = {place[2:]: score[0] for place, score in stored_scores(entry) if place[:2] == board}
+    return {
+        "method": entry.method.name,
+        "skill": scores.get(("all", "skill"), float("nan")),
+        "regret": scores.get(("new-target", "regret"), float("nan")),
+        "file": str(path),
+    }
+
+
+def _next_steps(
+    folder: Path, paths: Sequence[Path], entries: Sequence[Entry], methods: Sequence[Method]
+) -> list[str]:
+    names = [method.name for method in methods]
+    subject = names[0] if len(names) == 1 else f"{len(names)} methods"
+    needed = []
+    for code in (code for entry in entries for code in entry.method.code if code.origin != "xlbench"):
+        needed.append(
+            f"Copy the package {code.package} into plugins/."
+            if code.package
+            else f"Make {code.name} a package in plugins/; `xlbench new` starts one."
+        )
+    needed += [
+        f"Copy {method.path} into registry/methods/."
+        for method in methods
+        if method.path and method.path.resolve().parents[1].name not in ("registry", "xlbench_registry")
+    ]
+    if folder.resolve().parts[-2:] != FOLDER.parts or not Path("registry", "defaults.toml").is_file():
+        needed.append(f"Copy {paths[0] if len(paths) == 1 else 'the entries'} into {FOLDER.as_posix()}/.")
+    commands = [
+        ["xlbench", "leaderboard"],
+        ["git", "switch", "-c", f"entry-{_slug(subject)}"],
+        ["git", "add", "leaderboard", "plugins", "registry"],
+        ["git", "commit", "-m", f"Add {subject} to the leaderboard"],
+        ["gh", "pr", "create", "--fill"],
+    ]
+    return [
+        "To open the pull request, in your fork of xlbench:",
+        *(f"  # {' '.join(step.split())}" for step in dict.fromkeys(needed)),
+        *(f"  {shlex.join(command)}" for command in commands),
+    ]
