@@ -1,61 +1,93 @@
-"""score = mean + source effect + target effect + similarity + what similar languages scored."""
+"""score = mean + target effect + the target's scale x (source effect + the pair's affinity)."""
 
 import numpy as np
 
-from xlbench import Floats, Pairs
+from xlbench import Floats, Ints, Mask, Pairs
 
-from .process import kernel_weights
+from .affinity import Affinity, Similarity
+from .effects import Role
+from .evidence import Evidence, own_features, unskewed
+from .grid import Grid, levels
 
-
-def similarities(pairs: Pairs) -> dict[str, Floats]:
-    facts, uriel = pairs.features["metadata"].pairs, pairs.features["uriel"].pairs
-    tables = {
-        "script": 1 - facts["script_differs"],
-        "lineage": 1 - facts["lineage_distance"],
-        "geography": np.exp(-facts["geo_km"] / 2000),
-        "typology": np.exp(-uriel["syntactic"] / 0.3),
-        "text overlap": pairs.features["ngram-overlap"].pairs["trigram_cosine"],
-    }
-    same = np.eye(len(pairs.languages))
-    return {name: np.maximum(np.nan_to_num(table), same) for name, table in tables.items()}
+SCALE_CELLS = 3  # a target's scale starts from the common one, as if this many cells showed it
+LEAST_SCALE = 0.05  # of the common variance: a flat column must not magnify its noise
 
 
 class Model:
-    def __init__(self, pairs: Pairs, scores: Floats) -> None:
-        n = len(pairs.languages)
-        self.tables = pairs.derived("xlpredict", lambda: similarities(pairs))
-        self.mean, self.scale = scores.mean(), scores.std() or 1.0
-        ends = (pairs.source, pairs.target)
-        x = np.column_stack([table[ends] for table in self.tables.values()])
-        self.centre = x.mean(axis=0)
-        left = np.column_stack([x - self.centre, (scores - self.mean) / self.scale])
-        levels = np.zeros((2, n, left.shape[1]))
-        for _ in range(5):
-            for level, end in zip(levels, ends, strict=True):
-                step = np.column_stack([np.bincount(end, column, n) for column in left.T])
-                step /= np.bincount(end, minlength=n)[:, None] + 0.1
-                level += step
-                left -= step[end]
-        x, y = left[:, :-1], left[:, -1]
-        self.slopes = np.linalg.solve(x.T @ x + np.eye(x.shape[1]), x.T @ y)
-        self.noise = np.mean((y - x @ self.slopes) ** 2) + 1 / len(y)
-        kernels = np.array([*self.tables.values(), np.eye(n)])
-        self.effects, self.doubts = [], []
-        for level, end in zip(levels, ends, strict=True):
-            seen, counts = np.unique(end, return_counts=True)
-            values = level[seen] @ np.append(-self.slopes, 1)
-            prior = np.full(len(kernels), (values.var() + 0.01) / len(kernels))
-            weights = kernel_weights(kernels[:, seen][:, :, seen], values, prior, self.noise / counts)
-            kernel = np.tensordot(weights, kernels, 1) + 10
-            gain = np.linalg.solve(kernel[np.ix_(seen, seen)] + np.diag(self.noise / counts), kernel[seen])
-            self.effects.append(values @ gain)
-            self.doubts.append(kernel.diagonal() - (gain * kernel[seen]).sum(axis=0))
+    """One fit, with or without the matrix's own columns."""
 
-    def parts(self, pairs: Pairs) -> dict[str, Floats]:
-        parts = {"source": self.effects[0][pairs.source], "target": self.effects[1][pairs.target]}
-        for (name, table), centre, slope in zip(self.tables.items(), self.centre, self.slopes, strict=True):
-            parts[name] = slope * (table[pairs.source, pairs.target] - centre)
-        return {"mean": np.full(len(pairs), self.mean)} | {k: v * self.scale for k, v in parts.items()}
+    def __init__(self, pairs: Pairs, scores: Floats, own: bool) -> None:
+        self.grid = grid = Grid(pairs, scores)
+        evidence = pairs.derived("xlpredict", lambda: Evidence.of(pairs))
+        columns, tables = own_features(pairs) if own else ([], [])
+        seen = np.union1d(grid.sources, grid.targets)
+        columns = [unskewed(column, column[seen]) for column in columns]
+        tables = [unskewed(table, table[pairs.source, pairs.target]) for table in tables]
+        self.roles = sources, targets = (
+            Role(evidence, grid.sources, grid.targets, columns, tables),
+            Role(evidence, grid.targets, grid.sources, columns, [table.T for table in tables]),
+        )
+        self._fit_scale(targets)
+        scale = self.scale[grid.targets]
+        similarity = Similarity(grid, evidence, tables)
 
-    def variance(self, pairs: Pairs) -> Floats:
-        return self.scale**2 * (self.doubts[0][pairs.source] + self.doubts[1][pairs.target] + self.noise)
+        # A language measured only beside its relatives must not keep their bonus as its own effect.
+        closeness = similarity.design(*grid.cells) * grid.measured
+        level = levels(grid, grid.scores, scale)
+        deviation = np.sqrt(level.residual)
+        left = self._left(level.source, level.target) / deviation
+        bonus = deviation * np.tensordot(similarity.slopes(closeness, left, 1), closeness, 1)
+        net = levels(grid, grid.scores - scale * bonus, scale)
+
+        self.source = sources.estimate(net.source, net.residual * grid.uncertainty(1), net.residual)
+        self.target = targets.estimate(
+            net.target, net.residual * scale**2 * grid.uncertainty(0), net.residual
+        )
+        self.deviation = deviation
+        left = self._left(self.source.mean[grid.sources], self.target.mean[grid.targets]) / deviation
+        self.affinity = Affinity(grid, left, similarity, evidence, self.roles)
+
+    def _fit_scale(self, targets: Role) -> None:
+        """How much the choice of source matters to each target."""
+        grid = self.grid
+        counts = grid.measured.sum(axis=0)
+        squares = ((grid.scores - grid.scores.sum(axis=0) / counts) ** 2 * grid.measured).sum(axis=0)
+        common = (squares.sum() + 0.1) / (np.sum(counts - 1) + 1)
+        missing = SCALE_CELLS * counts * grid.uncertainty(0) + 0.1
+        logs = np.log((squares / common + missing) / (counts - 1 + missing) + LEAST_SCALE) / 2
+        estimate = targets.estimate(logs, grid.uncertainty(0) / 4, 0.05, trend=False)
+        self.scale, self.scale_doubt = np.exp(estimate.mean), np.minimum(estimate.variance, 1)
+
+    def _left(self, source: Floats, target: Floats) -> Floats:
+        grid = self.grid
+        return ((grid.scores - target) / self.scale[grid.targets] - source[:, None]) * grid.measured
+
+    def lacks_own(self, source: Ints, target: Ints) -> Mask:
+        """Pairs with a new language that has none of the own columns on which this fit leans."""
+        return np.asarray(self.roles[0].lacks_own[source] | self.roles[1].lacks_own[target])
+
+    def parts(self, source: Ints, target: Ints) -> dict[str, Floats]:
+        """Contributions that add up to the prediction."""
+        scale = self.grid.unit * self.scale[target]
+        return {
+            "mean": np.full(len(source), self.grid.mean),
+            "source": scale * self.source.mean[source],
+            "target": self.grid.unit * self.target.mean[target],
+        } | {
+            name: scale * self.deviation * part for name, part in self.affinity.parts(source, target).items()
+        }
+
+    def errors(self, source: Ints, target: Ints) -> dict[str, Floats]:
+        """The error's standard deviation, and the degrees of freedom with which that is known."""
+        grid, scale, doubt = self.grid, self.scale[target] ** 2, self.scale_doubt[target]
+        pair = self.deviation**2 * self.affinity.variance(source, target)
+        variances = [
+            scale * self.source.variance[source],
+            self.target.variance[target],
+            scale * (pair * (1 + doubt) + doubt * self.source.mean[source] ** 2),
+        ]
+        total = np.sum(variances, axis=0)
+        counts = (len(grid.sources), len(grid.targets), grid.measured.sum() / 2)
+        # Welch and Satterthwaite's approximation.
+        shares = [(variance / total) ** 2 / (n + 1) for variance, n in zip(variances, counts, strict=True)]
+        return {"deviation": grid.unit * np.sqrt(total), "freedom": 1 / np.sum(shares, axis=0)}

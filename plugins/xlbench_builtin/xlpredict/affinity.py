@@ -1,0 +1,166 @@
+"""What is particular to a pair: a regression on its similarities, and what similar pairs scored."""
+
+import numpy as np
+
+from xlbench import Floats, Ints
+
+from .effects import Role
+from .evidence import GROUPS, Evidence, mean_towards, spread
+from .grid import Grid
+from .process import bell, fit_weights, lookup, mixture, same
+
+OWN_GROUP = "own columns"
+# Slopes are in standard deviations. Those of the similarities have a common, positive part.
+COMMON_SLOPE, COMMON_SPREAD, SLOPE_SPREAD, OWN_SPREAD = 0.3, 0.3, 0.04, 0.06
+KERNELS = ("script", "lineage", "close lineage", "near", "close syntax", "trigrams")
+KERNEL_PRIOR, UNEXPLAINED_PRIOR = 0.12, 0.4
+WORTH = 3  # the rows of a matrix are far from independent: they count as this many draws
+NOISE = 0.5  # of one cell, relative to the variance that pairs share
+SYMMETRY = 0.4  # the correlation of a pair with its reverse
+TOLERANCE, MOST_STEPS = 1e-12, 100
+
+
+class Similarity:
+    """The pair tables, standardised and without the row and column means, which belong to the effects."""
+
+    def __init__(self, grid: Grid, evidence: Evidence, own: list[Floats]) -> None:
+        self.tables = [*evidence.similarities.values(), *own]
+        self.groups = [GROUPS[name] for name in evidence.similarities] + [OWN_GROUP] * len(own)
+        self.units = [spread(table[grid.cells][grid.measured > 0]) for table in self.tables]
+        self.by_target = [mean_towards(table.T, grid.sources) for table in self.tables]
+        self.by_source = [
+            mean_towards(table - means, grid.targets)
+            for table, means in zip(self.tables, self.by_target, strict=True)
+        ]
+        common = (np.arange(len(self.tables)) < len(GROUPS)) / 6  # their sum has a deviation of about 6
+        self.prior_mean = COMMON_SLOPE * common
+        self.prior_precision = np.linalg.inv(
+            COMMON_SPREAD**2 * np.outer(common, common)
+            + np.diag(np.where(common, SLOPE_SPREAD, OWN_SPREAD) ** 2)
+        )
+
+    def design(self, source: Ints, target: Ints) -> Floats:
+        each = zip(self.tables, self.by_source, self.by_target, self.units, strict=True)
+        design = np.array([(x[source, target] - a[source] - b[target]) / unit for x, a, b, unit in each])
+        design[np.isnan(design)] = 0
+        return design
+
+    def slopes(self, design: Floats, values: Floats, noise: float) -> Floats:
+        x = design.reshape(len(design), -1)
+        pull = x @ (values.ravel() - self.prior_mean @ x)
+        return np.asarray(self.prior_mean + np.linalg.solve(x @ x.T + noise * self.prior_precision, pull))
+
+
+class Affinity:
+    """Two pairs covary by the product of one kernel between their sources and between their targets.
+
+    `values` is what the effects leave of the grid, with a variance of about 1.
+    """
+
+    def __init__(
+        self, grid: Grid, values: Floats, similarity: Similarity, evidence: Evidence, roles: tuple[Role, Role]
+    ) -> None:
+        self.grid, self.similarity = grid, similarity
+        measured = grid.measured
+        design = similarity.design(*grid.cells) * measured
+        left = values - np.tensordot(similarity.slopes(design, values, 1), design, 1)
+        # With few cells the effects absorb most of `values`, so what is left understates new errors.
+        absorbed = max(1 - np.vdot(values, values) / measured.sum(), 0)
+        size = (np.vdot(left, left) + 1) / (measured.sum() + 1)
+        self._fit_kernel(left / np.sqrt(size), evidence, roles)
+
+        of_sources, self.source_axes = np.linalg.eigh(self.sources[grid.sources])
+        of_targets, self.target_axes = np.linalg.eigh(self.targets[grid.targets])
+        self.spectrum = np.outer(of_sources, of_targets)
+        # Least squares again, now allowing for errors that related languages share.
+        whiten = (self.spectrum + NOISE) ** -0.5
+        self.slopes = similarity.slopes(self._rotate(design) * whiten, self._rotate(values) * whiten, size)
+        left = values - np.tensordot(self.slopes, design, 1)
+        self.pull = self._solve(left)
+        self.amplitude = (np.vdot(left, self.pull) + 1) / (measured.sum() + 1) + absorbed / (1 + NOISE)
+
+    def _fit_kernel(self, left: Floats, evidence: Evidence, roles: tuple[Role, Role]) -> None:
+        grid, everyone = self.grid, roles[0].everyone
+        sizes = [*roles[0].sizes, *roles[1].sizes]
+        kernels = [lookup(evidence.kernels[name], KERNEL_PRIOR) for name in KERNELS]
+        kernels += [bell(points / np.sqrt(2), KERNEL_PRIOR / 2) for points in sizes]
+        kernels.append(same(len(everyone), UNEXPLAINED_PRIOR))
+        worth = WORTH * grid.measured.mean()
+        weights = np.mean(
+            [
+                fit_weights(kernels, role.seen, samples, np.zeros(len(samples)), worth)
+                for role, samples in zip(roles, (left, left.T), strict=True)
+            ],
+            axis=0,
+        )
+        to_sources, diagonal = mixture(kernels, weights, everyone, grid.sources)
+        to_targets, _ = mixture(kernels, weights, everyone, grid.targets)
+        # Centred on the training languages, since the effects have taken every row's and column's mean.
+        variances = [
+            diagonal - 2 * block.mean(axis=1) + block[seen].mean()
+            for block, seen in ((to_sources, grid.sources), (to_targets, grid.targets))
+        ]
+        unit = max(np.sqrt(abs(variances[0][grid.sources].mean() * variances[1][grid.targets].mean())), 0.1)
+        self.source_variance, self.target_variance = (variance / unit for variance in variances)
+
+        def centred(block: Floats, rows: Ints) -> Floats:
+            block = block - block[rows].mean(axis=0)
+            return np.asarray((block - block.mean(axis=1, keepdims=True)) / unit)
+
+        self.sources, self.targets = centred(to_sources, grid.sources), centred(to_targets, grid.targets)
+        self.source_as_target = centred(to_targets, grid.sources)
+        self.target_as_source = centred(to_sources, grid.targets)
+
+    def _rotate(self, tables: Floats) -> Floats:
+        return self.source_axes.T @ tables @ self.target_axes
+
+    def _carry(self, pull: Floats, sources: Ints, targets: Ints) -> Floats:
+        """The covariance of sources x targets with the grid's cells, times `pull`."""
+        direct = np.linalg.multi_dot([self.sources[sources], pull, self.targets[targets].T])
+        reverse = np.linalg.multi_dot(
+            [self.source_as_target[sources], pull.T, self.target_as_source[targets].T]
+        )
+        return np.asarray(direct + SYMMETRY * reverse)
+
+    def _solve(self, values: Floats) -> Floats:
+        """Conjugate gradients over the measured cells, preconditioned by the inverse for a full grid."""
+        grid = self.grid
+        damping = 1 / (self.spectrum * grid.measured.mean() + NOISE)
+        pull, direction, left = np.zeros_like(values), np.zeros_like(values), values.copy()
+        previous = 1.0
+        for _ in range(MOST_STEPS):
+            step = self.source_axes @ (self._rotate(left) * damping) @ self.target_axes.T * grid.measured
+            if (error := float(np.vdot(left, step))) < TOLERANCE * grid.measured.sum():
+                break
+            direction, previous = step + error / previous * direction, error
+            image = self._carry(direction, grid.sources, grid.targets) * grid.measured + NOISE * direction
+            length = error / np.vdot(direction, image)
+            pull += length * direction
+            left -= length * image
+        return pull
+
+    def parts(self, source: Ints, target: Ints) -> dict[str, Floats]:
+        parts = {group: np.zeros(len(source)) for group in (*GROUPS.values(), OWN_GROUP)}
+        design = self.similarity.design(source, target)
+        for group, slope, values in zip(self.similarity.groups, self.slopes, design, strict=True):
+            parts[group] += slope * values
+        (sources, row), (targets, column) = (np.unique(end, return_inverse=True) for end in (source, target))
+        return parts | {"similar languages": self._carry(self.pull, sources, targets)[row, column]}
+
+    def variance(self, source: Ints, target: Ints) -> Floats:
+        """As if the whole grid were measured, with noise raised for the share that is not."""
+        (sources, row), (targets, column) = (np.unique(end, return_inverse=True) for end in (source, target))
+        grid, noise = self.grid, NOISE / self.grid.measured.mean()
+        explained = np.linalg.multi_dot(
+            [
+                (self.sources[sources] @ self.source_axes) ** 2,
+                1 / (self.spectrum + noise),
+                (self.targets[targets] @ self.target_axes).T ** 2,
+            ]
+        )
+        shared = self.source_variance[source] * self.target_variance[target] - explained[row, column]
+        shared = np.maximum(shared, 0)
+        # A cell inside the grid has just been counted as evidence about itself: take that back.
+        inside = np.isin(source, grid.sources) & np.isin(target, grid.targets)
+        shared[inside] /= np.maximum(1 - shared[inside] / noise, 0.1)
+        return np.asarray(self.amplitude * (shared + NOISE))

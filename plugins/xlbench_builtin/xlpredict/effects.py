@@ -1,0 +1,87 @@
+"""From a number for each language seen to a number for every language: a Gaussian process."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from xlbench import Floats, Ints
+
+from .evidence import Evidence, mean_towards, spread, standardised, towards
+from .process import Kernel, bell, fit_weights, inverse, linear, lookup, mixture, same
+
+# Prior shares of an effect's variance.
+SIMILARITY_PRIORS = {"script": 0.1, "lineage": 0.075, "syntax": 0.1, "trigrams": 0.05}
+TRAIT_PRIOR, OWN_PRIOR, CURVE_PRIOR, UNEXPLAINED_PRIOR = 0.04, 0.09, 0.05, 0.35
+# Prior slopes, in standard deviations: well-resourced, central languages with a close neighbour do better.
+TRENDS = {"wikipedia": 0.12, "central": 0.15, "neighbour": 0.1}
+MOST_OWN_KERNELS = 16  # more columns than this, such as an embedding, share one weight
+OUTLYING = 2  # standard deviations beyond which a language's pull on others grows only as a logarithm
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """An item for every language."""
+
+    mean: Floats
+    variance: Floats
+
+
+class Role:
+    """The languages as sources, or as targets. `tables` have this role in their rows."""
+
+    def __init__(
+        self, evidence: Evidence, seen: Ints, others: Ints, columns: list[Floats], tables: list[Floats]
+    ) -> None:
+        self.seen = seen
+        self.everyone = np.arange(len(evidence.traits["wikipedia"]))
+        traits = evidence.traits | {
+            "central": mean_towards(evidence.similarities["syntax"], others),
+            "neighbour": np.fmax.reduce(towards(evidence.similarities["trigrams"], others), axis=1),
+        }
+        traits = {name: standardised(values, seen) for name, values in traits.items()}
+        self.trend = np.sum([slope * traits[name] for name, slope in TRENDS.items()], axis=0)
+
+        # A pair table's means say less about a language than a column about the language itself.
+        own = [(column, 1.0) for column in columns] + [(mean_towards(t, others), 0.5) for t in tables]
+        own = [(values, weight) for values, weight in own if np.isfinite(spread(values[seen]))]
+        self.lacks_own = np.all([np.isnan(values) for values, _ in own], axis=0) & np.full(
+            len(self.everyone), bool(own)
+        )
+        self.lacks_own[seen] = False
+        blocks = [weight * standardised(values, seen)[:, None] for values, weight in own]
+        if len(blocks) > MOST_OWN_KERNELS:
+            blocks = [np.hstack(blocks) / np.sqrt(len(blocks))]
+        self.sizes = [traits["wikipedia"][:, None], *blocks[: sum(weight == 1 for _, weight in own)]]
+
+        self.kernels: list[Kernel] = []
+        for name, prior in SIMILARITY_PRIORS.items():
+            table = evidence.kernels[name]
+            self.kernels.append(lookup(table, prior / max(1 - table[np.ix_(seen, seen)].mean(), 0.2)))
+        self.kernels += [linear(values[:, None], TRAIT_PRIOR) for values in traits.values()]
+        self.kernels += [linear(block, OWN_PRIOR) for block in blocks]
+        self.kernels += [bell(block, CURVE_PRIOR) for block in (self.sizes[0], *blocks)]
+        self.kernels.append(same(len(self.everyone), UNEXPLAINED_PRIOR))
+
+    def estimate(self, values: Floats, noise: Floats, guess: float, trend: bool = True) -> Estimate:
+        """`values` of the languages seen have error variances `noise`; `guess` is a prior for their variance."""
+        seen, n = self.seen, len(self.seen)
+        centre, unit = values.mean(), np.sqrt(values.var() + guess / n)
+        expected = self.trend * trend
+        measured, noise = (values - centre) / unit - expected[seen], noise / unit**2
+        tamed = OUTLYING * np.arcsinh(measured / OUTLYING)
+        weights = fit_weights(self.kernels, seen, tamed[:, None], noise)
+        cross, prior = mixture(self.kernels, weights, self.everyone, seen)
+        precision = inverse(cross[seen], noise)
+        pull = precision @ tamed
+        mean, variance = cross @ pull, prior - np.einsum("ij,ij->i", cross @ precision, cross)
+
+        # What the other languages say of each one seen shows how far the variances can be trusted.
+        left_out = 1 / precision.diagonal()
+        mean[seen] = tamed - pull * left_out
+        variance[seen] = left_out - noise
+        surprise = measured - mean[seen]
+        variance = np.maximum(variance, 1e-6) * (np.sum(surprise**2 / left_out) + 3) / (n + 1)
+        trust = variance[seen] / (variance[seen] + noise)
+        mean[seen] += trust * surprise
+        variance[seen] *= 1 - trust
+        return Estimate(centre + unit * (mean + expected), unit**2 * variance)
