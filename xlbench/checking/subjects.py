@@ -42,7 +42,7 @@ def everything(catalog: Catalog) -> list[Subject]:
 
 
 def subjects_of_plugin(plugin: Plugin, catalog: Catalog) -> list[Subject]:
-    methods = [method for method in catalog.methods.values() if catalog.plugin_of(method.predictor) is plugin]
+    methods = [m for m in catalog.methods.values() if catalog.plugin_of(m.base_predictor) is plugin]
     others = [
         item for kind in ("features", "protocols", "matrices") for item in plugin.provides[kind].values()
     ]

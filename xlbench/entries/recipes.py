@@ -32,12 +32,12 @@ def recipe_of(method: Method, catalog: Catalog) -> Recipe:
         citation=method.citation[:2000],
         control=bool(method.control),
         ranks_only=bool(method.ranks_only),
-        predictor=method.predictor.name or method.name,
+        predictor=method.base_predictor.name or method.name,
         params=public(method.predictor.get_params()),
         features=list(method.features),
         options=public(method.options),
         code=[
-            _code("predictor", method.predictor, catalog),
+            _code("predictor", method.base_predictor, catalog),
             *(_code("features", p, catalog) for p in providers),
         ],
     )

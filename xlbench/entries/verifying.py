@@ -137,7 +137,7 @@ def _validate(verdict: _Verdict, filed: Filed, catalog: Catalog, wanted: bool) -
 
 
 def _missing(stated: Recipe, catalog: Catalog) -> list[str]:
-    registered = {"predictor": catalog.predictors, "features": catalog.providers}
+    registered = {"predictor": set(catalog.predictors), "features": set(catalog.providers)}
     lacking = [_remedy(code) for code in stated.code if code.name not in registered[code.kind]]
     if not lacking and stated.name not in catalog.methods:
         return [

@@ -10,8 +10,7 @@ def test_it_keeps_the_contract():
 
 
 def test_it_beats_the_mean():
-    from xlbench_example import ExamplePredictor
-
-    scores = xlbench.run("atlas-24", [ExamplePredictor, "mean"], "lolo", jobs=0)
+    source = PACKAGE / "xlbench_example" / "__init__.py"  # so that it runs before it is installed
+    scores = xlbench.run("atlas-24", ["example", "mean"], "lolo", plugins=[source], jobs=0)
     error = scores.query("view == 'all' and metric == 'rmse'").set_index("method")["value"]
     assert error["example"] < error["mean"]

@@ -1,0 +1,65 @@
+import os
+from pathlib import Path
+
+import pytest
+
+import xlbench
+from xlbench.checking.faults import ADVICE
+
+FAULTY = Path(__file__).with_name("faulty.py")
+
+
+def test_each_faulty_plugin_gets_its_own_fault_and_no_other():
+    table = xlbench.check(FAULTY, jobs=1)
+    assert list(table.loc[table["status"] == "ok", "name"]) == ["faulty.py", "sound"]
+    failed = table[table["status"] == "failed"]
+    assert [(r.kind, r.name, r.fault) for r in failed.itertuples() if r.fault != r.name.split(",")[0]] == []
+    assert set(failed["fault"]) == set(ADVICE) - {"does not load"}
+    assert failed["kind"].value_counts().to_dict() == {
+        "method": 16,
+        "features": 6,
+        "protocol": 2,
+        "matrix": 2,
+    }
+    assert "MEMO" in failed.set_index("name").loc["keeps state between folds, from the first", "detail"]
+
+
+def test_every_built_in_passes_with_no_network_and_no_mirror(no_mirror, monkeypatch):
+    monkeypatch.setenv("XLBENCH_OFFLINE", "0")
+    monkeypatch.setattr("pooch.retrieve", lambda *_, **__: pytest.fail("check tried to download"))
+    table = xlbench.check()
+    assert table[table["status"] == "failed"].to_dict("records") == []
+    assert set(table.loc[table["kind"] == "method", "status"]) == {"ok"}
+    assert table.set_index("name").loc["xpos", "status"] == "unavailable"
+    assert os.environ["XLBENCH_OFFLINE"] == "0"
+
+
+def test_the_command_explains_a_fault(cli):
+    ran = cli("check", "fails on unseen languages", "--plugin", FAULTY)
+    assert ran.status == 1
+    assert "KeyError" in ran.stdout and ", line " in ran.stdout and "Give them a default" in ran.stdout
+
+
+def test_a_plugin_that_does_not_load_fails(cli, tmp_path):
+    (tmp_path / "broken.py").write_text("import not_installed\n")
+    ran = cli("check", tmp_path / "broken.py", "--format", "json")
+    assert ran.status == 1
+    assert [(row["fault"], "not_installed" in row["detail"]) for row in ran.json] == [("does not load", True)]
+
+
+def test_bad_names_and_folders_are_explained(cli, tmp_path):
+    ran = cli("check", "rigde")
+    assert ran.status == 2 and "Did you mean ridge" in ran.stderr
+    (tmp_path / "pyproject.toml").write_text('[project]\nname = "other"\n')
+    ran = cli("check", tmp_path)
+    assert ran.status == 2 and "entry-points.xlbench" in ran.stderr
+
+
+def test_from_pytest_a_class_passes_or_raises():
+    class Short(xlbench.TwoWayMeans):
+        def predict(self, pairs):
+            return super().predict(pairs)[1:]
+
+    xlbench.assert_passes(xlbench.TwoWayMeans)
+    with pytest.raises(AssertionError, match="wrong shape"):
+        xlbench.assert_passes(Short)

@@ -1,0 +1,110 @@
+import json
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import xlbench
+from xlbench.entries import entry_scores, entry_text, load_entries, read_entry
+from xlbench.entries.recipes import public
+
+KEY = ["matrix", "protocol", "view", "metric", "method"]
+
+
+def test_entries_give_the_scores_intervals_and_ties_of_a_live_run(submit):
+    methods = ["two-way-means", "mean", "script-ridge", "nearest"]
+    assert submit(*methods).status == 0
+    stored = entry_scores([filed.entry for filed in load_entries()]).set_index(KEY).dropna(subset="value")
+    live = xlbench.run((), methods, suite="tiny").set_index(KEY).dropna(subset="value")
+    assert set(stored.index) == set(live.index)
+    live = live.loc[stored.index]
+    numbers = ["value", "low", "high"]
+    np.testing.assert_allclose(stored[numbers], live[numbers], rtol=1e-3, atol=2e-4)
+    paired = stored["tied"].notna()
+    assert {"skill", "regret"} <= set(stored[paired].index.get_level_values("metric"))
+    assert list(stored["tied"][paired]) == list(live["tied"][paired])
+
+
+def test_an_entry_is_small_and_reads_back(submit, cli):
+    assert cli("submit", "script-ridge", "--matrix", "atlas-24", "--author", "Nǁng =1+1").status == 0
+    path = Path("leaderboard/entries/script-ridge.atlas-24.json")
+    assert path.stat().st_size < 25_000
+    assert entry_text(read_entry(path)) == path.read_text(encoding="utf-8")
+    assert read_entry(path).author == "Nǁng =1+1"
+
+
+def test_no_sum_is_the_error_of_one_cell(submit, small_matrix):
+    with small_matrix.open("a") as file:
+        file.write("eng,yor,11.5\n")
+    assert submit("mean").status == 0
+    [result, *_] = read_entry(Path("leaderboard/entries/mean.tiny.json")).results
+    cells = xlbench.evaluate("small", "mean", "lolo").predictions
+    squared = cells["weight"] * (cells["predicted"] - cells["score"]) ** 2
+    [lone] = squared[cells["fold"] == "yor"]
+    for sums in result.sums.values():
+        assert not np.isclose(sums["se"], lone, rtol=0.01).any()
+    assert sum(result.sums["all"]["se"]) == pytest.approx(squared.sum(), rel=1e-4)
+
+
+@given(st.from_regex(r"[a-z]{3,8}", fullmatch=True))
+def test_paths_and_addresses_stay_private(word):
+    private = [
+        f"/home/{word}",
+        f"C:\\{word}",
+        f"~/{word}",
+        f"{word}@example.org",
+        Path(word),
+        f"see /x/{word}",
+    ]
+    assert public({"contact": word, "a": private, "b": f"https://{word}:key@example.org/a/b"}) == {
+        "a": ["<path>", "<path>", "<path>", "<address>", "<path>", "see <path>"],
+        "b": "https://example.org/a/b",
+    }
+
+
+def test_only_its_own_earlier_entry_is_replaced(submit, entry):
+    assert submit("script-ridge").status == 0
+    before = entry.read_text()
+    ran = submit("script-ridge", "--author", "another")
+    assert (ran.status, entry.read_text()) == (2, before)
+    entry.write_text("my notes")
+    assert (submit("script-ridge").status, entry.read_text()) == (2, "my notes")
+
+
+def test_the_same_settings_under_another_name_are_refused(submit, entry):
+    Path("twin.toml").write_text('version = 1\npredictor = "ridge"\nfeatures = ["metadata:script_differs"]\n')
+    ran = submit("twin.toml")
+    assert ran.status == 2 and "twin.tiny.json" in ran.stderr and entry.name in ran.stderr
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [("+ len(pairs)", "depends on other test rows"), ("+ 1 // (len(pairs.languages) - 8)", "ZeroDivision")],
+)
+def test_a_method_that_fails_gets_no_entry(submit, body, message):
+    Path("plugin.py").write_text(Path("plugin.py").read_text().replace("+ 5", body))
+    ran = submit("mean", "shrunk", "--plugin", "plugin.py")
+    assert ran.status == 1 and message in ran.stderr
+    assert list(Path("leaderboard/entries").iterdir()) == []
+
+
+def test_the_author_comes_from_git(cli, project, monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(project / "gitconfig"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.delenv("GIT_CONFIG_COUNT", raising=False)
+    ran = cli("submit", "mean", "--suite", "tiny")
+    assert ran.status == 2 and "--author" in ran.stderr
+    Path("gitconfig").write_text("[user]\nname = from git\n")
+    [row] = cli("submit", "mean", "--suite", "tiny", "--format", "json").json
+    assert json.loads(Path(row["file"]).read_text())["author"] == "from git"
+
+
+def test_a_name_stays_text_in_the_file_name_and_the_commands(submit):
+    name = "../it's $(odd)"
+    Path("odd.toml").write_text(f'version = 1\nname = "{name}"\npredictor = "mean"\n')
+    [commit] = [line for line in submit("odd.toml").stderr.splitlines() if "git commit" in line]
+    assert shlex.split(commit) == ["git", "commit", "-m", f"Add {name} to the leaderboard"]
+    assert Path("leaderboard/entries/it-s-odd.tiny.json").is_file()
