@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import xlbench
+from xlbench.checking.subjects import as_if_installed
 from xlbench.entries import entry_text, load_entries, read_entry
 
 
@@ -83,6 +84,17 @@ def test_a_changed_plugin_is_named_but_a_built_in_answers_for_its_numbers(submit
     Path("plugin.py").write_text(Path("plugin.py").read_text().replace("0.9", "0.9001"))
     statuses, details = found(plugins=["plugin.py"])
     assert statuses == {"changed"} and "the code of shrunk" in details
+
+
+def test_any_change_to_a_plugin_package_is_named(submit):
+    xlbench.new_plugin("features", "idea")
+    with as_if_installed(Path("idea")):
+        assert submit("idea").status == 0
+        assert found()[0] == {"verified"}
+        Path("idea/xlbench_idea/more.py").write_text("WEIGHT = 2\n")
+        statuses, details = found()
+    assert statuses == {"changed"} and "the plugin xlbench-idea" in details
+    assert found()[0] == {"unavailable"}
 
 
 def test_nothing_that_an_entry_names_is_imported_or_opened(submit, project, monkeypatch):

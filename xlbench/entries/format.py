@@ -108,6 +108,10 @@ class Entry(Strict):
     def _is_whole(self) -> Self:
         for scores in self.means.values():
             _require_known(scores)
+        if self.means and self.benchmark.kind != "suite":
+            raise ValueError("only a suite has means")
+        if len({(result.matrix, result.protocol) for result in self.results}) < len(self.results):
+            raise ValueError("a matrix appears twice under one protocol")
         boards = [(result.matrix, result.stands_for) for result in self.results]
         for matrix, protocol in boards:
             if matrix not in self.benchmark.matrices or protocol not in self.benchmark.protocols:

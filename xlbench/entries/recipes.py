@@ -1,18 +1,22 @@
 """Describing a method for an entry, without anything private."""
 
+import hashlib
 import importlib.metadata
 import json
 import math
 import re
+import sys
 from collections.abc import Mapping
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import numpy as np
+import pydantic
 
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
+from ..errors import InputError
 from ..harness.providers import OWN_COLUMNS, patterns_by_provider
 from ..interfaces import Component
 from ..sourcecode import source_hash
@@ -24,6 +28,16 @@ _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
 def recipe_of(method: Method, catalog: Catalog) -> Recipe:
+    try:
+        return _recipe(method, catalog)
+    except pydantic.ValidationError as error:
+        problem = error.errors()[0]
+        raise InputError(
+            f"{method.name} cannot have an entry. {problem['loc'][0]}: {problem['msg']}."
+        ) from error
+
+
+def _recipe(method: Method, catalog: Catalog) -> Recipe:
     names = [name for name in patterns_by_provider(method.features) if name != OWN_COLUMNS]
     providers = [find("feature provider", name, catalog.providers, "features") for name in names]
     return Recipe(
@@ -69,8 +83,20 @@ def _code(kind: Literal["predictor", "features"], component: Component, catalog:
     package, version = (plugin.package, plugin.version) if plugin else (None, None)
     stated = {"kind": kind, "name": component.name or type(component).__name__, "package": package}
     return Code.model_validate(
-        stated | {"version": version, "sha256": source_hash(type(component))} | _origin(package)
+        stated | {"version": version, "sha256": _code_hash(type(component), package)} | _origin(package)
     )
+
+
+def _code_hash(kind: type, package: str | None) -> str:
+    """Of a plugin package, all its Python files: the same whether or not it is installed with -e."""
+    folders = getattr(sys.modules.get(kind.__module__.split(".")[0]), "__path__", None)
+    if package in (None, "xlbench") or not folders:
+        return source_hash(kind)
+    files = [path for folder in folders for path in Path(folder).glob("**/*.py")]
+    # Editors and notebooks leave copies in hidden files and folders.
+    kept = [path for path in files if path.stem.isidentifier() and not path.parent.name.startswith(".")]
+    hashes = sorted(hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).digest() for path in kept)
+    return hashlib.sha256(b"".join(hashes)).hexdigest()
 
 
 def _origin(package: str | None) -> dict[str, str]:

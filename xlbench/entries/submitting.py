@@ -164,7 +164,7 @@ def _next_steps(
     needed += [
         f"Copy {method.path} into registry/methods/."
         for method in methods
-        if method.path and method.path.resolve().parents[1].name not in ("registry", "xlbench_registry")
+        if method.path and method.path.resolve().parent.parent.name not in ("registry", "xlbench_registry")
     ]
     if folder.resolve().parts[-2:] != FOLDER.parts or not Path("registry", "defaults.toml").is_file():
         needed.append(f"Copy {paths[0] if len(paths) == 1 else 'the entries'} into {FOLDER.as_posix()}/.")
