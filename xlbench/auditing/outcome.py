@@ -10,6 +10,7 @@ from ..report import Report, file_names
 from .case import Case
 from .controls import STANDINGS
 from .findings import Finding, figure
+from .shuffles import CLOSE_CALL
 
 HEADINGS = {
     "variance": "Where the variance lies",
@@ -55,6 +56,8 @@ class Audit:
             answer = "No"
         verb = "do" if shuffled.evidence else "are not shown to do"
         features = f"The true features {verb} better than shuffled ones."
+        if CLOSE_CALL in shuffled.sentences:
+            features += f" {CLOSE_CALL}"
         if shuffled.status == "not-applicable":
             features = "Shuffling the languages cannot test it."
         return f"{question} {answer}. It {STANDINGS[controls.evidence]}. {features}"

@@ -13,6 +13,7 @@ from ..report import Report, null_histogram
 from .case import Case
 from .findings import LEVEL, Finding, Row, figure, not_applicable
 
+CLOSE_CALL = "That is a close call; more --replicates would sharpen it."
 SHOWN = ("skill", "within-skill", "pearson", "regret", "ndcg@3", "spearman")
 
 
@@ -69,7 +70,7 @@ def _finding(null: Null, most: int, shuffled: str, opening: str, more: list[str]
         *more,
     ]
     if null.reached and LEVEL / 2 < null.p <= 2 * LEVEL:
-        sentences.insert(2, "That is a close call; more --replicates would sharpen it.")
+        sentences.insert(2, CLOSE_CALL)
     rows = [
         Row(f"mean of {len(null)} replicates", view, metric, mean, low, high, p, (view, metric) == key)
         for view, metric, _, mean, low, high, p, _ in table.itertuples(False)
