@@ -101,7 +101,8 @@ def report(results: pd.DataFrame) -> None:
     for way in (ROUNDS, AT_ONCE):
         for share in RANDOM_SHARES:
             needed = share_needed(mean[way], mean[RANDOM][share])
-            print(f"{way}: {needed:.1%} of cells match random {share:.0%}; {1 - needed / share:.0%} fewer")
+            saving = f"{needed:.1%} of cells, {1 - needed / share:.0%} fewer runs" if needed > 0 else "never"
+            print(f"{way}: the error of a random {share:.0%} at {saving}")
 
 
 def plot(results: pd.DataFrame, path: Path) -> None:

@@ -11,7 +11,7 @@ from ..languages import Language
 from .gaussian import Cells, Model
 from .kinship import Kinship
 
-REVERSED = 0.7  # what a pair is worth once its reverse is known: the two tend to stray together
+REVERSED = 0.4  # what a pair is worth once its reverse is known: the two tend to stray together
 POOL = 20_000  # of more unmeasured cells than this, a sample stands for all
 MOST_STEPS = 4_000
 MOST_WORK = 2 * 10**9  # steps times the size of the covariance matrix

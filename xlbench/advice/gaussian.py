@@ -18,10 +18,9 @@ from .kinship import NEARBY_KM, Kinship
 Cells = tuple[Ints, Ints]
 
 # Prior variances, for scores of variance 1.
-MEAN, EFFECT, SLOPE, SHARED, OWN = 10.0, 0.4, 0.3, 0.1, 0.1
-OWN_OF_KIN = 1.5  # a pair's own part has 1 + this times the variance if its languages are wholly alike
+MEAN, EFFECT, SLOPE, SHARED, OWN = 10.0, 0.4, 0.3, 0.1, 0.07
 AXES = 10  # principal axes of kinship at each end; their products are what kindred pairs share
-PRIOR_RUNS = 4  # how many runs it takes to believe that a language is more erratic than others
+PRIOR_RUNS = 3  # how many runs it takes to believe that a language is more erratic than others
 CHUNK = 50_000  # cells at a time
 
 
@@ -106,8 +105,7 @@ class Model:
 
     def noise(self, cells: Cells) -> Floats:
         """The variance of each pair's own part, which only measuring that pair removes."""
-        usual = OWN * (1 + OWN_OF_KIN * self.alike[cells] ** 2)
-        return np.asarray(usual * self.level * self.erratic[0][cells[0]] * self.erratic[1][cells[1]])
+        return np.asarray(OWN * self.level * self.erratic[0][cells[0]] * self.erratic[1][cells[1]])
 
     def _chunks(self, cells: Cells) -> Iterator[tuple[slice, Rows]]:
         for start in range(0, len(cells[0]), CHUNK):

@@ -90,7 +90,7 @@ def _reasons(matrix: Matrix, sources: Ints, targets: Ints, erratic: Floats) -> I
         if straying := [end for end, _, factor in ends if factor > ERRATIC]:
             said.append(f"scores {' and '.join(straying)} are erratic")
         if kin.descent[s, t] >= CLOSE_DESCENT:
-            said.append("close relatives are hard to predict")
+            said.append("shows how much a close relative helps")
         if not said:
             end, runs, _ = min(ends, key=lambda each: each[1])
             said.append(f"adds to {counted(runs, 'run')} {end}")
