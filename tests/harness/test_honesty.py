@@ -35,11 +35,7 @@ def by_key(scores):
 
 @pytest.mark.parametrize(
     "method",
-    [
-        pytest.param(m, id=m.name, marks=[pytest.mark.mirror] * needs_mirror(m))
-        for m in METHODS
-        if m.name != "forest"
-    ],
+    [pytest.param(m, id=m.name, marks=[pytest.mark.mirror] * needs_mirror(m)) for m in METHODS],
 )
 def test_changing_held_out_scores_moves_no_prediction(method, small_matrix):
     matrix = xlbench.load_matrix(small_matrix)

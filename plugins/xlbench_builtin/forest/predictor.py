@@ -25,6 +25,7 @@ class Forest(xlbench.Predictor):
 
     name = "forest"
     default = False
+    features = ("uriel-grambank",)
 
     def __init__(
         self,
