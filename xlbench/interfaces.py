@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import functools
 import inspect
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -24,6 +25,11 @@ class Component(ABC):  # noqa: B024
     """Anything that a plugin registers. As in scikit-learn, constructors only keep their settings."""
 
     name: str = ""
+    _defined_at = 0  # lets the cache tell that a source file is newer than the class in memory
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._defined_at = time.time_ns()
 
     @property
     def description(self) -> str:

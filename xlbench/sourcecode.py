@@ -7,6 +7,7 @@ import importlib.util
 import os
 import re
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,7 +30,11 @@ def code_key(code: Callable[..., Any]) -> str | None:
         return None
     parts = [f"{code.__module__}.{code.__qualname__}"]
     home = _home(code)
+    defined_at = getattr(code, "_defined_at", None)
     for path in sorted(_closure(code, own_only=False), key=str):
+        if defined_at and defined_at < path.stat().st_mtime_ns <= time.time_ns():
+            # What runs may be older than the file, so its results must not pass for the file's.
+            parts.append(f"edited after {defined_at}")
         if _is_library(path, home):
             parts.append(_stamp(path))
         else:
@@ -120,8 +125,7 @@ def _imported_files(path: Path, source: Source) -> list[Path]:
         elif parts[0] == "xlbench":
             files += _deepest_module(CORE, _public_names().get(".".join(parts[1:2]), parts[1:]))
         elif parts[0] not in sys.stdlib_module_names and (origin := _origin(parts[0])):
-            files += _deepest_module(origin.parent, parts[1:]) if origin.name == "__init__.py" else []
-            files += [origin] if origin.name != "__init__.py" or _is_installed(origin) else []
+            files += _deepest_module(origin.parent, parts[1:]) if origin.name == "__init__.py" else [origin]
     return files
 
 

@@ -1,10 +1,14 @@
+import importlib
 import json
 import os
 import resource
+import sys
+import time
 
 import pytest
 
 import xlbench
+from xlbench.sourcecode import source_hash
 
 PROVIDER = """
 import pandas as pd
@@ -123,3 +127,34 @@ def test_a_full_disk_leaves_earlier_results_whole(start, cli, small_matrix, tmp_
     assert "Traceback" not in messages
     assert (out / "scores.csv").read_bytes() == before
     assert not [*out.glob("*.partial"), *empty_cache.rglob("*.partial")]
+
+
+def test_a_plugin_edited_during_a_run_leaves_no_old_results_under_the_new_code(plugin, small_matrix):
+    def predicted(harness):
+        return xlbench.evaluate(small_matrix, "mine", "lolo", harness=harness).predictions["predicted"]
+
+    mine = plugin()
+    loaded_before = xlbench.Harness(plugins=[mine.path])
+    time.sleep(0.05)  # file times are coarse
+    mine.edit("self.mean += 100")
+    old = predicted(loaded_before)
+    assert list(predicted(xlbench.Harness(plugins=[mine.path])) - old) == pytest.approx([100] * len(old))
+
+
+def test_a_package_has_one_source_hash_wherever_it_is_installed(tmp_path, monkeypatch):
+    files = {
+        "__init__": "from own_package import other",
+        "model": "from own_package.helper import ONE\nclass Model: pass",
+        "helper": "ONE = 1",
+        "other": "TWO = 2",
+    }
+    hashes = []
+    for folder in (tmp_path / "checkout", tmp_path / "site-packages"):
+        (folder / "own_package").mkdir(parents=True)
+        for name, text in files.items():
+            (folder / "own_package" / f"{name}.py").write_text(text)
+        monkeypatch.syspath_prepend(folder)
+        hashes.append(source_hash(importlib.import_module("own_package.model").Model))
+        for name in [name for name in sys.modules if name.startswith("own_package")]:
+            del sys.modules[name]
+    assert hashes[0] == hashes[1]
