@@ -1,7 +1,11 @@
 """The errors that users see as a message, without a traceback."""
 
 import difflib
+import sys
+import traceback
 from collections.abc import Iterable
+from pathlib import Path
+from types import FrameType
 
 
 class InputError(ValueError):
@@ -30,3 +34,24 @@ def describe(error: BaseException) -> str:
     if isinstance(error, InputError | Unavailable | MethodFailed):
         return str(error)
     return f"{type(error).__name__}: {error}"
+
+
+def describe_with_place(error: BaseException) -> str:
+    """`describe`, and for a bug the innermost line outside the libraries that plugins call."""
+    if isinstance(error, InputError | Unavailable | MethodFailed | SyntaxError):
+        return describe(error)
+    # Code that went to a worker by value has lost its file name, but not its module's.
+    places = [
+        (Path(frame.f_globals.get("__file__") or frame.f_code.co_filename), line)
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if not _is_plumbing(frame)
+    ]
+    if not places:
+        return describe(error)
+    file, line = ([place for place in places if "site-packages" not in place[0].parts] or places[:1])[-1]
+    return f"{describe(error)} ({file.name}, line {line})"
+
+
+def _is_plumbing(frame: FrameType) -> bool:
+    module = str(frame.f_globals.get("__package__") or frame.f_globals.get("__name__"))
+    return module.split(".")[0] in (*sys.stdlib_module_names, "xlbench", "pluggy")

@@ -88,3 +88,23 @@ def test_a_predictor_that_cannot_be_pickled_fails_alone(cli, plugin, small_matri
     ran = cli("run", small_matrix, *mine.options, "-m", "mean", "-j", 1)
     assert statuses(ran.json) == {"mean": "ok", "mine": "failed"}
     assert "cannot be pickled" in ran.json[-1]["reason"]
+
+
+@pytest.mark.parametrize("jobs", [0, 1])
+def test_an_error_inside_a_library_is_placed_in_the_plugin_file(cli, plugin, small_matrix, jobs):
+    mine = plugin("__import__('statistics').mean([])")
+    line = next(n for n, text in enumerate(mine.path.read_text().split("\n"), 1) if "statistics" in text)
+    [row] = cli("run", small_matrix, *mine.options, "-j", jobs).json
+    assert row["reason"].endswith(f"(mine.py, line {line})")
+
+
+def test_an_error_in_loading_a_plugin_names_its_line(cli, tmp_path):
+    (tmp_path / "broken.py").write_text("import os\nmisspelt\n")
+    assert "(broken.py, line 2)" in cli("list", "methods", "--plugin", tmp_path / "broken.py").stderr
+
+
+@pytest.mark.parametrize("shown", [["--format", "latex"], ["--groups"]])
+def test_every_output_gives_the_reason_for_a_failure(cli, plugin, small_matrix, shown):
+    ran = cli("run", small_matrix, *plugin("raise KeyError('oops')").options, "-m", "mean", *shown)
+    assert ran.status == 1
+    assert "oops" in ran.stderr

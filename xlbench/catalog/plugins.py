@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import importlib.metadata
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from typing import Any
 import click
 import pluggy
 
-from ..errors import InputError, describe, unknown_name
+from ..errors import InputError, describe_with_place, unknown_name
 from ..hooks import Hooks
 from ..interfaces import FeatureProvider, MatrixSource, Predictor, Protocol
 
@@ -94,12 +94,12 @@ def _add(plugin: Plugin, kind: str, offered: Any, plugins: list[Plugin]) -> None
 
 
 @contextlib.contextmanager
-def _recording(plugin: Plugin) -> Any:
+def _recording(plugin: Plugin) -> Iterator[None]:
     try:
         with contextlib.redirect_stdout(sys.stderr):
             yield
     except (Exception, SystemExit) as error:
-        plugin.errors.append(describe(error))
+        plugin.errors.append(describe_with_place(error))
 
 
 def _run_file(path: Path) -> ModuleType:

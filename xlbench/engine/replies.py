@@ -1,12 +1,11 @@
 """Calling plugin code, and what comes back."""
 
 import time
-import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import InputError, MethodFailed, Unavailable, describe
+from ..errors import InputError, MethodFailed, Unavailable, describe_with_place
 
 
 @dataclass(frozen=True)
@@ -25,11 +24,4 @@ def attempt(call: Callable[[], object]) -> Reply:
         for kind in (InputError, Unavailable, MethodFailed):
             if isinstance(error, kind):
                 return Reply(error=kind(str(error)))
-        return Reply(error=MethodFailed(f"{describe(error)} ({_place(error)})"))
-
-
-def _place(error: BaseException) -> str:
-    """The innermost line outside the libraries that plugins commonly call."""
-    frames = traceback.extract_tb(error.__traceback__)
-    frame = ([frame for frame in frames if "site-packages" not in frame.filename] or frames)[-1]
-    return f"{frame.filename.replace(chr(92), '/').rsplit('/', 1)[-1]}, line {frame.lineno}"
+        return Reply(error=MethodFailed(describe_with_place(error)))

@@ -35,6 +35,7 @@ def command(
     """
     from ...output.board import board_frame, board_text, check_board_options, make_boards
 
+    rank_by, view = rank_by.lower(), view.lower()
     check_board_options(rank_by, view)
     results = xlbench.evaluate(**options, **setup)
     if groups:
@@ -50,6 +51,10 @@ def command(
             title = f"{board.matrix}, mean over its matrices" if board.matrix == results.suite else None
             heading, *lines = board_text(board, title)
             click.echo("\n".join(["", click.style(heading, bold=True), *lines]))
+    if groups or format in ("markdown", "latex"):  # which have no room for reasons
+        xlbench.note(*(f"{r.status}: {r.method}: {r.reason}" for r in results.records if r.status != "ok"))
+    if groups and not len(results.groups):
+        xlbench.note("No groups: only loso and lofo have them, and not for rankers.")
     if options["out"]:
         xlbench.note(f"Saved in {options['out']}.")
     if not results.complete:
