@@ -69,10 +69,16 @@ class Matrix:
         if languages is None:
             labels = sorted({*source, *target})
             languages = dict(zip(labels, resolve_all(labels), strict=True))
-        ordered = tuple(sorted(languages.values(), key=lambda language: language.sort_key))
+        labelled = (replace(language, label=label) for label, language in languages.items())
+        ordered = tuple(sorted(labelled, key=lambda language: language.sort_key))
         index = pd.Index([language.label for language in ordered])
         rows, columns = index.get_indexer(pd.Index(source)), index.get_indexer(pd.Index(target))
+        if (rows < 0).any() or (columns < 0).any():
+            lacking = sorted(map(str, {*source, *target} - set(languages)))
+            raise InputError(f"{name}: `languages` lacks {', '.join(lacking)}.")
         measured = np.asarray(values, float)
+        if not rows.shape == columns.shape == measured.shape:
+            raise InputError(f"{name}: source, target and values must be lists of one length.")
         keep = np.flatnonzero((rows != columns) & ~np.isnan(measured))
         keep = keep[np.lexsort((columns[keep], rows[keep]))]
         matrix = cls(name, ordered, rows[keep], columns[keep], measured[keep], info or MatrixInfo())

@@ -4,7 +4,7 @@ import importlib.metadata
 import json
 import platform
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .catalog.methods import Method
 from .errors import InputError
 from .harness.outcomes import Outcome
-from .interfaces import Component
+from .harness.providers import Options, patterns_by_provider
 from .languages import language_table_source
 from .output.folder import OutputFolder
 from .output.tables import to_csv, to_large_csv
@@ -37,6 +38,7 @@ class Results:
     seed: int
     suite: str | None = None
     complete: bool = True  # no method failed, and nothing that was asked for by name was unavailable
+    provider_settings: Options = field(default_factory=dict)  # the user's, from --set and --corpus
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -73,6 +75,8 @@ class Results:
     @cached_property
     def provenance(self) -> dict[str, Any]:
         """What the scores rest on: data releases and hashes, code, settings, folds and library versions."""
+        from .entries.recipes import public
+
         matrices: dict[str, Any] = {}
         methods: dict[str, Any] = {}
         for outcome in self.outcomes:
@@ -81,7 +85,7 @@ class Results:
                 about = {"sha256": matrix.digest, "pairs": len(matrix), **asdict(matrix.info)}
                 matrices[matrix.name] = about | {"data": list(map(asdict, matrix.sources)), "protocols": {}}
             folds = {
-                "params": split.protocol.get_params(),
+                "params": public(split.protocol.get_params()),
                 "folds": len(split.folds),
                 "skipped": split.skipped,
             }
@@ -89,9 +93,9 @@ class Results:
             if method.name not in methods:
                 methods[method.name] = {
                     "predictor": method.predictor.name,
-                    "params": method.predictor.get_params(),
+                    "params": public(method.predictor.get_params()),
                     "features": method.features,
-                    "options": method.options,
+                    "options": public(self._options(method)),
                     "code_sha256": source_hash(type(method.base_predictor)),
                     "citation": method.citation,
                     "data": [],
@@ -110,19 +114,23 @@ class Results:
             "methods": methods,
         }
 
+    def _options(self, method: Method) -> Options:
+        """The settings of its providers: its own, and the user's over them."""
+        merged = {
+            name: {**method.options.get(name, {}), **self.provider_settings.get(name, {})}
+            for name in patterns_by_provider(method.features)
+        }
+        return {name: options for name, options in merged.items() if options}
+
     def save(self, folder: str | Path) -> None:
         """Write the tables and the provenance, which `load_results` reads back, and the web page."""
         from .site.local import run_page
 
         files: dict[str, str | bytes] = {"predictions.csv": to_large_csv(self.predictions)}
         files |= {"scores.csv": to_csv(self.scores), "groups.csv": to_csv(self.groups)}
-        files["provenance.json"] = json.dumps(self.provenance, indent=1, default=_as_json) + "\n"
+        files["provenance.json"] = json.dumps(self.provenance, indent=1) + "\n"
         files["index.html"] = run_page(self)
         OutputFolder(folder).write(files)
-
-
-def _as_json(setting: object) -> object:
-    return {setting.name: setting.get_params()} if isinstance(setting, Component) else str(setting)
 
 
 def library_versions() -> dict[str, str]:

@@ -94,14 +94,16 @@ def evaluate(
         records += tallied
     tolerated = ("ok",) if named else ("ok", "unavailable")
     complete = not missing and all(record.status in tolerated for record in records)
-    results = Results(outcomes, records, seed, stated.name if stated else None, complete)
+    results = Results(
+        outcomes, records, seed, stated.name if stated else None, complete, harness.provider_settings
+    )
     if out is not None:
         results.save(out)
     return results
 
 
 def as_list(items: object) -> list[Any]:
-    return list(items) if isinstance(items, list | tuple) else [items]
+    return [] if items is None else list(items) if isinstance(items, list | tuple) else [items]
 
 
 def _require_distinct(kind: str, names: list[str]) -> None:
@@ -171,13 +173,15 @@ def _run_matrix(
     ran = (
         harness.predict(matrix, [Method.of(TwoWayMeans()), *methods], list(splits.values())) if splits else []
     )
+    if splits and matrix.values.min() == matrix.values.max():
+        warn(f"{matrix.name}: all its scores are equal, so it has no skill, correlation or ranking.")
     controls, outcomes = ran[: len(splits)], ran[len(splits) :]
     records = []
     for (asked, split), control in zip(splits.items(), controls, strict=True):
         scorer = Scorer(split, matrix.scores, None if matrix.info.ranks_only else control.predicted)
         name = split.protocol.name
         if split.protocol.ranking_metrics and (unranked := scorer.unranked_targets):
-            note(f"{matrix.name}: {name} does not rank {len(unranked)} targets with few or equal scores.")
+            note(f"{matrix.name}: {name} does not rank {len(unranked)} of its targets: few or equal scores.")
         for outcome in outcomes:
             if outcome.split is split:
                 method = outcome.method

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InputError, unknown_name
-from ..interfaces import Predictor, Protocol, clone
+from ..interfaces import FeatureProvider, Predictor, Protocol, clone
 from ..tomlfiles import Strict, read_toml
 
 
@@ -69,6 +69,7 @@ class MethodFile(Strict):
     description: str | None = None
     citation: str | None = None
     features: list[str] | None = None
+    ranks_only: bool | None = None
     params: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
     options: dict[str, dict[str, Any]] = {}  # noqa: RUF012
     tune: dict[str, list[Any] | dict[str, list[Any]]] | None = None
@@ -88,13 +89,22 @@ class MethodFile(Strict):
 
 
 def read_method(
-    path: Path, predictors: Mapping[str, Predictor], tuning_protocol: Callable[[str | None], Protocol]
+    path: Path,
+    predictors: Mapping[str, Predictor],
+    providers: Mapping[str, FeatureProvider],
+    tuning_protocol: Callable[[str | None], Protocol],
 ) -> Method:
     spec = read_toml(path, MethodFile)
     try:
         if spec.predictor not in predictors:
             raise unknown_name("predictor", spec.predictor, predictors)
         base = Method.of(predictors[spec.predictor]).with_params(**spec.params)
+        if spec.ranks_only is not None:
+            base.predictor.ranks_only = spec.ranks_only
+        for name, options in spec.options.items():
+            if name not in providers:
+                raise unknown_name("feature provider", name, providers, "features")
+            clone(providers[name], **options)  # refuses an unknown option
         if spec.tune is not None:
             base = base.with_tuning(spec.grid(), tuning_protocol(spec.tune_protocol), spec.tune_metric)
         elif spec.tune_protocol or spec.tune_metric:

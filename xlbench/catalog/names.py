@@ -15,17 +15,18 @@ from .plugins import Plugin, load_plugins
 from .suites import Defaults, Suite, read_suite
 
 Named = TypeVar("Named")
+Paths = str | Path | Sequence[str | Path]
 _ROOT = Path(__file__).parents[2]
 # In a wheel, or in a checkout.
 SHIPPED = _ROOT / "xlbench_registry" if (_ROOT / "xlbench_registry").is_dir() else _ROOT / "registry"
 
 
 class Catalog:
-    def __init__(self, plugins: Sequence[str | Path] = (), registry: Sequence[str | Path] = ()) -> None:
-        self.plugins = load_plugins(plugins)
+    def __init__(self, plugins: Paths = (), registry: Paths = ()) -> None:
+        self.plugins = load_plugins(_as_paths(plugins))
         from_environment = filter(None, os.environ.get("XLBENCH_REGISTRY", "").split(os.pathsep))
         self.folders = list(
-            dict.fromkeys(Path(f).expanduser() for f in [SHIPPED, *from_environment, *registry])
+            dict.fromkeys(Path(f).expanduser() for f in [SHIPPED, *from_environment, *_as_paths(registry)])
         )
         for folder in self.folders:
             if not folder.is_dir():
@@ -82,7 +83,10 @@ class Catalog:
 
     def _read_method(self, path: Path) -> Method:
         return read_method(
-            path, self.predictors, lambda name: self.protocol(name or self.defaults.tuning_protocol)
+            path,
+            self.predictors,
+            self.providers,
+            lambda name: self.protocol(name or self.defaults.tuning_protocol),
         )
 
     @cached_property
@@ -92,13 +96,13 @@ class Catalog:
     def method(self, name: str) -> Method:
         """By name, or from a TOML file."""
         if name.lower().endswith(".toml"):
-            return self._read_method(Path(name))
+            return self._read_method(Path(name).expanduser())
         return find("method", name, self.methods, "methods")
 
     def suite(self, name: str) -> Suite:
         """By name, or from a TOML file."""
         if name.lower().endswith(".toml"):
-            return read_suite(Path(name))
+            return read_suite(Path(name).expanduser())
         return find("suite", name, self.suites, "suites")
 
     def protocol(self, name: str) -> Protocol:
@@ -116,6 +120,10 @@ class Catalog:
             ):
                 return plugin
         return None
+
+
+def _as_paths(paths: Paths) -> Sequence[str | Path]:
+    return [paths] if isinstance(paths, str | Path) else paths
 
 
 def find(kind: str, name: str, known: Mapping[str, Named], listing: str) -> Named:

@@ -30,4 +30,8 @@ class Defaults(Strict):
 
 def read_suite(path: Path) -> Suite:
     suite = read_toml(path, Suite)
-    return suite.model_copy(update={"name": suite.name or path.stem})
+    matrices = [
+        str(path.parent / matrix) if Path(matrix).suffix and (path.parent / matrix).is_file() else matrix
+        for matrix in suite.matrices
+    ]
+    return suite.model_copy(update={"name": suite.name or path.stem, "matrices": matrices})

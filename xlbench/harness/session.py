@@ -1,6 +1,7 @@
 """The harness: one catalog, one set of workers and one cache, shared by everything that a command does."""
 
 import contextlib
+import inspect
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -12,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ..catalog.methods import Method
-from ..catalog.names import Catalog, find
+from ..catalog.names import Catalog, Paths, find
 from ..engine.scheduling import Engine, Job
 from ..errors import InputError, MethodFailed, Unavailable, describe, unknown_name
 from ..interfaces import MatrixSource, Predictor, Protocol, clone
@@ -28,13 +29,14 @@ from .splits import Split, split
 MatrixLike = str | Path | Matrix | MatrixSource | pd.DataFrame
 MethodLike = str | Path | Method | Predictor | type[Predictor]
 ProtocolLike = str | Protocol
+_, *_READING_OPTIONS = inspect.signature(read_matrix).parameters
 
 
 class Setup(TypedDict, total=False):
     """The options of `Harness`, which every command's function accepts too."""
 
-    plugins: Sequence[str | Path]
-    registry: Sequence[str | Path]
+    plugins: Paths
+    registry: Paths
     settings: Mapping[str, Any]
     corpus: str | None
     jobs: int | None
@@ -56,6 +58,8 @@ class Harness:
 
     def __init__(self, **setup: Unpack[Setup]) -> None:
         for name in setup:
+            if name in _READING_OPTIONS:
+                raise InputError(f"Options for reading a file go together, as in reading={{{name!r}: ...}}.")
             if name not in Setup.__annotations__:
                 raise unknown_name("option", name, Setup.__annotations__)
         self.catalog = Catalog(setup.get("plugins", ()), setup.get("registry", ()))
@@ -77,7 +81,9 @@ class Harness:
         self.features = FeatureStore(self.catalog.providers, self.engine, self.provider_settings)
 
     def _set(self, setting: str, value: Any) -> None:
-        name, _, option = setting.partition(".")
+        name, _, option = setting.rpartition(".")
+        if not (name and option):
+            raise InputError(f"--set {setting}: name a method or provider and its option, as NAME.OPTION.")
         providers, methods = self.catalog.providers, self.catalog.methods
         if name not in providers and name not in methods:
             raise unknown_name("provider or method", name, {*providers, *methods}, "methods")
@@ -85,15 +91,17 @@ class Harness:
         of_method = methods[name].predictor.get_params() if name in methods else {}
         if option not in {*of_provider, *of_method}:
             raise unknown_name(f"option of {name}", option, {*of_provider, *of_method})
-        (self.provider_settings if option in of_provider else self.method_settings).setdefault(name, {})[
-            option
-        ] = value
+        settings = self.provider_settings if option in of_provider else self.method_settings
+        settings.setdefault(name, {})[option] = value
 
     def matrix(self, matrix: MatrixLike | None = None, reading: Mapping[str, Any] | None = None) -> Matrix:
         """A name, a file, a matrix TOML or a DataFrame. `reading` has the options of `read_matrix`."""
         if isinstance(matrix, Matrix):
             return matrix
         reading = reading or {}
+        for name in reading:
+            if name not in _READING_OPTIONS:
+                raise unknown_name("reading option", name, _READING_OPTIONS)
         source = self.matrix_source(self.catalog.defaults.matrix if matrix is None else matrix)
         if not isinstance(source, MatrixSource):
             loaded = read_matrix(source, **reading)
@@ -109,8 +117,10 @@ class Harness:
         self, matrix: str | Path | MatrixSource | pd.DataFrame
     ) -> MatrixSource | Path | pd.DataFrame:
         """What `matrix` stands for, without loading it."""
-        if not isinstance(matrix, str | Path):
+        if isinstance(matrix, MatrixSource | pd.DataFrame):
             return matrix
+        if not isinstance(matrix, str | Path):
+            raise InputError(f"{type(matrix).__name__} is not a matrix: give a name, a file or a DataFrame.")
         path = Path(matrix).expanduser()
         if isinstance(matrix, str) and matrix in self.catalog.matrices:
             return self.catalog.matrices[matrix]
@@ -118,6 +128,8 @@ class Harness:
             return TomlMatrix(path)
         if isinstance(matrix, Path) or path.suffix or len(path.parts) > 1 or os.path.exists(path):  # noqa: PTH110
             return path
+        if matrix in self.catalog.suites:
+            raise InputError(f"{matrix} is a suite, not a matrix. `run` and `compare` take --suite {matrix}.")
         return find("matrix", matrix, self.catalog.matrices, "matrices")
 
     def method(self, method: MethodLike) -> Method:
@@ -140,7 +152,7 @@ class Harness:
         """The measured pairs with a method's features, or with those named."""
         if isinstance(features, Method):
             return self.features.pairs(matrix, features.features, features.options)
-        return self.features.pairs(matrix, features)
+        return self.features.pairs(matrix, [features] if isinstance(features, str) else features)
 
     def split(
         self, matrix: Matrix, protocol: ProtocolLike, seed: int = 0, repeats: int | None = None

@@ -12,6 +12,7 @@ from .tables import align, printable
 
 WIDTH = 100
 BESIDE = ("skill", "pearson", "within-skill", "regret")
+_RANKABLE = [metric for metric in (*METRICS, *MACRO_METRICS) if better(metric)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +29,8 @@ class Board:
 
 
 def check_board_options(rank_by: str, view: str) -> None:
-    ranking = [metric for metric in (*METRICS, *MACRO_METRICS) if better(metric)]
-    if rank_by not in ranking:
-        raise unknown_name("metric to rank by", rank_by, ranking)
+    if rank_by not in _RANKABLE:
+        raise unknown_name("metric to rank by", rank_by, _RANKABLE)
     if view not in VIEWS:
         raise unknown_name("view", view, VIEWS)
 
@@ -39,12 +39,13 @@ def make_boards(scores: pd.DataFrame, rank_by: str = "skill", view: str = "all")
     """Ranked under each matrix's first protocol that has the metric; the other protocols stand beside it."""
     for matrix, table in scores.groupby("matrix", sort=False):
         ok = table[table["status"] == "ok"]
-        metric = rank_by
-        if rank_by == "skill" and len(ok) and ok["metric"].isin(RANKING_METRICS).all():
-            metric = "regret"
+        ranks_only = len(ok) and ok["metric"].isin(RANKING_METRICS).all()
+        metric = "regret" if rank_by == "skill" and ranks_only else rank_by
         ranked = select(ok, metric, view)
         if len(ok) and not len(ranked):
-            raise InputError(f"No protocol that ran on {matrix} has {metric} in the view {view}.")
+            usable = [name for name in _RANKABLE if len(select(ok, name, view))]
+            remedy = f"--rank-by takes {', '.join(usable)} here" if usable else "Choose another --view"
+            raise InputError(f"No protocol that ran on {matrix} has {metric} in the view {view}. {remedy}.")
         protocol, *others = ranked["protocol"].unique() if len(ranked) else table["protocol"].unique()[:1]
         main = ok[ok["protocol"] == protocol]
         rows = main.drop_duplicates("method").set_index("method")[["control"]]
@@ -52,7 +53,7 @@ def make_boards(scores: pd.DataFrame, rank_by: str = "skill", view: str = "all")
             select(main, metric, view).set_index("method")[["rank", "tied", "value", "low", "high"]]
         )
         rows = rows.rename(columns={"value": metric})
-        beside = RANKING_METRICS if ok["metric"].isin(RANKING_METRICS).all() else BESIDE
+        beside = RANKING_METRICS if ranks_only else BESIDE
         columns = {name: select(main, name, view) for name in beside if name != metric}
         columns |= {other: ranked[ranked["protocol"] == other] for other in others}
         for name, column in columns.items():

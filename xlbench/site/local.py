@@ -44,8 +44,7 @@ def run_page(results: "Results") -> str:
 
 
 def _about_method(method: Method, provenance: Mapping[str, Any]) -> About:
-    predictor = method.predictor
-    chosen = settings(predictor.name, method.features, predictor.get_params(), method.options)
+    chosen = settings(*(provenance[key] for key in ("predictor", "features", "params", "options")))
     data = [f"{source['name']} ({source['release']})" for source in provenance["data"]]
     return About(method.description, method.citation, chosen | facts(data=data))
 

@@ -30,6 +30,8 @@ def command(format: str, setup: dict[str, Any], **options: Any) -> None:
             echo(f"{table['method'].iloc[0]} (value) against {table['rival'].iloc[0]} (rival)")
             echo()
         shown = [index for metric in BESIDE for index in select(table, metric, "all").index]
-        table = table.loc[sorted(shown)].drop(columns=["view", "method", "rival"])
+        table = table.loc[sorted(shown) or table.index[table["view"] == "all"]].drop(
+            columns=["view", "method", "rival"]
+        )
         table = table.rename(columns={"rival_value": "rival"})
     echo_table(table, format)
