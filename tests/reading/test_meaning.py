@@ -253,6 +253,10 @@ def test_order_layout_and_negation_change_nothing(rows, random):
         assert np.array_equal(read_matrix(found.unstack()).scores, matrix.scores)
 
 
+def test_min_nan_can_be_the_only_source(read, cells):
+    assert cells(read("source,en,de\nnan,1,2\n")) == {"nan>en": 1, "nan>de": 2}
+
+
 def test_a_name_with_its_code_is_that_language(read, cells):
     assert cells(read("train/test,en,de\nEnglish (en),9,1\nde (German),2,9\n")) == {"en>de": 1, "de>en": 2}
 

@@ -74,6 +74,8 @@ def find_score(table: Table, taken: Sequence[int], options: Options) -> int:
     if choices:
         names = quoted((table.names[column] for column in choices), 12)
         raise InputError(f"any of {names} could be the score. Choose one with --score COL.")
+    if given := [name for name in options.features if is_metric(name)]:
+        raise InputError(f"--feature names {quoted(given)}, which leaves no column for the score.")
     raise InputError(f"none of {quoted(filter(None, table.names), 12)} looks like a score. Add --score COL.")
 
 

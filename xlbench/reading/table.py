@@ -13,7 +13,7 @@ from .grid import Grid, clean
 from .lexicon import Lexicon
 from .messages import listed, quoted
 from .numbers import is_gap, looks_numeric, parse_numbers
-from .vocabulary import CONDITIONS, LANGUAGE, TASKS_AND_SPLITS, mentions, role, words
+from .vocabulary import CONDITIONS, LANGUAGE, TASKS_AND_SPLITS, is_plain_role, mentions, role, words
 
 SAMPLED_ROWS = 24
 
@@ -121,9 +121,11 @@ class Table:
         return [column for column in range(len(self.names)) if self._holds_languages(column)]
 
     def _holds_languages(self, column: int) -> bool:
+        name = self.names[column]
         if not self.holds_text(column):
-            return False
-        sample, name = self.sample(column), self.names[column]
+            only_min_nan = set(self._sampled[column :: len(self.names)]) == {"nan"}
+            return only_min_nan and bool(role(name)) and is_plain_role(name)
+        sample = self.sample(column)
         is_condition = mentions(name, CONDITIONS) and not mentions(name, LANGUAGE)
         if is_condition and (not role(name) or {cell.lower() for cell in sample} <= TASKS_AND_SPLITS):
             return False  # ner, pos and dev are codes too

@@ -42,9 +42,8 @@ def find_rows(table: Table, row_labels: int, options: Options) -> tuple[str, str
             raise InputError(f"it is a wide table, so --{option} does not apply. Use --rows source|target.")
     stated = stated_rows(table, row_labels)
     if options.rows is not None:
-        return options.rows, f"as given, against {stated[1]}" if stated and stated[
-            0
-        ] != options.rows else "as given"
+        against = f", against {stated[1]}" if stated and stated[0] != options.rows else ""
+        return options.rows, f"as given{against}"
     if stated is None:
         raise InputError(
             "nothing says whether its rows are the languages trained on or those evaluated. Add "
