@@ -25,8 +25,9 @@ def two_way_effects(pairs: Pairs, scores: Floats) -> tuple[float, Floats, Floats
     columns = np.column_stack([pairs.source, pairs.target + n]).ravel()
     counts = np.bincount(columns, minlength=2 * n)
     scale = 1 / np.sqrt(np.maximum(counts, 1), dtype=np.float64)  # unit columns converge in a few steps
-    design = csr_array(
-        (scale[columns], columns, np.arange(0, len(columns) + 1, 2)), shape=(len(pairs), 2 * n)
+    row_starts = np.arange(0, len(columns) + 1, 2)
+    design: csr_array[np.float64, tuple[int, int]] = csr_array(
+        (scale[columns].astype(np.float64), columns, row_starts), shape=(len(pairs), 2 * n)
     )
     effects = scale * lsqr(design, scores - mean, atol=1e-14, btol=1e-14, iter_lim=20 * n)[0]
     source, target = effects[:n], effects[n:]

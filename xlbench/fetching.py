@@ -8,7 +8,8 @@ from typing import Unpack
 import pandas as pd
 
 from .engine.replies import attempt
-from .errors import Unavailable, unknown_name
+from .errors import unknown_name
+from .harness.outcomes import status_of
 from .harness.session import Harness, Setup
 from .interfaces import FeatureProvider, MatrixSource
 
@@ -33,7 +34,7 @@ def fetch(names: Sequence[str] = (), **setup: Unpack[Setup]) -> pd.DataFrame:
     for name in dict.fromkeys(wanted):
         with contextlib.redirect_stdout(sys.stderr):
             error = next(filter(None, (attempt(each.fetch).error for each in everything[name])), None)
-        status = "ok" if not error else "unavailable" if isinstance(error, Unavailable) else "failed"
+        status = status_of(error)
         kind = "matrix" if name in catalog.matrices else "features"
         rows.append({"name": name, "kind": kind, "status": status, "reason": str(error) if error else None})
     return pd.DataFrame(rows)

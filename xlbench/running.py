@@ -19,6 +19,7 @@ from .interfaces import MatrixSource, Protocol
 from .matrix import Matrix
 from .notes import note, warn
 from .output.folder import OutputFolder
+from .reading.messages import listed
 from .results import FILES, Results
 from .scoring.table import Record
 from .scoring.tally import Scorer
@@ -54,6 +55,8 @@ def evaluate(
     reading: the options of `read_matrix`, for the matrices that are files or DataFrames.
     out: a folder for predictions, scores and provenance.
     """
+    if harness and setup:
+        raise InputError(f"A harness is already set up. Give {', '.join(setup)} to xlbench.Harness instead.")
     harness = harness or Harness(**setup)
     catalog = harness.catalog
     stated = catalog.suite(suite) if isinstance(suite, str) and suite else suite or None
@@ -117,9 +120,8 @@ def _share_out(
     """The reading options of matrices, and those of feature files, which get what no matrix needs."""
     shared = ["label"] if any_matrix_file else ["label", "sheet", "rows"]
     for_features = {name: reading[name] for name in shared if name in reading and any_feature_file}
-    return {
-        n: value for n, value in reading.items() if any_matrix_file or n not in for_features
-    }, for_features
+    for_matrices = {name: reading[name] for name in reading if any_matrix_file or name not in for_features}
+    return for_matrices, for_features
 
 
 def _load_all(
@@ -152,9 +154,9 @@ def _splits(
     for protocol in plan:
         split = harness.split(matrix, instead.get(protocol.name, protocol), seed, repeats)
         name, skipped = split.protocol.name, split.skipped
-        listed = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if len(skipped) > 5 else "")
         reason = (
-            f"holding out {listed} leaves under {FEWEST_TRAINING_LANGUAGES} sources or targets to train on"
+            f"holding out {listed(skipped, 5)} leaves "
+            f"under {FEWEST_TRAINING_LANGUAGES} sources or targets to train on"
         )
         if not split.folds:
             warn(f"{matrix.name}: {name} cannot run: {reason if skipped else 'it has nothing to hold out'}.")

@@ -20,6 +20,8 @@ def test_one_name_serves_for_a_list_of_them(small_matrix, tmp_path):
         ({"reading": {"row": "source"}}, "Did you mean rows"),
         ({"matrices": 3}, "int is not a matrix"),
         ({"matrices": "core"}, "--suite core"),
+        ({"reading": {"feature": ["score"]}}, "leaves no column for the score"),
+        ({"harness": xlbench.Harness(), "corpus": "sib-200"}, "Give corpus to xlbench.Harness"),
         ({"settings": {"ridge": 1}}, "NAME.OPTION"),
     ],
 )

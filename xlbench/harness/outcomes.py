@@ -17,6 +17,10 @@ from .splits import Split
 Status = Literal["ok", "failed", "unavailable"]
 
 
+def status_of(error: Exception | None) -> Status:
+    return "ok" if not error else "unavailable" if isinstance(error, Unavailable) else "failed"
+
+
 @dataclass(frozen=True, eq=False)
 class Outcome:
     """`values` has a row of predictions, in the order of `split.rows`, then any rows of interval bounds."""
@@ -31,7 +35,7 @@ class Outcome:
 
     @property
     def status(self) -> Status:
-        return "ok" if not self.error else "unavailable" if isinstance(self.error, Unavailable) else "failed"
+        return status_of(self.error)
 
     @property
     def predicted(self) -> Floats:

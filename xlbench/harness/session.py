@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from ..catalog.methods import Method
-from ..catalog.names import Catalog, Paths, find
+from ..catalog.names import Catalog, find
 from ..engine.scheduling import Engine, Job
 from ..errors import InputError, MethodFailed, Unavailable, describe, unknown_name
 from ..interfaces import MatrixSource, Predictor, Protocol, clone
@@ -35,8 +35,8 @@ _, *_READING_OPTIONS = inspect.signature(read_matrix).parameters
 class Setup(TypedDict, total=False):
     """The options of `Harness`, which every command's function accepts too."""
 
-    plugins: Paths
-    registry: Paths
+    plugins: Sequence[str | Path]
+    registry: Sequence[str | Path]
     settings: Mapping[str, Any]
     corpus: str | None
     jobs: int | None

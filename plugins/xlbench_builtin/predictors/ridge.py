@@ -1,7 +1,6 @@
 """Ridge regression, in closed form: a dozen baselines fit it in every fold."""
 
 from collections.abc import Iterator
-from numbers import Real
 from typing import Self
 
 import numpy as np
@@ -28,7 +27,7 @@ class Ridge(Predictor):
         self.similarity = similarity
 
     def fit(self, pairs: Pairs, scores: Floats) -> Self:
-        if not (isinstance(self.alpha, Real) and self.alpha >= 0):
+        if not (isinstance(self.alpha, int | float | np.number) and self.alpha >= 0):
             raise InputError(f"A ridge's alpha must be a number, 0 or more, not {self.alpha!r}.")
         totals = sum(
             np.array([np.nansum(x, axis=0), np.isfinite(x).sum(axis=0)]) for _, x in self._blocks(pairs)

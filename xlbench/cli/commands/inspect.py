@@ -6,6 +6,8 @@ import xlbench
 
 from .. import echo, echo_table, format_option, reading_options, setup_options
 
+MOST_LABELS = 40
+
 
 @click.command("inspect")
 @click.argument("matrix", metavar="MATRIX|FILE")
@@ -17,6 +19,8 @@ def command(matrix: str, format: str, reading: dict[str, Any], setup: dict[str, 
 
     The other formats list the measured pairs.
     """
+    from ...reading.messages import listed
+
     if format != "table":
         echo_table(xlbench.inspect(matrix, reading, **setup), format)
         return
@@ -48,15 +52,9 @@ def command(matrix: str, format: str, reading: dict[str, Any], setup: dict[str, 
             known = f"{provider['languages']:.0f} of {len(languages)} languages"
             echo(f"{provider['provider']}: {known}, {provider['coverage']:.0%} of values", "  ")
             if provider["lacks"]:
-                echo(f"lacks {_some(provider['lacks'])}", "    ")
+                echo(f"lacks {listed(provider['lacks'], MOST_LABELS)}", "    ")
             if provider["fallbacks"]:
-                echo(
-                    f"uses {_some([f'{used} for {label}' for label, used in provider['fallbacks'].items()])}",
-                    "    ",
-                )
+                swaps = [f"{used} for {label}" for label, used in provider["fallbacks"].items()]
+                echo(f"uses {listed(swaps, MOST_LABELS)}", "    ")
         for line in provider["notes"]:
             echo(line, "    ")
-
-
-def _some(items: list[str], most: int = 40) -> str:
-    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
