@@ -15,7 +15,7 @@ COMMON_SLOPE, COMMON_SPREAD, SLOPE_SPREAD, OWN_SPREAD = 0.3, 0.3, 0.04, 0.06
 KERNELS = ("script", "lineage", "close lineage", "near", "close syntax", "trigrams")
 KERNEL_PRIOR, UNEXPLAINED_PRIOR = 0.12, 0.4
 WORTH = 3  # the rows of a matrix are far from independent: they count as this many draws
-NOISE = 0.5  # of one cell, relative to the variance that pairs share
+NOISE = 0.5  # the variance of one cell, relative to that which pairs share
 SYMMETRY = 0.4  # the correlation of a pair with its reverse
 TOLERANCE, MOST_STEPS = 1e-12, 100
 
@@ -112,7 +112,7 @@ class Affinity:
         self.target_as_source = centred(to_sources, grid.targets)
 
     def _rotate(self, tables: Floats) -> Floats:
-        return self.source_axes.T @ tables @ self.target_axes
+        return np.asarray(self.source_axes.T @ tables @ self.target_axes)
 
     def _carry(self, pull: Floats, sources: Ints, targets: Ints) -> Floats:
         """The covariance of sources x targets with the grid's cells, times `pull`."""

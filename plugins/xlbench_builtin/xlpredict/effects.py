@@ -14,6 +14,7 @@ SIMILARITY_PRIORS = {"script": 0.1, "lineage": 0.075, "syntax": 0.1, "trigrams":
 TRAIT_PRIOR, OWN_PRIOR, CURVE_PRIOR, UNEXPLAINED_PRIOR = 0.04, 0.09, 0.05, 0.35
 # Prior slopes, in standard deviations: well-resourced, central languages with a close neighbour do better.
 TRENDS = {"wikipedia": 0.12, "central": 0.15, "neighbour": 0.1}
+WORTH = 0.6  # of the likelihood against the priors: effects are not Gaussian, and are few
 MOST_OWN_KERNELS = 16  # more columns than this, such as an embedding, share one weight
 OUTLYING = 2  # standard deviations beyond which a language's pull on others grows only as a logarithm
 
@@ -63,17 +64,18 @@ class Role:
         self.kernels.append(same(len(self.everyone), UNEXPLAINED_PRIOR))
 
     def estimate(self, values: Floats, noise: Floats, guess: float, trend: bool = True) -> Estimate:
-        """`values` of the languages seen have error variances `noise`; `guess` is a prior for their variance."""
+        """`values` has an item a language seen, with error variance `noise` and prior variance `guess`."""
         seen, n = self.seen, len(self.seen)
         centre, unit = values.mean(), np.sqrt(values.var() + guess / n)
         expected = self.trend * trend
         measured, noise = (values - centre) / unit - expected[seen], noise / unit**2
         tamed = OUTLYING * np.arcsinh(measured / OUTLYING)
-        weights = fit_weights(self.kernels, seen, tamed[:, None], noise)
-        cross, prior = mixture(self.kernels, weights, self.everyone, seen)
+        weights = fit_weights(self.kernels, seen, tamed[:, None], noise, WORTH)
+        cross, variance = mixture(self.kernels, weights, self.everyone, seen)
         precision = inverse(cross[seen], noise)
         pull = precision @ tamed
-        mean, variance = cross @ pull, prior - np.einsum("ij,ij->i", cross @ precision, cross)
+        mean, new = cross @ pull, np.setdiff1d(self.everyone, seen)
+        variance[new] -= np.einsum("ij,ij->i", cross[new] @ precision, cross[new])
 
         # What the other languages say of each one seen shows how far the variances can be trusted.
         left_out = 1 / precision.diagonal()

@@ -64,7 +64,7 @@ class Evidence:
                 "wikipedia": wikipedia,
                 # Multilingual models take the hundred or so largest editions: about e^10.5 articles and up.
                 "large wikipedia": 1 / (1 + np.exp(1.5 * (10.5 - wikipedia))),
-                "latin": (facts.languages["script"] == "Latin").to_numpy(float, na_value=0),
+                "latin": np.array(facts.languages["script"].isin(["Latin"]), float),
                 "has text": np.isfinite(trigrams).any(axis=0).astype(float),
             },
         )
@@ -102,7 +102,7 @@ def _skew(values: Floats) -> float:
 
 
 def spread(seen: Floats) -> float:
-    """The standard deviation; infinite for values that are mostly unknown or all alike, which cancels them."""
+    """The standard deviation; infinite, which cancels them, for values mostly unknown or all alike."""
     known = seen[np.isfinite(seen)]
     if len(known) < max(2, len(seen) / 2) or known.std() <= 1e-6 * abs(known).max():
         return np.inf

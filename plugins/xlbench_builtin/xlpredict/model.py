@@ -60,7 +60,8 @@ class Model:
 
     def _left(self, source: Floats, target: Floats) -> Floats:
         grid = self.grid
-        return ((grid.scores - target) / self.scale[grid.targets] - source[:, None]) * grid.measured
+        scaled = (grid.scores - target) / self.scale[grid.targets]
+        return np.asarray((scaled - source[:, None]) * grid.measured)
 
     def lacks_own(self, source: Ints, target: Ints) -> Mask:
         """Pairs with a new language that has none of the own columns on which this fit leans."""

@@ -58,7 +58,7 @@ def mixture(kernels: Sequence[Kernel], weights: Floats, rows: Ints, columns: Int
 
 
 def fit_weights(
-    kernels: Sequence[Kernel], seen: Ints, samples: Floats, noise: Floats, worth: float = 1
+    kernels: Sequence[Kernel], seen: Ints, samples: Floats, noise: Floats, worth: float
 ) -> Floats:
     """The most probable weights, under log-normal priors with a standard deviation of 1.
 
