@@ -105,7 +105,8 @@ class Model:
 
     def noise(self, cells: Cells) -> Floats:
         """The variance of each pair's own part, which only measuring that pair removes."""
-        return np.asarray(OWN * self.level * self.erratic[0][cells[0]] * self.erratic[1][cells[1]])
+        # The root, because some of what looks erratic here is a pattern that a richer predictor learns.
+        return np.asarray(OWN * self.level * np.sqrt(self.erratic[0][cells[0]] * self.erratic[1][cells[1]]))
 
     def _chunks(self, cells: Cells) -> Iterator[tuple[slice, Rows]]:
         for start in range(0, len(cells[0]), CHUNK):
