@@ -78,6 +78,28 @@ class Centred(Sound):
         return self.mean_ + pairs.source - pairs.source.mean()
 
 
+class GuessesUnseen(Sound):
+    name = "not deterministic, for unseen languages"
+
+    def fit(self, pairs, scores):
+        self.seen_ = pairs.source
+        return super().fit(pairs, scores)
+
+    def predict(self, pairs):
+        return np.where(np.isin(pairs.source, self.seen_), self.mean_, np.random.default_rng().random())
+
+
+class BorrowsForUnseen(Sound):
+    name = "depends on other test rows, for unseen languages"
+
+    def fit(self, pairs, scores):
+        self.seen_ = pairs.source
+        return super().fit(pairs, scores)
+
+    def predict(self, pairs):
+        return super().predict(pairs) + (~np.isin(pairs.source, self.seen_)).sum()
+
+
 class CentresScores(Sound):
     name = "changes its input"
 

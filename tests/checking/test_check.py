@@ -16,7 +16,7 @@ def test_each_faulty_plugin_gets_its_own_fault_and_no_other():
     assert [(r.kind, r.name, r.fault) for r in failed.itertuples() if r.fault != r.name.split(",")[0]] == []
     assert set(failed["fault"]) == set(ADVICE) - {"does not load"}
     assert failed["kind"].value_counts().to_dict() == {
-        "method": 16,
+        "method": 18,
         "features": 6,
         "protocol": 2,
         "matrix": 2,
@@ -45,6 +45,12 @@ def test_a_plugin_that_does_not_load_fails(cli, tmp_path):
     ran = cli("check", tmp_path / "broken.py", "--format", "json")
     assert ran.status == 1
     assert [(row["fault"], "not_installed" in row["detail"]) for row in ran.json] == [("does not load", True)]
+
+
+def test_a_hook_that_forgets_to_return_fails(cli, tmp_path):
+    (tmp_path / "idle.py").write_text("import xlbench\n@xlbench.hookimpl\ndef xlbench_predictors(): ...\n")
+    ran = cli("check", tmp_path / "idle.py")
+    assert ran.status == 1 and "Its hooks return nothing" in ran.stdout
 
 
 def test_bad_names_and_folders_are_explained(cli, tmp_path):

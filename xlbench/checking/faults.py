@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 ADVICE = {
-    "does not load": "Fix the error, then install the plugin again unless it is installed with -e.",
+    "does not load": "Fix the error. A package that was installed without -e must then be installed again.",
     "raises": "Run with -j 0 to debug it in one process.",
     "wrong shape": "Return one value for each item asked for, in the same order.",
     "NaN": "Predictions must be finite: fall back on the training mean. In features, unknown is NaN.",

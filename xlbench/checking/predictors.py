@@ -50,9 +50,15 @@ def _folds(predictor: Predictor, pairs: Pairs, scores: Floats) -> tuple[_Fold, _
     )
 
 
+def _unseen_fold(predictor: Predictor, pairs: Pairs, scores: Floats) -> _Fold:
+    held = np.isin(pairs.source, HELD_OUT) | np.isin(pairs.target, HELD_OUT)
+    return _Fold(predictor, pairs, scores, np.flatnonzero(~held), np.flatnonzero(held))
+
+
 def repeat_predictor(pairs: Pairs, scores: Floats, predictor: Predictor) -> Floats:
     """The trace of `try_predictor`, without the folds that came before it there."""
-    return _folds(predictor, pairs, scores)[1].predicted()
+    folds = (_folds(predictor, pairs, scores)[1], _unseen_fold(predictor, pairs, scores))
+    return np.hstack([fold.predicted() for fold in folds])
 
 
 def try_predictor(pairs: Pairs, scores: Floats, predictor: Predictor) -> Findings:
@@ -68,20 +74,31 @@ def try_predictor(pairs: Pairs, scores: Floats, predictor: Predictor) -> Finding
         if seen.error or seen.value:
             findings.faults[fault] = str(seen.error or seen.value)
 
-    again, findings.trace, later = fold.predicted(), other.predicted(), fold.predicted()
+    def look_at_rows(fold: _Fold, expected: Floats) -> None:
+        look("depends on other test rows", lambda: _alone(fold, expected))
+        look("depends on row order", lambda: _reordered(fold, expected))
+
+    again, between, later = fold.predicted(), other.predicted(), fold.predicted()
     findings.shared = ", ".join(n for n, key in _shared_state(predictor).items() if before.get(n) != key)
     if gap := difference(first.value, again):
         findings.faults |= unrepeatable(findings, f"the same fold, fitted twice with one seed, {gap}")
     elif gap := difference(first.value, later):
         findings.faults["keeps state between folds"] = f"the same fold, fitted after another, {gap}"
     else:
-        look("depends on other test rows", lambda: _alone(fold, first.value))
-        look("depends on row order", lambda: _reordered(fold, first.value))
+        look_at_rows(fold, first.value)
         look("cannot be pickled", lambda: _pickled(fold, first.value))
     look("changes its input", lambda: _changed_input(fold))
-    held = np.isin(pairs.source, HELD_OUT) | np.isin(pairs.target, HELD_OUT)
-    unseen = _Fold(predictor, pairs, scores, np.flatnonzero(~held), np.flatnonzero(held))
-    look("fails on unseen languages", lambda: unseen.predicted() is None)
+    # Unseen languages often take a path of their own through a predictor, and the boards rest on that one.
+    unseen = _unseen_fold(predictor, pairs, scores)
+    new = attempt(unseen.predicted)
+    if new.error:
+        findings.faults["fails on unseen languages"] = str(new.error)
+    elif not findings.faults:
+        findings.trace = np.hstack([between, new.value])
+        if gap := difference(new.value, unseen.predicted()):
+            findings.faults |= unrepeatable(findings, f"a fold with unseen languages, fitted twice, {gap}")
+        else:
+            look_at_rows(unseen, new.value)
     if pairs.features:
         gaps = _Fold(predictor, with_gaps(pairs, HELD_OUT), scores, fold.train, fold.test)
         look("fails on missing features", lambda: gaps.predicted() is None)

@@ -105,7 +105,9 @@ def check_subjects(harness: Harness, subjects: Sequence[Subject]) -> pd.DataFram
 def _plan(subject: Subject, harness: Harness, matrix: Matrix) -> _Plan | Findings:
     item, label = subject.item, f"check: {subject.name}"
     if isinstance(item, Plugin):
-        return Findings({"does not load": " ".join(item.errors)} if item.errors else {})
+        empty = "" if any(item.provides.values()) else "Its hooks return nothing. Each must return a list."
+        problem = " ".join(item.errors) or empty
+        return Findings({"does not load": problem} if problem else {})
     component = item.predictor if isinstance(item, Method) else item
     if error := attempt(lambda: pack(component)).error:
         return Findings({"cannot be pickled": str(error)})
