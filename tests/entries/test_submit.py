@@ -108,3 +108,28 @@ def test_a_name_stays_text_in_the_file_name_and_the_commands(submit):
     [commit] = [line for line in submit("odd.toml").stderr.splitlines() if "git commit" in line]
     assert shlex.split(commit) == ["git", "commit", "-m", f"Add {name} to the leaderboard"]
     assert Path("leaderboard/entries/it-s-odd.tiny.json").is_file()
+
+
+def test_a_namesake_of_a_registered_method_is_refused(submit):
+    Path("nearest.toml").write_text('version = 1\npredictor = "mean"\n')
+    ran = submit("nearest.toml")
+    assert ran.status == 2 and "'nearest' is taken" in ran.stderr
+
+
+@pytest.mark.parametrize("author", ["a\x1b[31m", "a\u202eb", "a <a@example.org>", " ", "a" * 201])
+def test_an_author_must_be_a_name(submit, author):
+    ran = submit("mean", "--author", author)
+    assert ran.status == 2 and "--author" in ran.stderr
+
+
+def test_the_steps_lead_to_an_entry_that_others_can_verify(submit, project):
+    steps = submit("shrunk", "--plugin", "plugin.py").stderr
+    assert "submit again" in steps and "gh pr create" not in steps
+    written = (project / "leaderboard/entries/mean.tiny.json").resolve()
+    assert f"Copy {written} into leaderboard/entries/." in submit("mean").stderr
+
+
+def test_a_matrix_that_cannot_be_had_is_named_once(cli, project, no_mirror):
+    ran = cli("submit", "mean", "--matrix", "xpos", "--author", "xlbench")
+    assert ran.status == 1 and "XLBENCH_MIRROR" in ran.stderr and "xpos: xpos" not in ran.stderr
+    assert list(Path("leaderboard/entries").iterdir()) == []

@@ -97,6 +97,80 @@ def test_any_change_to_a_plugin_package_is_named(submit):
     assert found()[0] == {"unavailable"}
 
 
+WRAPPER = """
+import xlbench
+
+class Scaled(xlbench.Predictor):
+    name = "scaled"
+
+    def __init__(self, predictor=xlbench.TwoWayMeans(), weight=0.9):
+        self.predictor, self.weight = predictor, weight
+
+    def fit(self, pairs, scores):
+        self.inner_ = type(self.predictor)().fit(pairs, scores)
+        return self
+
+    def predict(self, pairs):
+        return self.weight * self.inner_.predict(pairs)
+
+@xlbench.hookimpl
+def xlbench_predictors():
+    return [Scaled]
+"""
+
+
+@pytest.mark.parametrize("method", ["scaled", "scaled-twice"])
+def test_a_plugin_answers_for_its_wrapper_tuned_or_not(submit, method):
+    Path("plugin.py").write_text(WRAPPER)
+    Path("mine/methods/scaled-twice.toml").write_text(
+        'version = 1\npredictor = "scaled"\ntune_protocol = "lolo"\n[tune]\nweight = [0.9, 1]\n'
+    )
+    assert method in set(xlbench.check("plugin.py")["name"])
+    assert submit(method, "--plugin", "plugin.py").status == 0
+    assert found(plugins=["plugin.py"], matrices="small")[0] == {"verified"}
+    Path("plugin.py").write_text(WRAPPER + "# edited\n")
+    statuses, details = found(plugins=["plugin.py"])
+    assert statuses == {"changed"} and "the code of scaled" in details
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (lambda method: method["params"].clear(), "params.alpha is 1.0 in the entry, but 7"),
+        (lambda method: method["code"].pop(), "does not name the code of metadata"),
+        (lambda method: method["code"][0].update(package="other"), "ridge comes from other in the entry"),
+    ],
+)
+def test_an_entry_cannot_hide_a_setting_or_its_code(submit, change, message):
+    Path("mine/methods/firm.toml").write_text(
+        'version = 1\npredictor = "ridge"\nfeatures = ["metadata:geo_km"]\n[params]\nalpha = 7\n'
+    )
+    assert submit("firm").status == 0
+    edit(Path("leaderboard/entries/firm.tiny.json"), lambda content: change(content["method"]))
+    statuses, details = found()
+    assert statuses == {"changed"} and message in details
+
+
+def test_a_setting_that_came_later_is_no_change_at_its_default(entry):
+    edit(entry, lambda content: content["method"]["params"].pop("alpha"))
+    assert found(rerun=False)[0] == {"valid"}
+
+
+def test_swapped_protocols_are_named(entry):
+    def swap(content):
+        first, second = content["results"][:2]
+        first["stands_for"], second["stands_for"] = second["stands_for"], first["stands_for"]
+
+    edit(entry, swap, reseal=True)
+    assert "stands_for is leave-2, but the re-run gives lolo" in found()[1]
+
+
+def test_a_benchmark_in_other_letters_is_not_ranked(cli, entry):
+    edit(entry, lambda content: content["benchmark"].update(name="TINY"))
+    assert found()[0] == {"stale"}
+    assert [row["status"] for row in cli("leaderboard", "--format", "json").json] == ["stale"]
+
+
 def test_nothing_that_an_entry_names_is_imported_or_opened(submit, project, monkeypatch):
     assert submit("sklearn").status == 0
     path = Path("leaderboard/entries/sklearn.tiny.json")

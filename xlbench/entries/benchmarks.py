@@ -66,10 +66,13 @@ class Benchmarks:
 
     def staleness(self, stated: Benchmark) -> str | None:
         """Why an entry for `stated` cannot be ranked with today's; None if it can."""
+        unknown = f"the {stated.kind} {stated.name} is not registered here"
         try:
             now = self.current(stated.kind, stated.name)
         except InputError:
-            return f"the {stated.kind} {stated.name} is not registered here"
+            return unknown
+        if now.name != stated.name:  # looking up forgives letter case
+            return unknown
         reasons = [] if stated.seed == now.seed else [f"seed {stated.seed}, not {now.seed}"]
         for what, old, new in [
             ("older data", stated.matrices, now.matrices),

@@ -18,12 +18,11 @@ from ..scoring.metrics import METRICS
 from ..scoring.table import Record, score_table
 from ..scoring.tally import Tally
 from .benchmarks import Benchmarks
-from .format import SUMMED_METRICS, SUMMED_VIEWS, Benchmark, Data, Entry, Result, Scores
+from .format import IN_UNITS, SUMMED_METRICS, SUMMED_VIEWS, Benchmark, Data, Entry, Result, Scores
 from .loading import DECIMALS
 from .recipes import public, recipe_of
 
 DIGITS = 5  # significant, of a sum or of a score in the matrix's units
-IN_UNITS = ("rmse", "mae", "width")
 
 
 def run_benchmark(
@@ -35,6 +34,12 @@ def run_benchmark(
     results = evaluate((), methods, suite=part, seed=benchmark.seed, harness=harness)
     has_means = benchmark.kind == "suite" and len(part.matrices) == len(suite.matrices)
     return results if has_means else replace(results, suite=None)
+
+
+def problem_of(record: Record) -> str:
+    """Why it has no result, naming its matrix once."""
+    where = f"{record.matrix}: "
+    return where + str(record.reason).removeprefix(where)
 
 
 def build_entry(

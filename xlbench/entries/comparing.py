@@ -1,24 +1,33 @@
 """What differs between an entry and its re-run."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from .building import IN_UNITS
-from .format import Entry, Recipe, Result
+from .format import IN_UNITS, Entry, Recipe, Result
 from .loading import PARTS, shown, title
 from .scores import stored_scores
 
 
-def changes(stated: Recipe, now: Recipe) -> Iterator[str]:
-    """How the method here differs from the one submitted. Built-ins answer for their numbers alone."""
+def changes(stated: Recipe, now: Recipe, defaults: Mapping[str, object]) -> Iterator[str]:
+    """How the method here differs from the one submitted. Built-ins answer for their numbers alone.
+
+    A setting that the predictor has gained since counts as having its value in `defaults`.
+    """
     settings = {name: (getattr(stated, name), getattr(now, name)) for name in _SETTINGS}
-    settings |= {f"params.{name}": (value, now.params.get(name)) for name, value in stated.params.items()}
+    for name in stated.params | now.params:
+        settings[f"params.{name}"] = (stated.params.get(name, defaults.get(name)), now.params.get(name))
     for name, (old, new) in settings.items():
         if old != new:
             yield f"{name} is {json.dumps(old)} in the entry, but {json.dumps(new)} here"
-    submitted = {(code.kind, code.name): code.sha256 for code in stated.code}
+    submitted = {(code.kind, code.name): code for code in stated.code}
     for code in now.code:
-        if code.origin != "xlbench" and submitted.get((code.kind, code.name)) != code.sha256:
+        said = submitted.get((code.kind, code.name))
+        if said is None:
+            yield f"the entry does not name the code of {code.name}"
+        elif said.package != code.package:
+            then, here = (each.package or "a plugin file" for each in (said, code))
+            yield f"{code.name} comes from {then} in the entry, but from {here} here; submit it again"
+        elif code.origin != "xlbench" and said.sha256 != code.sha256:
             plugin = f"plugin {code.package} {code.version}" if code.package else "plugin file"
             yield f"the {plugin} has changed: the code of {code.name} is not what was submitted"
 
@@ -50,6 +59,8 @@ def _sums(stated: Result, rerun: Result, tolerance: float) -> Iterator[str]:
     if (stated.matrix_sha256, stated.languages) != (rerun.matrix_sha256, rerun.languages):
         yield "matrix_sha256 or languages: the matrix read here is not the entry's"
         return
+    if stated.stands_for != rerun.stands_for:
+        yield f"stands_for is {stated.stands_for}, but the re-run gives {rerun.stands_for}"
     for view, sums in rerun.sums.items():
         for name, values in sums.items():
             # A language's sum differs if it alone would move the score by more than the tolerance.

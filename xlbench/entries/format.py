@@ -14,6 +14,7 @@ from ..tomlfiles import Strict
 
 VERSION = 1
 MAX_BYTES = 2_000_000
+IN_UNITS = ("rmse", "mae", "width")  # of any size, unlike the other metrics
 SUMMED_METRICS = ("skill", "within-skill", *RANKING_METRICS)  # those whose per-language sums are kept
 SUMMED_VIEWS = ("all", "new-source", "new-target")
 SUMS = tuple(dict.fromkeys(name for metric in SUMMED_METRICS for name in METRICS[metric].sums))

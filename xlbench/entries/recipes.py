@@ -16,6 +16,7 @@ import pydantic
 
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
+from ..checking.subjects import registered_predictor
 from ..errors import InputError
 from ..harness.providers import OWN_COLUMNS, patterns_by_provider
 from ..interfaces import Component
@@ -40,18 +41,19 @@ def recipe_of(method: Method, catalog: Catalog) -> Recipe:
 def _recipe(method: Method, catalog: Catalog) -> Recipe:
     names = [name for name in patterns_by_provider(method.features) if name != OWN_COLUMNS]
     providers = [find("feature provider", name, catalog.providers, "features") for name in names]
+    predictor = registered_predictor(method, catalog)
     return Recipe(
         name=method.name,
         description=method.description[:2000],
         citation=method.citation[:2000],
         control=bool(method.control),
         ranks_only=bool(method.ranks_only),
-        predictor=method.base_predictor.name or method.name,
+        predictor=predictor.name or method.name,
         params=public(method.predictor.get_params()),
         features=list(method.features),
         options=public(method.options),
         code=[
-            _code("predictor", method.base_predictor, catalog),
+            _code("predictor", predictor, catalog),
             *(_code("features", p, catalog) for p in providers),
         ],
     )

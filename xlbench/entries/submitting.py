@@ -12,6 +12,7 @@ from typing import Unpack
 import pandas as pd
 
 from ..catalog.methods import Method
+from ..catalog.names import Catalog
 from ..checking.running import check_subjects, failures
 from ..checking.subjects import subjects_of_methods
 from ..errors import InputError, MethodFailed, Unavailable
@@ -20,11 +21,14 @@ from ..results import Results
 from ..running import as_list
 from ..storage import write_atomically
 from .benchmarks import Benchmarks
-from .building import build_entry, run_benchmark
+from .building import build_entry, problem_of, run_benchmark
 from .format import Benchmark, Entry, Recipe, entry_text, read_entry
 from .loading import FOLDER, entry_files, identities
 from .recipes import ADDRESS, recipe_of
 from .scores import stored_scores
+
+# Control characters, overrides of the writing direction, and bytes that the locale could not decode.
+_NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
 
 
 def submit(
@@ -60,6 +64,7 @@ def submit(
     kind, name = ("matrix", matrix) if matrix else ("suite", suite or catalog.defaults.suite)
     benchmark = Benchmarks(catalog).current(kind, name)
     recipes = [recipe_of(method, catalog) for method in chosen]
+    _require_own_names(recipes, catalog)
     paths = _destinations(folder, recipes, benchmark, author)
 
     if problems := failures(check_subjects(harness, subjects_of_methods(chosen, catalog))):
@@ -84,9 +89,18 @@ def _author(given: str | None) -> str:
     author = " ".join((given or "").split())
     if not author:
         raise InputError("An entry needs an author. Pass --author NAME, or set git's user.name.")
-    if ADDRESS.search(author) or len(author) > 200 or re.search("[\ud800-\udfff]", author):
-        raise InputError("Entries are public: give --author a name of up to 200 characters, with no address.")
+    if ADDRESS.search(author) or len(author) > 200 or _NOT_TEXT.search(author):
+        raise InputError(
+            "Entries are public: give --author a name of up to 200 printable characters, with no address."
+        )
     return author
+
+
+def _require_own_names(recipes: Sequence[Recipe], catalog: Catalog) -> None:
+    """`verify` finds a method by its name, so it would re-run a registered namesake instead."""
+    for recipe in recipes:
+        if (namesake := catalog.methods.get(recipe.name)) and recipe_of(namesake, catalog) != recipe:
+            raise InputError(f"The name {recipe.name!r} is taken by a registered method. Rename yours.")
 
 
 def _destinations(folder: Path, recipes: Sequence[Recipe], benchmark: Benchmark, author: str) -> list[Path]:
@@ -133,7 +147,7 @@ def _slug(name: str) -> str:
 def _require_complete(results: Results) -> None:
     problems = {r.method: r for r in reversed(results.records) if r.status != "ok"}.values()
     if problems:
-        lines = [f"{r.method} on {r.matrix}, {r.status}: {r.reason}" for r in problems]
+        lines = [f"{r.method}, {r.status} on {problem_of(r)}" for r in problems]
         kind = MethodFailed if any(r.status == "failed" for r in problems) else Unavailable
         raise kind("\n  ".join(["Nothing was written, because an entry needs every result:", *lines]))
 
@@ -154,20 +168,21 @@ def _next_steps(
 ) -> list[str]:
     names = [method.name for method in methods]
     subject = names[0] if len(names) == 1 else f"{len(names)} methods"
-    needed = []
-    for code in (code for entry in entries for code in entry.method.code if code.origin != "xlbench"):
-        needed.append(
-            f"Copy the package {code.package} into plugins/."
-            if code.package
-            else f"Make {code.name} a package in plugins/; `xlbench new` starts one."
-        )
+    plugins = [code for entry in entries for code in entry.method.code if code.origin != "xlbench"]
+    if loose := ", ".join(dict.fromkeys(code.name for code in plugins if not code.package)):
+        return [
+            f"For a pull request, others must be able to install {loose}. Move the code into a package",
+            "(`xlbench new` starts one), install that, and submit again.",
+        ]
+    needed = [f"Copy the package {code.package} into plugins/." for code in plugins]
     needed += [
-        f"Copy {method.path} into registry/methods/."
+        f"Copy {method.path.resolve()} into registry/methods/."
         for method in methods
         if method.path and method.path.resolve().parent.parent.name not in ("registry", "xlbench_registry")
     ]
     if folder.resolve().parts[-2:] != FOLDER.parts or not Path("registry", "defaults.toml").is_file():
-        needed.append(f"Copy {paths[0] if len(paths) == 1 else 'the entries'} into {FOLDER.as_posix()}/.")
+        written = paths[0].resolve() if len(paths) == 1 else f"the new entries in {folder.resolve()}"
+        needed.append(f"Copy {written} into {FOLDER.as_posix()}/.")
     commands = [
         ["xlbench", "leaderboard"],
         ["git", "switch", "-c", f"entry-{_slug(subject)}"],

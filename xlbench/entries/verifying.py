@@ -19,11 +19,11 @@ from ..errors import InputError, unknown_name
 from ..harness.session import Harness, Setup
 from ..running import as_list
 from .benchmarks import Benchmarks
-from .building import build_entry, run_benchmark
+from .building import build_entry, problem_of, run_benchmark
 from .comparing import changes, context, differences
 from .format import Code, Recipe, read_entry
 from .loading import EDITED, FOLDER, Filed, duplicates, entry_files, inconsistencies
-from .recipes import recipe_of
+from .recipes import public, recipe_of
 
 TOLERANCE = 0.005
 COLUMNS = ["entry", "method", "status", "passed", "detail"]
@@ -128,7 +128,9 @@ def _validate(verdict: _Verdict, filed: Filed, catalog: Catalog, wanted: bool) -
         verdict.add("unavailable", missing if wanted else [])
     else:
         try:
-            changed = list(changes(stated, recipe_of(catalog.methods[stated.name], catalog)))
+            now = recipe_of(catalog.methods[stated.name], catalog)
+            bare = catalog.predictors.get(now.predictor)
+            changed = list(changes(stated, now, public(bare.get_params()) if bare else {}))
         except InputError as error:
             changed = [str(error)]
         verdict.add("changed", changed)
@@ -141,7 +143,7 @@ def _missing(stated: Recipe, catalog: Catalog) -> list[str]:
     lacking = [_remedy(code) for code in stated.code if code.name not in registered[code.kind]]
     if not lacking and stated.name not in catalog.methods:
         return [
-            f"no method {stated.name} is registered. Put its TOML in registry/methods, or pass --registry"
+            f"no method {stated.name} is registered. Put its TOML in DIR/methods, and pass --registry DIR"
         ]
     return list(dict.fromkeys(lacking))
 
@@ -149,7 +151,7 @@ def _missing(stated: Recipe, catalog: Catalog) -> list[str]:
 def _remedy(code: Code) -> str:
     """Never a bare package name, unless the package came from an index: anyone may own that name there."""
     if code.package is None:
-        return f"{code.name} came from a Python file. Ask its author for it, and pass --plugin FILE"
+        return f"{code.name} came from a Python file. Pass that file as --plugin FILE"
     if re.sub(r"[-_.]+$", "", code.package.lower()) == "xlbench":
         return f"this xlbench lacks {code.name}. In its checkout, run: git pull && pip install -e ."
     missing = f"the plugin {code.package} {code.version} is not installed"
@@ -174,7 +176,7 @@ def _rerun(
         stated = filed.entry
         broken = [r for r in results.records if r.method == stated.method.name and r.status != "ok"]
         for record in {record.reason: record for record in broken}.values():
-            verdict.add(record.status, [f"{record.matrix}: {record.reason}".removesuffix(".")])
+            verdict.add(record.status, [problem_of(record).removesuffix(".")])
         if broken:
             continue
         again = build_entry(results, methods[stated.method.name], benchmark, stated.author, catalog)
