@@ -63,3 +63,15 @@ def test_a_run_does_not_replace_a_page_that_it_did_not_write(cli, small_matrix, 
     (tmp_path / "index.html").write_text("My site")
     ran = cli("run", small_matrix, "-m", "mean", "--out", tmp_path)
     assert ran.status == 2 and (tmp_path / "index.html").read_text() == "My site"
+
+
+def test_a_local_page_holds_no_path_or_address_from_the_settings(small_matrix, tmp_path):
+    class Private(xlbench.TwoWayMeans):
+        name = "private"
+
+        def __init__(self, folder="/home/private-folder", contact="private@example.org"):
+            self.folder, self.contact = folder, contact
+
+    xlbench.evaluate(small_matrix, Private, "lolo", out=tmp_path / "out")
+    page = (tmp_path / "out/index.html").read_text(encoding="utf-8")
+    assert "folder = " in page and "private-folder" not in page and "private@" not in page

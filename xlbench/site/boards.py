@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..entries.format import IN_UNITS
 from ..scoring.metrics import MACRO_METRICS, METRICS, RANKING_METRICS
 from ..scoring.table import Record
 from ..scoring.tally import Tally
 from .content import About, Contest, Key
 
-IN_UNITS = ("rmse", "mae", "width")  # of any size, unlike the other metrics
 BY_LANGUAGE = ("skill", "within-skill", "pearson", *RANKING_METRICS)  # all of them would double the page
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..catalog.methods import Method
+from ..entries.recipes import public
 from ..harness.splits import Split
 from .content import About, Contest, facts, matrix_about, settings
 from .heatmaps import heatmaps
@@ -45,7 +46,7 @@ def run_page(results: "Results") -> str:
 
 def _about_method(method: Method, provenance: Mapping[str, Any]) -> About:
     predictor = method.predictor
-    chosen = settings(predictor.name, method.features, predictor.get_params(), method.options)
+    chosen = settings(predictor.name, method.features, public(predictor.get_params()), public(method.options))
     data = [f"{source['name']} ({source['release']})" for source in provenance["data"]]
     return About(method.description, method.citation, chosen | facts(data=data))
 

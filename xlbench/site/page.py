@@ -7,11 +7,12 @@ from pathlib import Path
 
 import jinja2
 
+from ..entries.format import IN_UNITS
 from ..output.board import BESIDE
 from ..output.tables import FORMULA_START, LATEX
 from ..scoring.metrics import MACRO_METRICS, RANKING_METRICS, better
 from . import glossary
-from .boards import IN_UNITS, contest_data
+from .boards import contest_data
 from .content import Contest
 
 HERE = Path(__file__).parent
