@@ -1,5 +1,6 @@
 import itertools
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -7,6 +8,8 @@ import pytest
 
 import xlbench
 from xlbench.auditing.case import Effort
+from xlbench.auditing.findings import Finding
+from xlbench.auditing.shuffles import CLOSE_CALL
 from xlbench.auditing.variance import variance_shares
 
 PLUGIN = '''
@@ -112,6 +115,25 @@ def test_a_control_is_told_what_does_not_apply(audit):
         "features",
     }
     assert found["verdict"][1].endswith("Shuffling the languages cannot test it.")
+
+
+def test_the_best_control_shows_no_gain_over_the_second_best(small_matrix):
+    done = xlbench.examine(small_matrix, "two-way-means", replicates=19)
+    assert (
+        done.table.query("item == 'lead over mean' and view == 'all' and metric == 'skill'")["low"].item() > 0
+    )
+    assert "Not shown. It is tied with the best control." in done.verdict
+
+
+def test_a_format_with_no_verdict_row_still_states_it(audit):
+    assert "Is there a real gain" in audit("two-way-means", "--format", "markdown").stderr
+
+
+@pytest.mark.parametrize(("standing", "flagged"), [(0, True), (-1, False)])
+def test_a_close_call_is_flagged_where_it_could_change_the_verdict(folder, standing, flagged):
+    done = xlbench.examine(folder / "mine.csv", "two-way-means", replicates=19)
+    findings = {"controls": Finding([], evidence=standing), "shuffled-languages": Finding([CLOSE_CALL])}
+    assert (CLOSE_CALL in replace(done, findings=findings).verdict) == flagged
 
 
 def test_a_ranker_is_audited_on_its_ranks(audit):

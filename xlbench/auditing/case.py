@@ -95,7 +95,7 @@ def open_case(
         raise InputError(f"All scores of {matrix.name} are equal, so there is nothing to audit.")
     registered = [each for each in harness.catalog.methods.values() if each.control and each.default]
     controls = {each.name: each for each in [Method.of(TwoWayMeans()), *registered]}
-    controls.pop(method.name, None)
+    is_control = controls.pop(method.name, None) and method.control
     results = evaluate(matrix, [method, *controls.values()], protocol, seed=seed, harness=harness)
     outcome = results.outcomes[0]
     _ = outcome.predicted  # raises if the method failed or is unavailable
@@ -104,4 +104,5 @@ def open_case(
     wanted = [metric] if metric else ["skill", "pearson", "spearman"]
     key = first_known(wanted, known, f"{method.name} on {matrix.name} under {protocol.name}")
     effort = Effort.of(len(outcome.split.folds), len(matrix), replicates, blocks)
-    return Case(harness, outcome, draws, others, key, seed, effort)
+    # A control stays among the controls, or the best of them would show a gain over the second best.
+    return Case(harness, outcome, draws, [*others, draws] if is_control else others, key, seed, effort)

@@ -56,7 +56,7 @@ class Audit:
             answer = "No"
         verb = "do" if shuffled.evidence else "are not shown to do"
         features = f"The true features {verb} better than shuffled ones."
-        if CLOSE_CALL in shuffled.sentences:
+        if CLOSE_CALL in shuffled.sentences and controls.evidence >= 0:  # nothing turns a No
             features += f" {CLOSE_CALL}"
         if shuffled.status == "not-applicable":
             features = "Shuffling the languages cannot test it."

@@ -49,8 +49,11 @@ def command(format: str, setup: dict[str, Any], **options: Any) -> None:
         echo_table(summary.assign(item=summary["item"].str.replace(r"^(.{26}).{2,}", r"\1~", regex=True)))
         echo()
         echo(done.verdict)
+    elif format in ("json", "csv"):
+        echo_table(done.table, format)
     else:
-        echo_table(done.table if format in ("json", "csv") else done.summary, format)
+        echo_table(done.summary, format)
+        xlbench.note(done.verdict)
     if options["out"]:
         xlbench.note(f"The report is {Path(options['out']) / PAGE}.")
     elif format == "table":
