@@ -12,6 +12,7 @@ from .process import bell, fit_weights, lookup, mixture, same
 OWN_GROUP = "own columns"
 # Slopes are in standard deviations. Those of the similarities have a common, positive part.
 COMMON_SLOPE, COMMON_SPREAD, SLOPE_SPREAD, OWN_SPREAD = 0.3, 0.3, 0.04, 0.06
+TAIL, REWEIGHTINGS = 4, 10
 KERNELS = ("script", "lineage", "close lineage", "near", "close syntax", "trigrams")
 KERNEL_PRIOR, UNEXPLAINED_PRIOR = 0.12, 0.4
 WORTH = 3  # the rows of a matrix are far from independent: they count as this many draws
@@ -34,10 +35,8 @@ class Similarity:
         ]
         common = (np.arange(len(self.tables)) < len(GROUPS)) / 6  # their sum has a deviation of about 6
         self.prior_mean = COMMON_SLOPE * common
-        self.prior_precision = np.linalg.inv(
-            COMMON_SPREAD**2 * np.outer(common, common)
-            + np.diag(np.where(common, SLOPE_SPREAD, OWN_SPREAD) ** 2)
-        )
+        self.common = COMMON_SPREAD**2 * np.outer(common, common)
+        self.spreads = np.where(common, SLOPE_SPREAD, OWN_SPREAD)
 
     def design(self, source: Ints, target: Ints) -> Floats:
         each = zip(self.tables, self.by_source, self.by_target, self.units, strict=True)
@@ -48,7 +47,13 @@ class Similarity:
     def slopes(self, design: Floats, values: Floats, noise: float) -> Floats:
         x = design.reshape(len(design), -1)
         pull = x @ (values.ravel() - self.prior_mean @ x)
-        return np.asarray(self.prior_mean + np.linalg.solve(x @ x.T + noise * self.prior_precision, pull))
+        gram, variances = x @ x.T, self.spreads**2
+        # Heavy-tailed priors, by reweighting: a table that clearly matters escapes the shrinkage.
+        for _ in range(REWEIGHTINGS):
+            prior = self.common + np.diag(variances)
+            solved = np.linalg.solve(gram @ prior + noise * np.eye(len(x)), pull)
+            variances = (TAIL * self.spreads**2 + (variances * solved) ** 2) / TAIL
+        return np.asarray(self.prior_mean + prior @ solved)
 
 
 class Affinity:
