@@ -73,6 +73,9 @@ def _add_null(report: Report, runs: pd.DataFrame) -> None:
 
 def _add_heatmaps(report: Report, study: Study) -> None:
     atlas, matrix = study.data.atlas38, study.matrix
+    # As positions among the 38, so that all figures order their languages alike.
+    position = np.array([atlas.labels.index(label) for label in matrix.labels])
+    modelled = Pairs(atlas.languages, position[matrix.source], position[matrix.target])
     scale = (float(atlas.values.min()), float(atlas.values.max()))
 
     def add(name: str, cells: Pairs, values: Floats, title: str, caption: str, reach: float = 0) -> None:
@@ -99,4 +102,4 @@ def _add_heatmaps(report: Report, study: Study) -> None:
             caption = (
                 f"{what} under LOLO, on the 24 modelled languages. MAE {np.abs(errors[name]).mean():.3f}."
             )
-            add(f"{kind}-{name}", matrix.pairs, values, f"{TITLES[name]}: {what}", caption, limit)
+            add(f"{kind}-{name}", modelled, values, f"{TITLES[name]}: {what}", caption, limit)
