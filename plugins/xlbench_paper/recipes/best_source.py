@@ -48,12 +48,17 @@ def rankings(study: Study) -> Finding:
     columns: dict[str, pd.Series[Any]] = {}
     figures = Figures()
     for name, each in values.items():
-        means = source_means(study, each)
-        columns |= {name: means, f"{name}_rank": analysis.rank_best_first(means).astype(int)}
+        columns[name] = means = source_means(study, each)
         agreement = spearman(means, columns["empirical"])
         figures |= named(f"e5.rank.{name}", means.to_dict() | {"spearman": agreement})
-    table = pd.DataFrame(columns).reset_index(names="source")
-    return Finding(table.sort_values(["empirical_rank", "source"], ignore_index=True), figures)
+    table = pd.DataFrame(columns).sort_values("empirical", key=analysis.rank_best_first, kind="stable")
+    return Finding(table.reset_index(names="source"), figures)
+
+
+def ranks(study: Study) -> Finding:
+    """The ranks of those means. Tied sources share the better rank."""
+    means = rankings(study).table.set_index("source")
+    return Finding(means.apply(analysis.rank_best_first).astype(int).reset_index())
 
 
 def _ood_pairs(study: Study, sources_need_family: bool = False) -> Mask:
@@ -134,6 +139,7 @@ def lead(study: Study) -> Finding:
 
 RECIPES = [
     Recipe("e5-rankings", rankings, runs=1),  # a mean of ranks or of counts would be neither
+    Recipe("e5-ranks", ranks, runs=1),
     Recipe("e5-coverage", coverage, runs=1),
     Recipe("e5-gap", gap),
     Recipe("e5-held-out-bias", held_out_bias, runs=1),

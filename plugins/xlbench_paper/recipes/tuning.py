@@ -39,7 +39,7 @@ def metadata_sweep(study: Study) -> Finding:
         rerun = study.over_seeds(study.method("metadata-forest", **GRID_PLUS[name]), LOLO, FINAL_SEEDS)
         once = {metric: sweep.loc[name, metric] for metric in ("pearson", "r2")}
         rows.append(_describe(name) | once | {"mean_pearson": rerun["pearson"], "mean_r2": rerun["r2"]})
-    return Finding(pd.DataFrame(rows))
+    return Finding(pd.DataFrame(rows).drop(columns="name"))
 
 
 def union_sweep(study: Study) -> Finding:
