@@ -13,7 +13,7 @@ from .control import TwoWayMeans
 from .errors import InputError, Unavailable
 from .harness.feature_files import methods_for_file
 from .harness.outcomes import Outcome
-from .harness.session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup
+from .harness.session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
 from .harness.splits import FEWEST_TRAINING_LANGUAGES, Split
 from .interfaces import MatrixSource, Protocol
 from .matrix import Matrix
@@ -55,9 +55,7 @@ def evaluate(
     reading: the options of `read_matrix`, for the matrices that are files or DataFrames.
     out: a folder for predictions, scores and provenance.
     """
-    if harness and setup:
-        raise InputError(f"A harness is already set up. Give {', '.join(setup)} to xlbench.Harness instead.")
-    harness = harness or Harness(**setup)
+    harness = harness_for(harness, setup)
     catalog = harness.catalog
     stated = catalog.suite(suite) if isinstance(suite, str) and suite else suite or None
     if stated and as_list(matrices):

@@ -98,6 +98,19 @@ def test_the_score_name_gives_the_better_direction(name, score, read):
     assert read(f"source,target,{name}\nen,de,3\n").scores == pytest.approx([score])
 
 
+def test_a_title_or_file_name_that_hints_at_errors_must_be_answered(read, tmp_path):
+    titled = "Test perplexity\n" + SQUARE
+    with pytest.raises(InputError, match=r"--lower-is-better .* or --higher-is-better"):
+        read(titled, rows="source")
+    assert sorted(read(titled, rows="source", lower_is_better=True).scores) == [-2, -1]
+    path = tmp_path / "error-analysis.csv"
+    path.write_text("source,target,score" + BODY)
+    with pytest.raises(InputError, match="'error-analysis' suggests"):
+        read_matrix(path)
+    path.write_text("source,target,f1" + BODY)
+    assert read_matrix(path).info.higher_is_better
+
+
 def test_options_overrule_the_score_name(read):
     assert read("source,target,ppl\nen,de,3\n", transform="none").scores == [-3]
     assert read("source,target,loss\nen,de,3\n", lower_is_better=False).scores == [3]

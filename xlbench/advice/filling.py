@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..harness.fitting import INTERVAL_LEVEL
-from ..harness.session import Harness, MatrixLike, MethodLike, Setup
+from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_for
 from ..notes import note
 from ..output.folder import OutputFolder
 from ..output.tables import render
@@ -48,7 +48,7 @@ def fill(
     limits: the least and the greatest possible score, if the metric's name does not imply them.
     out: a folder for the table and a heatmap.
     """
-    harness, reading = harness or Harness(**setup), reading or {}
+    harness, reading = harness_for(harness, setup), reading or {}
     advisor = harness.method(method or harness.catalog.defaults.advisor)
     if advisor.ranks_only:
         raise InputError(f"{advisor.name} orders sources and predicts no scores. Choose another with -m.")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..arrays import Floats, Ints
 from ..errors import InputError
-from ..harness.session import Harness, MatrixLike, Setup
+from ..harness.session import Harness, MatrixLike, Setup, harness_for
 from ..hashing import seed_from
 from ..matrix import Matrix
 from ..notes import note
@@ -41,7 +41,7 @@ def plan(
     """
     if budget < 1:
         raise InputError("--budget must be at least 1.")
-    harness, reading = harness or Harness(**setup), reading or {}
+    harness, reading = harness_for(harness, setup), reading or {}
     grid = wanted_grid(
         matrix_or_list(harness, matrix, reading), add, add_sources, add_targets, square, reading
     )

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from ..errors import InputError, MethodFailed, unknown_name
-from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup
+from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
 from ..notes import note
 from ..output.folder import OutputFolder
 from ..scoring.metrics import MACRO_METRICS, METRICS, better
@@ -62,7 +62,7 @@ def examine(
     out: a folder for the HTML report, its tables and its figures.
     """
     _check_options(metric, replicates, blocks)
-    harness = harness or Harness(**setup)
+    harness = harness_for(harness, setup)
     found = harness.method(method)
     plan = harness.protocol(protocol or harness.catalog.defaults.protocols[0], repeats)
     loaded = harness.matrix(matrix, reading)

@@ -40,8 +40,9 @@ class Method:
     @property
     def base_predictor(self) -> Predictor:
         """The one that does the predicting: for a tuned method, the one inside."""
-        inner = self.predictor.get_params().get("predictor")
-        return inner if isinstance(inner, Predictor) else self.predictor
+        from ..analysis.tuning import Tuned
+
+        return self.predictor.predictor if type(self.predictor) is Tuned else self.predictor
 
     def with_params(self, **params: Any) -> "Method":
         return replace(self, predictor=clone(self.predictor, **params))

@@ -19,6 +19,7 @@ from ..harness.providers import OWN_COLUMNS, patterns_by_provider
 from ..harness.session import Harness, Setup
 from ..interfaces import FeatureProvider, Protocol
 from ..matrix import Matrix
+from ..running import as_list
 from . import components, predictors
 from .faults import ADVICE, Findings
 from .specimen import offline, specimen, stand_in
@@ -39,7 +40,7 @@ def check(plugin: object = None, **setup: Unpack[Setup]) -> pd.DataFrame:
         if path and (path / "pyproject.toml").is_file():
             plugin = stack.enter_context(as_if_installed(path))
         elif path and path.suffix == ".py":
-            setup["plugins"] = [*setup.get("plugins", ()), path]
+            setup["plugins"] = [*as_list(setup.get("plugins", ())), path]
         setup.setdefault("cache", False)
         harness = Harness(**setup)
         stack.callback(harness.engine.close)

@@ -41,15 +41,8 @@ def everything(catalog: Catalog) -> list[Subject]:
     return [subject_of(item) for item in (*catalog.plugins, *(i for known in named for i in known.values()))]
 
 
-def registered_predictor(method: Method, catalog: Catalog) -> Predictor:
-    """The one that a plugin answers for: inside a tuned method, but not inside a plugin's own wrapper."""
-    return method.predictor if catalog.plugin_of(method.predictor) else method.base_predictor
-
-
 def subjects_of_plugin(plugin: Plugin, catalog: Catalog) -> list[Subject]:
-    methods = [
-        m for m in catalog.methods.values() if catalog.plugin_of(registered_predictor(m, catalog)) is plugin
-    ]
+    methods = [m for m in catalog.methods.values() if catalog.plugin_of(m.base_predictor) is plugin]
     others = [
         item for kind in ("features", "protocols", "matrices") for item in plugin.provides[kind].values()
     ]

@@ -16,7 +16,6 @@ import pydantic
 
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
-from ..checking.subjects import registered_predictor
 from ..errors import InputError
 from ..harness.providers import OWN_COLUMNS, patterns_by_provider
 from ..interfaces import Component
@@ -41,7 +40,7 @@ def recipe_of(method: Method, catalog: Catalog) -> Recipe:
 def _recipe(method: Method, catalog: Catalog) -> Recipe:
     names = [name for name in patterns_by_provider(method.features) if name != OWN_COLUMNS]
     providers = [find("feature provider", name, catalog.providers, "features") for name in names]
-    predictor = registered_predictor(method, catalog)
+    predictor = method.base_predictor
     return Recipe(
         name=method.name,
         description=method.description[:2000],

@@ -189,6 +189,13 @@ class Harness:
         return outcomes
 
 
+def harness_for(harness: Harness | None, setup: Setup) -> Harness:
+    """The caller's harness, or a new one with `setup`."""
+    if harness and setup:
+        raise InputError(f"A harness is already set up. Give {', '.join(setup)} to xlbench.Harness instead.")
+    return harness or Harness(**setup)
+
+
 def _load(source: MatrixSource) -> Matrix:
     try:
         with contextlib.redirect_stdout(sys.stderr):

@@ -25,7 +25,7 @@ from .options import Options
 from .repeats import average, check_repeats, mixed_conditions
 from .spellings import respellings
 from .table import Labels
-from .vocabulary import is_lower_better, is_perplexity, metric_in_corner, words
+from .vocabulary import UNNAMED, is_lower_better, is_metric, is_perplexity, metric_in_corner, words
 from .wide import find_rows, read_wide
 
 Data = str | os.PathLike[str] | pd.DataFrame
@@ -124,7 +124,8 @@ def _read(
         notes.append(f"Read {changes}: one language, spelt two ways.")
     if options.lower_is_better is None:
         options = replace(options, lower_is_better=is_lower_better(metric))
-        notes += [] if options.lower_is_better else _lower_is_better_hint(cells, name)
+        if not options.lower_is_better and (set(words(metric)) <= UNNAMED or not is_metric(metric)):
+            _ask_if_lower_may_be_better(cells, name)
     logged = options.transform == "log" or (options.transform is None and is_perplexity(metric))
     info = MatrixInfo(
         metric=metric or "score",
@@ -158,7 +159,7 @@ def _cells(layout: Layout, options: Options) -> tuple[Cells, Options, str]:
         score = find_score(table, [source, target], options)
         cells, metric = read_long(table, source, target, score), table.names[score]
         options = replace(options, source=table.names[source], target=table.names[target], score=metric)
-    if set(words(metric)) <= {"score", "value", "result", "mean"}:
+    if set(words(metric)) <= UNNAMED:
         for column in {*table.matching("metric"), *table.matching("measure")} & set(cells.spare):
             stated = cells.table.labels(column).used
             metric = stated[0] if len(stated) == 1 else metric
@@ -195,10 +196,12 @@ def _categorical(labels: Labels) -> Any:
     return pd.Categorical.from_codes(labels.codes, pd.Index(labels.distinct, dtype=object))
 
 
-def _lower_is_better_hint(cells: Cells, name: str) -> list[str]:
+def _ask_if_lower_may_be_better(cells: Cells, name: str) -> None:
     grid = cells.table.grid
     titles = [cell for row in np.flatnonzero(grid.extents[: cells.table.top]) for cell in grid.row(int(row))]
     for text in (*titles, grid.sheet or "", name):
         if is_lower_better(text):
-            return [f"{quoted([text])} suggests that lower is better. If so, add --lower-is-better."]
-    return []
+            raise InputError(
+                f"{quoted([text])} suggests that lower is better, but the scores have no name that says so. "
+                "Add --lower-is-better (with --transform log for perplexities) or --higher-is-better."
+            )

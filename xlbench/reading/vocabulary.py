@@ -25,6 +25,7 @@ METRICS = ERROR_METRICS | _set(
     "score accuracy acc f1 f bleu spbleu sacrebleu chrf comet bleurt meteor rouge las uas em mrr precision "
     "recall auc ndcg result value performance bts mean avg average"
 )
+UNNAMED = _set("score value result mean")  # names that say nothing of the metric
 SPREADS = _set("std stdev stddev stderr sd se sem ci var variance deviation low high lower upper min max")
 REPEATS = _set("seed run repeat repetition rep replicate replication trial fold restart attempt")
 BOOKKEEPING = _set(
