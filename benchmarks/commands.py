@@ -2,10 +2,10 @@
 
 python benchmarks/commands.py                     everything but the long cases
 python benchmarks/commands.py recommend "on 500"  the cases whose names contain one of these
-python benchmarks/commands.py --long reproduce    also the long ones: the suites and the paper
+python benchmarks/commands.py --long suite        also the long ones: the two suites
 
 Cold means an empty result cache; Numba's compiled code is kept. The yardstick is one LOLO of
-tuned-forest-sklearn on one core, from --yardstick-folds of its 24 folds.
+tuned-forest-sklearn on one core, from --yardstick-folds of its 24 folds. reproduce.py times the whole paper.
 """
 
 import argparse
@@ -69,7 +69,7 @@ def cases() -> Iterator[Case]:
             f"audit {matrix} -m {method}",
             f"xlbench.audit('{matrix}', '{method}')",
         )
-    yield Case("new", "new predictor mine", "xlbench.new('predictor', 'mine')")
+    yield Case("new", "new predictor mine", "xlbench.new_plugin('predictor', 'mine')")
     yield Case("check", "check", "xlbench.check()")
     yield Case(
         "submit",
@@ -83,11 +83,10 @@ def cases() -> Iterator[Case]:
         f"leaderboard {shlex.quote(str(LEADERBOARD))} --check",
         f"xlbench.leaderboard({str(LEADERBOARD)!r}, check=True)",
     )
+    paper = "from xlbench_paper.reproduction import reproduce"
+    yield Case("reproduce E2 E3", "reproduce E2 E3", f"{paper}; reproduce(['E2', 'E3'])")
     for suite in ("core", "extended"):
         yield Case(f"run --suite {suite}", f"run --suite {suite}", f"xlbench.run(suite='{suite}')", long=True)
-    paper = "import xlbench_paper; xlbench_paper.reproduce"
-    yield Case("reproduce", "reproduce", f"{paper}()", long=True)
-    yield Case("reproduce --nested", "reproduce --nested", f"{paper}(nested=True)", long=True)
 
 
 def measure(arguments: list[str], inputs: Path, cache: str) -> tuple[float, float]:
