@@ -3,7 +3,7 @@
 import importlib.metadata
 import json
 import platform
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -47,8 +47,12 @@ class Results:
 
     @cached_property
     def predictions(self) -> pd.DataFrame:
-        frames = [outcome.to_frame() for outcome in self.outcomes if outcome.status == "ok"]
-        return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=["matrix", "method"])
+        return pd.concat(self._predictions_in_parts(), ignore_index=True)
+
+    def _predictions_in_parts(self) -> Iterable[pd.DataFrame]:
+        """A suite's millions of rows need not be in memory at once to be saved."""
+        finished = [outcome for outcome in self.outcomes if outcome.status == "ok"]
+        return map(Outcome.to_frame, finished) if finished else [pd.DataFrame(columns=["matrix", "method"])]
 
     @cached_property
     def groups(self) -> pd.DataFrame:
@@ -126,7 +130,7 @@ class Results:
         """Write the tables and the provenance, which `load_results` reads back, and the web page."""
         from .site.local import run_page
 
-        files: dict[str, str | bytes] = {"predictions.csv": to_large_csv(self.predictions)}
+        files: dict[str, str | bytes] = {"predictions.csv": to_large_csv(self._predictions_in_parts())}
         files |= {"scores.csv": to_csv(self.scores), "groups.csv": to_csv(self.groups)}
         files["provenance.json"] = json.dumps(self.provenance, indent=1) + "\n"
         files["index.html"] = run_page(self)

@@ -4,7 +4,7 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
@@ -40,12 +40,14 @@ def to_csv(frame: pd.DataFrame) -> str:
     return _without_formulas(frame).to_csv(index=False, lineterminator="\n")
 
 
-def to_large_csv(frame: pd.DataFrame) -> bytes:
-    """Many times quicker than `to_csv`, for columns of one type each. It quotes all text."""
+def to_large_csv(parts: Iterable[pd.DataFrame]) -> bytes:
+    """One table from its parts, many times quicker than `to_csv`. It quotes all text."""
     import pyarrow.csv
 
     file = io.BytesIO()
-    pyarrow.csv.write_csv(pyarrow.Table.from_pandas(_without_formulas(frame), preserve_index=False), file)
+    for part in parts:
+        table = pyarrow.Table.from_pandas(_without_formulas(part), preserve_index=False)
+        pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=not file.tell()))
     return file.getvalue()
 
 
