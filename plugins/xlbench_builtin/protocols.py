@@ -9,6 +9,8 @@ import numpy as np
 
 from xlbench import Fold, Language, Mask, Pairs, Protocol
 
+NAMED_IN_FULL = 5
+
 
 def groups_by(
     pairs: Pairs, fact: Callable[[Language], str], among: Iterable[int] | None = None
@@ -26,7 +28,9 @@ def varieties(pairs: Pairs, among: Iterable[int] | None = None) -> list[list[int
 
 
 def labels(pairs: Pairs, positions: Sequence[int]) -> str:
-    return "+".join(pairs.languages[position].label for position in positions)
+    """A fold's name. It stands beside each of its predictions, so a large group is cut short."""
+    named = "+".join(pairs.languages[position].label for position in positions[:NAMED_IN_FULL])
+    return named if len(positions) <= NAMED_IN_FULL else f"{named} and {len(positions) - NAMED_IN_FULL} more"
 
 
 def ends_among(pairs: Pairs, positions: Sequence[int]) -> tuple[Mask, Mask]:

@@ -69,6 +69,12 @@ def test_leave_k_repeats_partitions_that_follow_the_seed():
     assert len(held_out(matrix, "leave-2", repeats=2)) == 8
 
 
+def test_a_large_group_has_a_short_name():
+    folds = xlbench.Harness().split(full(CODES), "leave-6").folds
+    assert any(fold.name.endswith(" more") for fold in folds)
+    assert max(fold.name.count("+") for fold in folds) == 4
+
+
 def test_new_target_keeps_the_language_as_a_source():
     matrix = full(CODES[:5])
     split = xlbench.Harness().split(matrix, "new-target")
