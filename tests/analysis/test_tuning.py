@@ -173,6 +173,6 @@ def test_a_tuned_method_takes_settings_and_records_what_it_wraps(cli, small_matr
     ]
     assert cli(*command, "mine.standardize=false", "--out", tmp_path / "out").status == 0
     methods = json.loads((tmp_path / "out" / "provenance.json").read_text())["methods"]
-    assert methods["mine"]["params"]["predictor"]["ridge"]["standardize"] is False
+    assert methods["mine"]["params"]["predictor"]["Ridge"]["standardize"] is False
     assert methods["mine"]["code_sha256"] == methods["ridge"]["code_sha256"]
     assert cli(*command, "mine.alpha=2").status == 2  # the grid would override it

@@ -1,6 +1,7 @@
 import json
 import signal
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -66,7 +67,9 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(start, cli, plugin, small_ma
     mine = plugin(
         f"{BUSY}\nwhile self.held_out == 'rus' and not os.path.exists({str(gate)!r}): time.sleep(0.01)"
     )
-    process = start("run", small_matrix, *mine.options, "-j", 1)
+    # A shell's background jobs ignore Ctrl-C, and pass that on to their children.
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    process = start("run", small_matrix, *mine.options, "-j", 1, preexec_fn=listening)
     mine.wait_for_fits(4)  # in Glottocode order, Russian is the fourth
     process.send_signal(stop)
     _, messages = process.communicate(timeout=60)
