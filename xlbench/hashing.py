@@ -1,6 +1,7 @@
 """Digests of content, the same in every process."""
 
 import dataclasses
+import functools
 import hashlib
 import pickle
 from collections.abc import Mapping
@@ -22,11 +23,19 @@ class ContentKeyed:
         raise NotImplementedError
 
 
+class _Hasher:
+    def __init__(self) -> None:
+        self.sha256 = hashlib.sha256()
+        self.update = self.sha256.update
+        # Thousands of items may hold one class. Its files are read once a digest, so edits still show.
+        self.code_key = functools.cache(code_key)
+
+
 def digest(*values: object) -> str:
     """The sha256 of plain values, arrays, tables, dataclasses, components and code, by content."""
-    hasher = hashlib.sha256()
+    hasher = _Hasher()
     _feed(hasher, values)
-    return hasher.hexdigest()
+    return hasher.sha256.hexdigest()
 
 
 def seed_from(*values: object) -> int:
@@ -34,7 +43,7 @@ def seed_from(*values: object) -> int:
     return int(digest(*values)[:8], 16) >> 1
 
 
-def _feed(hasher: "hashlib._Hash", value: Any) -> None:
+def _feed(hasher: _Hasher, value: Any) -> None:
     if isinstance(value, np.generic):
         value = value.item()
     if value is None or isinstance(value, str | int | float | PurePath):
@@ -61,7 +70,7 @@ def _feed(hasher: "hashlib._Hash", value: Any) -> None:
         for item in value:
             _feed(hasher, item)
         hasher.update(b"]")
-    elif isinstance(value, type | FunctionType) and (code := code_key(value)):
+    elif isinstance(value, type | FunctionType) and (code := hasher.code_key(value)):
         _feed(hasher, code)
     elif isinstance(value, Component):
         _feed(hasher, [type(value), vars(value), value.fingerprint(), data_files_named(vars(value).values())])
