@@ -16,6 +16,7 @@ from .catalog.methods import Method
 from .errors import InputError
 from .harness.outcomes import Outcome
 from .harness.providers import Options, patterns_by_provider
+from .harness.splits import Split
 from .languages import language_table_source
 from .output.folder import OutputFolder
 from .output.tables import to_csv, to_large_csv
@@ -55,22 +56,20 @@ class Results:
         return map(Outcome.to_frame, finished) if finished else [pd.DataFrame(columns=["matrix", "method"])]
 
     @cached_property
+    def splits(self) -> dict[tuple[str, str], Split]:
+        """By matrix and protocol."""
+        return {(each.matrix.name, each.split.protocol.name): each.split for each in self.outcomes}
+
+    @cached_property
     def groups(self) -> pd.DataFrame:
         """Under `loso` and `lofo`: each held-out group's scores and training size."""
-        splits = {
-            (outcome.matrix.name, outcome.split.protocol.name): outcome.split for outcome in self.outcomes
-        }
         rows = []
         for record in self.records:
             if record.tally and record.tally.groups:
-                split = splits[record.matrix, record.protocol]
-                for fold in split.folds:
-                    sums = {
-                        name: np.asarray(each.sum()) for name, each in record.tally.groups[fold.name].items()
-                    }
-                    sizes = [len(fold.held_out), len(split.pairs) - len(fold.excluded), len(fold.test)]
+                for group, sizes in self.splits[record.matrix, record.protocol].sizes.items():
+                    sums = {name: np.asarray(each.sum()) for name, each in record.tally.groups[group].items()}
                     scores = [float(METRICS[metric](sums)) for metric in ("pearson", "skill")]
-                    rows.append([record.matrix, record.method, record.protocol, fold.name, *sizes, *scores])
+                    rows.append([record.matrix, record.method, record.protocol, group, *sizes, *scores])
         what = ["matrix", "method", "protocol", "group"]
         return pd.DataFrame(
             rows, columns=[*what, "languages", "train_pairs", "test_pairs", "pearson", "skill"]

@@ -62,6 +62,14 @@ class Split:
     def target(self) -> Ints:
         return self.pairs.target[self.rows]
 
+    @property
+    def sizes(self) -> dict[str, list[int]]:
+        """By fold name: its held-out languages, training pairs and test pairs."""
+        return {
+            fold.name: [len(fold.held_out), len(self.pairs) - len(fold.excluded), len(fold.test)]
+            for fold in self.folds
+        }
+
     def weights(self, view: str = "all") -> Floats:
         """Each pair weighs 1, split evenly over its predictions; those outside the view weigh 0."""
         counted = np.ones(len(self.rows), bool)
