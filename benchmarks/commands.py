@@ -26,7 +26,7 @@ from generated import generate
 from threadpoolctl import threadpool_limits
 
 import xlbench
-from xlbench.harness.fitting import predict_fold
+from xlbench.scoring.fitting import predict_fold
 
 LEADERBOARD = Path(__file__).resolve().parents[1] / "leaderboard"
 

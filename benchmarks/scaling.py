@@ -16,8 +16,8 @@ from generated import generate
 from threadpoolctl import threadpool_limits
 
 import xlbench
-from xlbench.harness.fitting import predict_fold
-from xlbench.harness.splits import SplitFold
+from xlbench.scoring.fitting import predict_fold
+from xlbench.scoring.splits import SplitFold
 
 
 def measure(

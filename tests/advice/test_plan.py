@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import xlbench
 from xlbench.advice import design, gaussian
-from xlbench.advice.kinship import Kinship
+from xlbench.languages.kinship import Kinship
 
 CODES = ["eng", "deu", "fra", "fin", "rus", "ukr", "hin", "mar"]
 

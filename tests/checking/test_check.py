@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import xlbench
-from xlbench.checking.faults import ADVICE
+from xlbench.authoring.faults import ADVICE
 
 FAULTY = Path(__file__).with_name("faulty.py")
 

@@ -8,7 +8,7 @@ import time
 import pytest
 
 import xlbench
-from xlbench.sourcecode import source_hash
+from xlbench.base.sourcecode import source_hash
 
 PROVIDER = """
 import pandas as pd

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import xlbench
-from xlbench.checking.subjects import as_if_installed
+from xlbench.authoring.subjects import as_if_installed
 from xlbench.entries import entry_text, load_entries, read_entry
 
 

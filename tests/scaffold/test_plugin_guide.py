@@ -2,9 +2,9 @@ import re
 from pathlib import Path
 
 import xlbench
+from xlbench.authoring.faults import ADVICE
 from xlbench.catalog.methods import MethodFile
 from xlbench.catalog.plugins import HOOKS
-from xlbench.checking.faults import ADVICE
 
 GUIDE = (Path(__file__).parents[2] / "docs" / "plugins.md").read_text(encoding="utf-8")
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
-from ..errors import MethodFailed
-from ..harness.fitting import fit, predict, predict_fold
-from ..harness.splits import SplitFold
-from ..interfaces import Predictor
-from ..pairs import Pairs
+from ..base.arrays import Floats, Ints
+from ..base.errors import MethodFailed
+from ..core.interfaces import Predictor
+from ..core.pairs import Pairs
+from ..scoring.fitting import fit, predict, predict_fold
+from ..scoring.splits import SplitFold
 
 
 def fit_and_predict(

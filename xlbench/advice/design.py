@@ -6,10 +6,10 @@ from itertools import islice
 import numpy as np
 from scipy.linalg.blas import dger
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
 from ..languages import Language
+from ..languages.kinship import Kinship
 from .gaussian import Cells, Model
-from .kinship import Kinship
 
 REVERSED = 0.4  # what a pair is worth once its reverse is known: the two tend to stray together
 POOL = 20_000  # of more unmeasured cells than this, a sample stands for all

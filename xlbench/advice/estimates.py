@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
+from ..base.hashing import seed_from
+from ..base.notes import note, warn
+from ..base.wording import counted, listed
 from ..catalog.methods import Method
-from ..errors import InputError
+from ..core.matrix import Matrix
+from ..core.pairs import Pairs
 from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
-from ..hashing import seed_from
-from ..matrix import Matrix
-from ..notes import note, warn
-from ..pairs import Pairs
-from ..reading.messages import counted, listed
 from .calls import fit_and_predict
 from .grid import measured_values
 

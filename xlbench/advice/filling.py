@@ -7,15 +7,15 @@ from typing import Any, Literal, Unpack
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
-from ..harness.fitting import INTERVAL_LEVEL
+from ..base.errors import InputError
+from ..base.folder import OutputFolder
+from ..base.notes import note
+from ..base.wording import counted, listed
+from ..core.pairs import Pairs
 from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_for
-from ..notes import note
-from ..output.folder import OutputFolder
-from ..output.tables import render
-from ..pairs import Pairs
 from ..reading import TomlMatrix
-from ..reading.messages import counted, listed
+from ..report.tables import render
+from ..scoring.fitting import INTERVAL_LEVEL
 from .estimates import estimate
 from .grid import Grid, wanted_grid
 from .labels import Labels

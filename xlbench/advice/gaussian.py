@@ -12,8 +12,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg
 
-from ..arrays import Floats, Ints
-from .kinship import NEARBY_KM, Kinship
+from ..base.arrays import Floats, Ints
+from ..languages.kinship import NEARBY_KM, Kinship
 
 Cells = tuple[Ints, Ints]
 

@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
-from ..matrix import Matrix
-from ..notes import note
-from ..reading.messages import listed
+from ..base.arrays import Floats, Ints, Mask
+from ..base.notes import note
+from ..base.wording import listed
+from ..core.matrix import Matrix
 from .labels import Labels, look_up, note_mappings, split_labels, with_languages
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..base.errors import InputError
+from ..base.notes import note
+from ..core.matrix import Matrix
 from ..languages import Language, match
 from ..languages.resolver import readings
-from ..matrix import Matrix
-from ..notes import note
 from ..reading.lexicon import Lexicon
 from ..reading.options import MAX_LANGUAGES
 

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ..arrays import Floats
-from ..errors import InputError
-from ..matrix import Matrix
-from ..notes import note
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..base.notes import note
+from ..core.matrix import Matrix
 from ..reading.vocabulary import ERROR_METRICS, is_perplexity, mentions, words
 
 Limits = tuple[float, float]

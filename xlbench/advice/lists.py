@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..base.errors import InputError
+from ..base.notes import note
+from ..base.wording import about, counted
+from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike
-from ..matrix import Matrix
-from ..notes import note
 from ..reading import read_matrix
 from ..reading.files import File
 from ..reading.lexicon import Lexicon
-from ..reading.messages import about, counted
 from ..reading.options import MAX_LANGUAGES, Options, check_language_count
 from ..reading.vocabulary import LANGUAGE, mentions
 

@@ -6,16 +6,16 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
-from ..errors import InputError
+from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
+from ..base.hashing import seed_from
+from ..base.notes import note
+from ..base.wording import counted
+from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, Setup, harness_for
-from ..hashing import seed_from
-from ..matrix import Matrix
-from ..notes import note
-from ..reading.messages import counted
+from ..languages.kinship import CLOSE_DESCENT, Kinship
 from .design import design
 from .grid import wanted_grid
-from .kinship import CLOSE_DESCENT, Kinship
 from .labels import Labels
 from .lists import matrix_or_list
 

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints, Mask
-from ..matrix import Matrix
-from .kinship import NEARBY_KM, Kinship
+from ..base.arrays import Floats, Ints, Mask
+from ..core.matrix import Matrix
+from ..languages.kinship import NEARBY_KM, Kinship
 
 MOST_REASONS = 3
 WORTH_SAYING = 0.15  # of the standard deviation of the predictions over sources

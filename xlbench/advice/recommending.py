@@ -7,18 +7,18 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
+from ..base.errors import InputError, Unavailable, unknown_name
+from ..base.notes import note
+from ..base.wording import listed
 from ..catalog.methods import Method
-from ..errors import InputError, Unavailable, unknown_name
-from ..harness.fitting import INTERVAL_LEVEL
+from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, Setup
 from ..languages import Language, try_resolve
-from ..matrix import Matrix
-from ..notes import note
-from ..reading.messages import listed
+from ..languages.kinship import Kinship
+from ..scoring.fitting import INTERVAL_LEVEL
 from .estimates import Estimates, estimate
 from .grid import Grid, measured_values
-from .kinship import Kinship
 from .labels import Labels, look_up, mapping, note_mappings, split_labels, titled, with_languages
 from .limits import Limits, limits_of, within
 from .reasons import reasons

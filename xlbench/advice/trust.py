@@ -5,20 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..base.wording import counted
 from ..catalog.methods import Method
-from ..control import TwoWayMeans
+from ..core.interfaces import Fold, Protocol
+from ..core.matrix import Matrix
+from ..core.pairs import Pairs
 from ..engine.scheduling import Job
 from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
-from ..interfaces import Fold, Protocol
-from ..matrix import Matrix
-from ..pairs import Pairs
-from ..reading.messages import counted
+from ..languages.kinship import Kinship
+from ..scoring.control import TwoWayMeans
 from ..scoring.metrics import RANKING_VIEW
 from ..scoring.table import Record, score_table
 from ..scoring.tally import Scorer
 from .calls import predict_as_new
-from .kinship import Kinship
 from .labels import titled
 
 ONE_BY_ONE_UP_TO = 40  # languages in the matrix

@@ -1,5 +1,48 @@
-"""Analyses of any method on any matrix. `__init__.pyi` lists the public names."""
+"""Analyses of any method on any matrix."""
 
-import lazy_loader
-
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from ..scoring.fits import feature_names as feature_names
+from ..scoring.fits import shuffle_features as shuffle_features
+from ..scoring.tuning import Tuned as Tuned
+from ..scoring.tuning import candidates_of as candidates_of
+from .bias import BiasLayer as BiasLayer
+from .bias import bias_ablation as bias_ablation
+from .bias import bias_layer as bias_layer
+from .bias import debias as debias
+from .bias import descriptor_subsets as descriptor_subsets
+from .bias import explained as explained
+from .distances import mantel as mantel
+from .distances import mrm as mrm
+from .importance import feature_importance as feature_importance
+from .importance import importance_by_language as importance_by_language
+from .importance import importance_stability as importance_stability
+from .importance import top_overlaps as top_overlaps
+from .nulls import Null as Null
+from .nulls import shuffled_languages_null as shuffled_languages_null
+from .nulls import shuffled_scores_null as shuffled_scores_null
+from .ranking import rank_by_fit as rank_by_fit
+from .resampling import bootstrap as bootstrap
+from .resampling import bootstrap_predictions as bootstrap_predictions
+from .resampling import draw_counts as draw_counts
+from .robustness import add_noise as add_noise
+from .robustness import coverage_floors as coverage_floors
+from .robustness import feature_ablation as feature_ablation
+from .robustness import scramble_features as scramble_features
+from .robustness import well_covered as well_covered
+from .selection import fold_rankings as fold_rankings
+from .selection import top_k as top_k
+from .sources import rank_best_first as rank_best_first
+from .sources import source_coverage as source_coverage
+from .sources import source_gap as source_gap
+from .sources import source_rankings as source_rankings
+from .subsets import group_scores as group_scores
+from .subsets import macro_scores as macro_scores
+from .subsets import subset_scores as subset_scores
+from .sweeps import nested_tuning as nested_tuning
+from .sweeps import predict_candidates as predict_candidates
+from .sweeps import predict_nested as predict_nested
+from .sweeps import sweep as sweep
+from .sweeps import tuned as tuned
+from .trials import Trial as Trial
+from .trials import fit_in_sample as fit_in_sample
+from .trials import predict_trials as predict_trials
+from .trials import with_scores as with_scores

@@ -7,11 +7,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Mask
-from ..errors import InputError
+from ..base.arrays import Floats, Mask
+from ..base.errors import InputError
+from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..matrix import Matrix
-from .fits import predict_folds
+from ..scoring.fits import predict_folds
 from .trials import Trial, with_scores
 
 Descriptors = Sequence[str] | pd.DataFrame | None

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
-from ..errors import InputError
+from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
 from ..harness.session import Harness, MatrixLike
 
 Factors = Sequence[str] | Mapping[str, Floats]

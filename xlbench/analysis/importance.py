@@ -7,14 +7,14 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
-from ..errors import InputError, unknown_name
+from ..base.arrays import Floats
+from ..base.errors import InputError, unknown_name
+from ..base.hashing import seed_from
+from ..core.pairs import Pairs
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..hashing import seed_from
-from ..pairs import Pairs
 from ..scoring.bootstrap import intervals, resamples
+from ..scoring.fits import feature_names, predict_shuffled
 from ..scoring.metrics import better
-from .fits import feature_names, predict_shuffled
 from .trials import Trial
 
 Groups = Mapping[str, Sequence[str]] | int | None

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
-from ..control import TwoWayMeans
-from ..errors import InputError
+from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
+from ..base.hashing import seed_from
+from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..hashing import seed_from
-from ..matrix import Matrix
 from ..scoring.bootstrap import intervals
+from ..scoring.control import TwoWayMeans
 from ..scoring.metrics import RANKING_METRICS, RANKING_VIEW, better
 from ..scoring.table import SAME
 from ..scoring.tally import Scorer

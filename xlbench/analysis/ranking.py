@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ..arrays import Floats
-from ..harness.splits import SplitFold
-from ..pairs import Pairs
-from .fits import feature_names, keep_features
+from ..base.arrays import Floats
+from ..core.pairs import Pairs
+from ..scoring.fits import feature_names, keep_features
+from ..scoring.splits import SplitFold
 
 Ranker = Callable[[Pairs, Floats], Sequence[str]]
 

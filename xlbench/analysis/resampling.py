@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Mask
-from ..errors import InputError, unknown_name
+from ..base.arrays import Floats, Mask
+from ..base.errors import InputError, unknown_name
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.bootstrap import ROUNDS, intervals, two_sided_p
 from ..scoring.metrics import METRICS

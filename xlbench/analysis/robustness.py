@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..base.errors import InputError
+from ..base.hashing import seed_from
+from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..hashing import seed_from
-from ..matrix import Matrix
-from .fits import feature_names, keep_features
+from ..scoring.fits import feature_names, keep_features
 from .importance import feature_groups, matching_features, predict_with_shuffles
 from .trials import Metrics, Trial, predict_trials
 

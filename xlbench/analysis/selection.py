@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, unknown_name
+from ..base.errors import InputError, unknown_name
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from .fits import feature_names, predict_selected
+from ..scoring.fits import feature_names, predict_selected
 from .ranking import Ranker, rank_by_fit, rank_in_fold
 from .trials import Metrics, Trial
 

@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
-from ..control import two_way_effects
-from ..errors import InputError, unknown_name
+from ..base.arrays import Floats
+from ..base.errors import InputError, unknown_name
+from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..matrix import Matrix
 from ..scoring.bootstrap import intervals, two_sided_p
+from ..scoring.control import two_way_effects
 from .bias import Descriptors, debias
 from .resampling import draw_counts
 from .trials import Trial, with_scores

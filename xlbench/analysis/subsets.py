@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Mask
+from ..base.arrays import Floats, Mask
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.bootstrap import intervals
 from ..scoring.metrics import METRICS

@@ -6,16 +6,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
+from ..base.hashing import digest
 from ..catalog.methods import Method
-from ..errors import InputError
 from ..harness.outcomes import Outcome
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..harness.splits import SplitFold
-from ..hashing import digest
-from .fits import Settings, predict_grid
+from ..scoring.fits import Settings, predict_grid
+from ..scoring.splits import SplitFold
+from ..scoring.tuning import Grid, Tuned, candidates_of, finish_fold
 from .trials import Metrics, Trial
-from .tuning import Grid, Tuned, candidates_of, finish_fold
 
 
 def predict_candidates(trial: Trial, grid: Grid) -> Floats:

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..base.arrays import Floats, Mask
+from ..base.errors import InputError
+from ..core.interfaces import Predictor
+from ..core.matrix import Matrix, MatrixInfo
+from ..core.pairs import Pairs
 from ..engine.scheduling import Job
-from ..errors import InputError
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..harness.splits import Split, SplitFold
-from ..interfaces import Predictor
-from ..matrix import Matrix, MatrixInfo
-from ..pairs import Pairs
-from .fits import predict_folds, predict_own_rows
-from .judging import Judge, metrics_for
+from ..scoring.fits import predict_folds, predict_own_rows
+from ..scoring.judging import Judge, metrics_for
+from ..scoring.splits import Split, SplitFold
 
 Metrics = str | Sequence[str] | None
 PAIRS_AN_ITEM = 7000  # folds of a small matrix travel together, since each is quicker than the trip

@@ -6,10 +6,10 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from ..errors import InputError, MethodFailed, unknown_name
+from ..base.errors import InputError, MethodFailed, unknown_name
+from ..base.folder import OutputFolder
+from ..base.notes import note
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
-from ..notes import note
-from ..output.folder import OutputFolder
 from ..scoring.metrics import MACRO_METRICS, METRICS, better
 from .case import Case, open_case
 from .controls import check_controls

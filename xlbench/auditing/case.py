@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from ..analysis.nulls import Key, first_known
+from ..base.errors import InputError
 from ..catalog.methods import Method
-from ..control import TwoWayMeans
-from ..errors import InputError
+from ..core.interfaces import Protocol
+from ..core.matrix import Matrix
 from ..harness.outcomes import Outcome
+from ..harness.running import evaluate
 from ..harness.session import Harness
-from ..interfaces import Protocol
-from ..matrix import Matrix
-from ..running import evaluate
+from ..scoring.control import TwoWayMeans
 from ..scoring.table import Draws
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from ..analysis.nulls import Key, metric_key
-from ..control import TwoWayMeans
 from ..report import Report, interval_chart
 from ..scoring.bootstrap import two_sided_p
+from ..scoring.control import TwoWayMeans
 from ..scoring.metrics import RANKING_METRICS, better
 from ..scoring.table import SAME
 from .case import Case

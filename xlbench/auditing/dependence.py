@@ -9,7 +9,7 @@ from ..analysis.importance import (
     importance_by_language,
     importance_stability,
 )
-from ..errors import InputError
+from ..base.errors import InputError
 from ..report import Report, interval_chart
 from ..scoring.metrics import METRICS, better
 from ..scoring.table import SAME

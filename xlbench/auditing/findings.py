@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 from ..report import Report
 from ..scoring.bootstrap import intervals
 

@@ -5,7 +5,7 @@ import pandas as pd
 from ..analysis.bias import bias_layer
 from ..analysis.sources import source_rankings
 from ..report import Report, drawing
-from ..report.drawing import BLUE, MUTED, RED, legible
+from ..report.figures import BLUE, MUTED, RED, legible
 from .case import Case
 from .findings import Finding, Row, figure, listed, not_applicable
 

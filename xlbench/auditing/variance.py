@@ -5,10 +5,10 @@ import pandas as pd
 
 from ..analysis.bias import explained
 from ..analysis.trials import Trial
-from ..arrays import Floats, Ints
-from ..control import TwoWayMeans
-from ..matrix import Matrix
+from ..base.arrays import Floats, Ints
+from ..core.matrix import Matrix
 from ..report import Report, heatmap
+from ..scoring.control import TwoWayMeans
 from .case import Case
 from .findings import Finding, Row, not_applicable
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, unknown_name
-from ..interfaces import FeatureProvider, Predictor, Protocol, clone
-from ..tomlfiles import Strict, read_toml
+from ..base.errors import InputError, unknown_name
+from ..base.tomlfiles import Strict, read_toml
+from ..core.interfaces import FeatureProvider, Predictor, Protocol, clone
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +40,7 @@ class Method:
     @property
     def base_predictor(self) -> Predictor:
         """The one that does the predicting: for a tuned method, the one inside."""
-        from ..analysis.tuning import Tuned
+        from ..scoring.tuning import Tuned
 
         return self.predictor.predictor if type(self.predictor) is Tuned else self.predictor
 
@@ -59,7 +59,7 @@ class Method:
         metric: str | None = None,
     ) -> "Method":
         """Choosing its settings from `grid` inside each fold, by `metric` under `protocol`."""
-        from ..analysis.tuning import Tuned
+        from ..scoring.tuning import Tuned
 
         return replace(self, predictor=Tuned(self.predictor, grid, [protocol], metric).checked())
 

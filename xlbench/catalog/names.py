@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..errors import InputError, unknown_name
-from ..interfaces import FeatureProvider, MatrixSource, Predictor, Protocol
-from ..notes import warn
-from ..tomlfiles import read_toml
+from ..base.errors import InputError, unknown_name
+from ..base.notes import warn
+from ..base.tomlfiles import read_toml
+from ..core.interfaces import FeatureProvider, MatrixSource, Predictor, Protocol
 from .methods import Method, read_method
 from .plugins import Plugin, load_plugins
 from .suites import Defaults, Suite, read_suite

@@ -14,9 +14,9 @@ from typing import Any
 import click
 import pluggy
 
-from ..errors import InputError, describe_with_place, unknown_name
-from ..hooks import Hooks
-from ..interfaces import FeatureProvider, MatrixSource, Predictor, Protocol
+from ..base.errors import InputError, describe_with_place, unknown_name
+from ..core.hooks import Hooks
+from ..core.interfaces import FeatureProvider, MatrixSource, Predictor, Protocol
 
 KINDS: dict[str, type] = {
     "matrices": MatrixSource,

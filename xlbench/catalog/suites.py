@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pydantic
 
-from ..tomlfiles import Strict, read_toml
+from ..base.tomlfiles import Strict, read_toml
 
 
 class Suite(Strict):

@@ -11,9 +11,9 @@ from typing import Any
 
 import click
 
+from ..base.errors import InputError, MethodFailed, Unavailable, unknown_name
+from ..base.notes import logger
 from ..catalog.plugins import load_plugins
-from ..errors import InputError, MethodFailed, Unavailable, unknown_name
-from ..notes import logger
 from . import commands
 from .options import GLOBAL_PLUGINS
 

@@ -13,14 +13,14 @@ if TYPE_CHECKING:
 
 def echo(text: str = "", indent: str = "") -> None:
     """A paragraph, wrapped to 100 columns."""
-    from ..output.tables import printable
+    from ..report.tables import printable
 
     wrapper = textwrap.TextWrapper(100, indent, indent, break_on_hyphens=False, break_long_words=False)
     click.echo(wrapper.fill(printable(text)))
 
 
 def echo_table(frame: pd.DataFrame, format: str = "table") -> None:
-    from ..output.tables import render
+    from ..report.tables import render
 
     text = render(frame, format)
     # Data formats are UTF-8 in every locale, so that no name is lost on its way to a file.

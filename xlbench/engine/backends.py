@@ -9,8 +9,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from typing import Any, cast
 
-from ..errors import InputError
-from ..notes import note
+from ..base.errors import InputError
+from ..base.notes import note
 from .replies import Reply, attempt
 from .slots import Slots
 

@@ -6,8 +6,8 @@ import pickle
 from pathlib import Path
 from typing import Any
 
-from ..notes import warn
-from ..storage import cache_dir, write_atomically
+from ..base.notes import warn
+from ..base.storage import cache_dir, write_atomically
 
 
 class Cache:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import InputError, MethodFailed, Unavailable, describe_with_place
+from ..base.errors import InputError, MethodFailed, Unavailable, describe_with_place
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
-from ..errors import InputError, MethodFailed, Unavailable, describe
-from ..hashing import digest
+from ..base.errors import InputError, MethodFailed, Unavailable, describe
+from ..base.hashing import digest
 from .backends import Backend, Cluster, InProcess, Local, Payload
 from .cache import Cache
 from .progress import progress_bar

@@ -8,7 +8,7 @@ import sys
 import threading
 from typing import IO, cast
 
-from ..errors import MethodFailed
+from ..base.errors import MethodFailed
 from .replies import Reply
 
 # One thread each: folds are the unit of parallelism, and sums must not depend on the number of cores.

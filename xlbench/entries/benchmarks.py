@@ -7,18 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from ..base.errors import InputError
+from ..base.hashing import digest
 from ..catalog.names import Catalog, find
 from ..catalog.suites import Suite
-from ..control import TwoWayMeans
-from ..errors import InputError
-from ..harness.fitting import predict_fold
-from ..harness.splits import split
-from ..hashing import digest
-from ..interfaces import MatrixSource, Protocol, clone
+from ..core.interfaces import MatrixSource, Protocol, clone
+from ..core.pairs import Pairs
 from ..languages import Language, language_table_source
-from ..pairs import Pairs
 from ..reading import TomlMatrix
-from ..reading.entries import Located
+from ..reading.matrix_spec import Located
+from ..scoring.control import TwoWayMeans
+from ..scoring.fitting import predict_fold
+from ..scoring.splits import split
 from ..scoring.table import Draws, Record
 from ..scoring.tally import Scorer
 from .format import SUMMED_METRICS, Benchmark

@@ -6,21 +6,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Floats, Mask
+from ..base.arrays import Floats, Mask
+from ..base.provenance import public
 from ..catalog.methods import Method
 from ..catalog.names import Catalog
 from ..harness.outcomes import Outcome
+from ..harness.results import Results, library_versions
+from ..harness.running import evaluate
 from ..harness.session import Harness
-from ..harness.splits import Split
-from ..results import Results, library_versions
-from ..running import evaluate
-from ..scoring.metrics import METRICS
+from ..scoring.metrics import IN_UNITS, METRICS
+from ..scoring.splits import Split
 from ..scoring.table import Record, score_table
 from ..scoring.tally import Tally
 from .benchmarks import Benchmarks
-from .format import IN_UNITS, SUMMED_METRICS, SUMMED_VIEWS, Benchmark, Data, Entry, Result, Scores
+from .format import SUMMED_METRICS, SUMMED_VIEWS, Benchmark, Data, Entry, Result, Scores
 from .loading import DECIMALS
-from .recipes import public, recipe_of
+from .recipes import recipe_of
 
 DIGITS = 5  # significant, of a sum or of a score in the matrix's units
 

@@ -3,7 +3,8 @@
 import json
 from collections.abc import Iterator, Mapping
 
-from .format import IN_UNITS, Entry, Recipe, Result
+from ..scoring.metrics import IN_UNITS
+from .format import Entry, Recipe, Result
 from .loading import PARTS, shown, title
 from .scores import stored_scores
 

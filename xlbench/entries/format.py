@@ -8,13 +8,12 @@ from typing import Annotated, Any, Literal, Self
 import pydantic
 from pydantic import Field, JsonValue
 
-from ..errors import InputError
+from ..base.errors import InputError
+from ..base.tomlfiles import Strict
 from ..scoring.metrics import MACRO_METRICS, METRICS, RANKING_METRICS, VIEWS
-from ..tomlfiles import Strict
 
 VERSION = 1
 MAX_BYTES = 2_000_000
-IN_UNITS = ("rmse", "mae", "width")  # of any size, unlike the other metrics
 SUMMED_METRICS = ("skill", "within-skill", *RANKING_METRICS)  # those whose per-language sums are kept
 SUMMED_VIEWS = ("all", "new-source", "new-target")
 SUMS = tuple(dict.fromkeys(name for metric in SUMMED_METRICS for name in METRICS[metric].sums))

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from ..base.errors import InputError
 from ..catalog.names import Catalog
-from ..errors import InputError
 from ..scoring.bootstrap import intervals
 from ..scoring.table import boards
 from .benchmarks import Benchmarks

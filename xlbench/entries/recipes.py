@@ -3,28 +3,21 @@
 import hashlib
 import importlib.metadata
 import json
-import math
-import re
 import sys
-from collections.abc import Mapping
-from pathlib import Path, PurePath
-from typing import Any, Literal
+from pathlib import Path
+from typing import Literal
 from urllib.parse import urlsplit
 
-import numpy as np
 import pydantic
 
+from ..base.errors import InputError
+from ..base.provenance import public
+from ..base.sourcecode import source_hash
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
-from ..errors import InputError
+from ..core.interfaces import Component
 from ..harness.providers import OWN_COLUMNS, patterns_by_provider
-from ..interfaces import Component
-from ..sourcecode import source_hash
 from .format import Code, Recipe
-
-ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(\.[\w-]+)*\.[A-Za-z]{2,}")
-_PATH = re.compile(r"(?<![^\s(=,'\"])(file://|~?/|\.\.?[/\\]|[A-Za-z]:[/\\]|\\\\)\S.*")
-_CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@")
 
 
 def recipe_of(method: Method, catalog: Catalog) -> Recipe:
@@ -55,27 +48,6 @@ def _recipe(method: Method, catalog: Catalog) -> Recipe:
             _code("predictor", predictor, catalog),
             *(_code("features", p, catalog) for p in providers),
         ],
-    )
-
-
-def public(value: Any) -> Any:
-    """Settings as JSON, less local paths and contact addresses."""
-    if isinstance(value, np.generic | np.ndarray):
-        return public(value.tolist())
-    if isinstance(value, str):
-        return _PATH.sub("<path>", ADDRESS.sub("<address>", _CREDENTIALS.sub("", value)))
-    if isinstance(value, float) and not math.isfinite(value):
-        return str(value)
-    if value is None or isinstance(value, int | float):
-        return value
-    if isinstance(value, Mapping):
-        return {public(str(key)): public(item) for key, item in value.items() if key != "contact"}
-    if isinstance(value, list | tuple):
-        return [public(item) for item in value]
-    if hasattr(value, "get_params") and not isinstance(value, type):
-        return {type(value).__name__: public(value.get_params(deep=False))}
-    return (
-        "<path>" if isinstance(value, PurePath) else f"<{getattr(value, '__name__', type(value).__name__)}>"
     )
 
 

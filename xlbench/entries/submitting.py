@@ -11,20 +11,21 @@ from typing import Unpack
 
 import pandas as pd
 
+from ..authoring.checking import check_subjects, failures
+from ..authoring.subjects import subjects_of_methods
+from ..base.errors import InputError, MethodFailed, Unavailable
+from ..base.provenance import ADDRESS
+from ..base.storage import write_atomically
 from ..catalog.methods import Method
 from ..catalog.names import Catalog
-from ..checking.running import check_subjects, failures
-from ..checking.subjects import subjects_of_methods
-from ..errors import InputError, MethodFailed, Unavailable
+from ..harness.results import Results
+from ..harness.running import as_list
 from ..harness.session import Harness, MethodLike, Setup
-from ..results import Results
-from ..running import as_list
-from ..storage import write_atomically
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark
 from .format import Benchmark, Entry, Recipe, entry_text, read_entry
 from .loading import FOLDER, entry_files, identities
-from .recipes import ADDRESS, recipe_of
+from .recipes import recipe_of
 from .scores import stored_scores
 
 # Control characters, overrides of the writing direction, and bytes that the locale could not decode.

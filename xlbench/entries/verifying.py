@@ -14,16 +14,17 @@ from typing import Unpack
 
 import pandas as pd
 
+from ..base.errors import InputError, unknown_name
+from ..base.provenance import public
 from ..catalog.names import Catalog
-from ..errors import InputError, unknown_name
+from ..harness.running import as_list
 from ..harness.session import Harness, Setup
-from ..running import as_list
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark
 from .comparing import changes, context, differences
 from .format import Code, Recipe, read_entry
 from .loading import EDITED, FOLDER, Filed, duplicates, entry_files, inconsistencies
-from .recipes import public, recipe_of
+from .recipes import recipe_of
 
 TOLERANCE = 0.005
 COLUMNS = ["entry", "method", "status", "passed", "detail"]

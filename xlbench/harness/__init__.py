@@ -1,1 +1,1 @@
-"""From a matrix to predictions: features, folds, and fitting each method in each fold."""
+"""The harness, and the commands that run methods on matrices with it."""

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ..base.errors import InputError
+from ..base.notes import note
 from ..catalog.methods import Method
-from ..errors import InputError
-from ..features import Features
-from ..interfaces import FeatureProvider
+from ..core.features import Features
+from ..core.interfaces import FeatureProvider
+from ..core.matrix import Matrix
 from ..languages import Language
-from ..matrix import Matrix
-from ..notes import note
 from .session import Harness
 
 

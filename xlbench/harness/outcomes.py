@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..base.arrays import Floats
+from ..base.errors import MethodFailed, Unavailable
+from ..base.provenance import DataSource
 from ..catalog.methods import Method
-from ..errors import MethodFailed, Unavailable
-from ..features import DataSource
-from ..matrix import Matrix
-from .splits import Split
+from ..core.matrix import Matrix
+from ..scoring.splits import Split
 
 Status = Literal["ok", "failed", "unavailable"]
 

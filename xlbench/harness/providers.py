@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..base.errors import InputError, MethodFailed
 from ..catalog.names import find
+from ..core.features import Features
+from ..core.interfaces import FeatureProvider, clone
+from ..core.matrix import Matrix
+from ..core.pairs import Pairs
 from ..engine.scheduling import Done, Engine, Job
-from ..errors import InputError, MethodFailed
-from ..features import Features
-from ..interfaces import FeatureProvider, clone
 from ..languages import Language
-from ..matrix import Matrix
-from ..pairs import Pairs
 
 OWN_COLUMNS = "matrix"  # the provider of a matrix's own feature columns
 Options = Mapping[str, Mapping[str, Any]]

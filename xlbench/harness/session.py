@@ -12,19 +12,19 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
+from ..base.errors import InputError, MethodFailed, Unavailable, describe, unknown_name
+from ..base.notes import note
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
+from ..core.interfaces import MatrixSource, Predictor, Protocol, clone
+from ..core.matrix import Matrix
+from ..core.pairs import Pairs
 from ..engine.scheduling import Engine, Job
-from ..errors import InputError, MethodFailed, Unavailable, describe, unknown_name
-from ..interfaces import MatrixSource, Predictor, Protocol, clone
-from ..matrix import Matrix
-from ..notes import note
-from ..pairs import Pairs
 from ..reading import TomlMatrix, read_matrix
-from .fitting import predict_fold
+from ..scoring.fitting import predict_fold
+from ..scoring.splits import Split, split
 from .outcomes import Outcome
 from .providers import FeatureStore
-from .splits import Split, split
 
 MatrixLike = str | Path | Matrix | MatrixSource | pd.DataFrame
 MethodLike = str | Path | Method | Predictor | type[Predictor]

@@ -8,7 +8,7 @@ from functools import lru_cache
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-from ..errors import InputError, unknown_name
+from ..base.errors import InputError, unknown_name
 from .facts import describe, script_facts
 from .identity import Language
 from .labels import LONGEST_LABEL, Reading, as_code, as_name, tidy

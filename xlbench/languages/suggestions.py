@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .facts import describe, usual_meaning
 from .identity import Language
 from .labels import LONGEST_LABEL, tidy

@@ -11,10 +11,9 @@ import re
 import unicodedata
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from ..features import DataSource
+from ..base.provenance import DataSource
 
 FOLDER = Path(__file__).with_name("data")
 FORMAT = "xlbench-languages-1"
@@ -92,8 +91,6 @@ def fold_name(name: str) -> str:
 @cache
 def language_table_source() -> DataSource:
     """The releases behind the language table, and its hash."""
-    from ..features import DataSource
-
     with gzip.open(path_of("languoids"), "rt", encoding="utf-8") as file:
         release = file.readline().strip().split("\t")[1]
     content = b"".join(path_of(name).read_bytes() for name in TABLES)

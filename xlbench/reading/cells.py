@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from ..arrays import Floats, Ints, Mask
-from .messages import SHOWN, problems
+from ..base.arrays import Floats, Ints, Mask
+from ..base.wording import SHOWN, problems
 from .table import Labels, Table
 
 

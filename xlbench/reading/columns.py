@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Ints
-from ..errors import InputError
-from ..features import Features
+from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
+from ..core.features import Features
 from .cells import Cells
 from .numbers import is_gap
 from .repeats import average

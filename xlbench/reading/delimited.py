@@ -8,7 +8,7 @@ from itertools import islice
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .grid import TEXT, Grid
 
 _WHOLE_CELL = re.compile(r"[^,;|\t]*|[-+−]?[\d.]+,\d+[^;|\t,]*(,\d+\)?%?)?")

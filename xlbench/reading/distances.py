@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 
 
 def between_vectors(table: pd.DataFrame) -> tuple[Floats, str]:

@@ -8,9 +8,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
-from ..errors import InputError
-from ..features import Features
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..base.wording import about, counted, listed, quoted
+from ..core.features import Features
 from ..languages import Language
 from . import distances
 from .alignment import align, stand_ins
@@ -21,7 +22,6 @@ from .grid import Grid
 from .layout import Layout, by_languages, candidates, choose_sheet, ends
 from .lexicon import Lexicon
 from .long import find_ends, measurements, read_long
-from .messages import about, counted, listed, quoted
 from .npz import is_npz, npz_frame
 from .options import Options
 from .repeats import check_repeats

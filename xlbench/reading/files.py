@@ -12,8 +12,8 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from ..errors import InputError, unknown_name
-from ..features import DataSource
+from ..base.errors import InputError, unknown_name
+from ..base.provenance import DataSource
 from .delimited import delimited_grid
 from .grid import Grid
 from .markup import is_latex, latex_rows

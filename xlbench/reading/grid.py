@@ -14,7 +14,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Ints
+from ..base.arrays import Ints
 from .options import check_cell_count
 
 Cells = Any  # a pyarrow array of text; pyarrow has no type stubs

@@ -7,10 +7,10 @@ from typing import TypeVar
 
 import numpy as np
 
-from ..errors import InputError
+from ..base.errors import InputError
+from ..base.wording import quoted
 from .grid import Grid
 from .lexicon import Lexicon
-from .messages import quoted
 from .numbers import looks_numeric
 from .options import Options
 from .table import SAMPLED_ROWS, Table

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ..errors import InputError
+from ..base.errors import InputError
 from ..languages import Language, pin, resolve_all, try_resolve
 from .grid import clean
 from .vocabulary import summaries

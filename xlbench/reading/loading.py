@@ -6,17 +6,17 @@ from typing import Any
 
 import pandas as pd
 
-from ..downloads import Download
-from ..errors import InputError, unknown_name
-from ..features import DataSource
-from ..matrix import Matrix, MatrixInfo
+from ..base.downloads import Download
+from ..base.errors import InputError, unknown_name
+from ..base.provenance import DataSource
+from ..base.wording import about
+from ..core.matrix import Matrix, MatrixInfo
 from .columns import column_values
-from .entries import Entry, LanguageTable, Located
 from .files import File
 from .layout import candidates
 from .lexicon import Lexicon
 from .matrices import read
-from .messages import about
+from .matrix_spec import Entry, LanguageTable, Located
 from .options import Options
 from .table import Table
 

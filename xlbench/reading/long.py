@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Mask
-from ..errors import InputError
+from ..base.arrays import Mask
+from ..base.errors import InputError
+from ..base.wording import quoted
 from . import vocabulary
 from .cells import Cells, check_row_lengths, refuse_rows
 from .layout import ends
-from .messages import quoted
 from .options import Options, check_language_count
 from .table import Labels, Table
 from .vocabulary import is_bookkeeping, is_metric, is_repeat, mentions, role, words

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
-from ..errors import InputError
-from ..features import DataSource
-from ..matrix import Matrix, MatrixInfo
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..base.provenance import DataSource
+from ..base.wording import about, counted, listed, quoted
+from ..core.matrix import Matrix, MatrixInfo
 from .cells import Cells
 from .columns import own_features
 from .files import File
@@ -20,7 +21,6 @@ from .grid import Grid
 from .layout import Layout, find_layout
 from .lexicon import Lexicon
 from .long import find_ends, find_score, read_long
-from .messages import about, counted, listed, quoted
 from .options import Options
 from .repeats import average, check_repeats, mixed_conditions
 from .spellings import respellings

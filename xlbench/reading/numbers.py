@@ -8,10 +8,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..arrays import Floats, Mask
-from ..errors import InputError
+from ..base.arrays import Floats, Mask
+from ..base.errors import InputError
+from ..base.wording import SHOWN, problems
 from .grid import TEXT, Cells
-from .messages import SHOWN, problems
 
 _GAP = (
     r"(?i)[-–—―_./\\?x×✗·]*|-?nan|n[./]?[ad]\.?|<na>|null|none|missing|tbd|todo"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from ..errors import InputError, unknown_name
+from ..base.errors import InputError, unknown_name
 
 MAX_LANGUAGES = 2_000  # a side
 MAX_BYTES = 200_000_000

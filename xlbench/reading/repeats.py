@@ -7,11 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
-from ..errors import InputError
+from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
+from ..base.wording import quoted
 from . import vocabulary
 from .cells import Cells
-from .messages import quoted
 from .table import Labels
 from .vocabulary import is_bookkeeping, is_repeat, mentions
 

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
-from ..errors import InputError, unknown_name
+from ..base.arrays import Floats, Ints, Mask
+from ..base.errors import InputError, unknown_name
+from ..base.wording import listed, quoted
 from .grid import Grid, clean
 from .lexicon import Lexicon
-from .messages import listed, quoted
 from .numbers import is_gap, looks_numeric, parse_numbers
 from .vocabulary import CONDITIONS, LANGUAGE, TASKS_AND_SPLITS, is_plain_role, mentions, role, words
 

@@ -7,15 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..downloads import Download
-from ..interfaces import MatrixSource
-from ..tomlfiles import read_toml
-from .entries import Entry
-from .messages import about
+from ..base.downloads import Download
+from ..base.tomlfiles import read_toml
+from ..base.wording import about
+from ..core.interfaces import MatrixSource
+from .matrix_spec import Entry
 from .vocabulary import is_lower_better, is_perplexity
 
 if TYPE_CHECKING:
-    from ..matrix import Matrix, MatrixInfo
+    from ..core.matrix import Matrix, MatrixInfo
 
 
 class TomlMatrix(MatrixSource):
@@ -33,7 +33,7 @@ class TomlMatrix(MatrixSource):
     @cached_property
     def info(self) -> MatrixInfo:
         """What the TOML file says, without the data."""
-        from ..matrix import MatrixInfo
+        from ..core.matrix import MatrixInfo
 
         entry = self.entry
         metric = entry.metric or entry.score or "score"

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
+from ..base.errors import InputError
+from ..base.wording import quoted
 from .cells import check_row_lengths, refuse_rows
 from .columns import column_values
 from .grid import Grid
 from .layout import candidates
 from .lexicon import Lexicon
-from .messages import quoted
 from .numbers import looks_numeric
 from .table import Table
 from .vocabulary import LANGUAGE, is_bookkeeping, mentions

@@ -5,13 +5,13 @@ from collections import Counter
 
 import numpy as np
 
-from ..arrays import Mask
-from ..errors import InputError
+from ..base.arrays import Mask
+from ..base.errors import InputError
+from ..base.wording import quoted
 from . import vocabulary
 from .cells import Cells, check_row_lengths, refuse_rows
 from .grid import clean
 from .long import skipped_note
-from .messages import quoted
 from .numbers import is_gap
 from .options import Options, check_language_count
 from .table import Labels, Table

@@ -1,8 +1,6 @@
-"""Self-contained HTML reports, and figures fit for a paper. matplotlib loads only when one is drawn."""
+"""Tables, figures, reports and web pages. `__init__.pyi` lists the public names."""
 
-from .charts import interval_chart, null_histogram
-from .document import Report, file_names
-from .drawing import drawing, figure_bytes
-from .heatmaps import heatmap
+import lazy_loader
 
-__all__ = ["Report", "drawing", "figure_bytes", "file_names", "heatmap", "interval_chart", "null_histogram"]
+# Printing a table must not wait for Jinja.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

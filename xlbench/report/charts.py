@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .drawing import BLUE, INK, MUTED, RED, drawing, legible
+from .figures import BLUE, INK, MUTED, RED, drawing, legible
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..output.tables import number, render
-from .drawing import figure_bytes
+from .figures import figure_bytes
+from .tables import number, render
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

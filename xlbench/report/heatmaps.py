@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..arrays import Floats, Ints
-from ..matrix import Matrix
-from ..pairs import Pairs
-from .drawing import INK, drawing, legible
+from ..base.arrays import Floats, Ints
+from ..core.matrix import Matrix
+from ..core.pairs import Pairs
 from .families import OTHER_COLOUR, family_order, group_colours, groups_of
+from .figures import INK, drawing, legible
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,1 +1,1 @@
-"""From predictions to scores: per-language sums, then metrics, intervals and ties from those sums alone."""
+"""Folds, fitting and the control; then metrics, intervals and ties from per-language sums."""

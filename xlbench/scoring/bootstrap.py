@@ -4,8 +4,8 @@ import functools
 
 import numpy as np
 
-from ..arrays import Floats
-from ..hashing import seed_from
+from ..base.arrays import Floats
+from ..base.hashing import seed_from
 
 ROUNDS = 2000
 

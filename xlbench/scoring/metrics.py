@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 
 NEGLIGIBLE = 1e-12  # a sum of squares this small, relative to the scores' own, is rounding
 
@@ -64,6 +64,7 @@ METRICS = {
 }
 MACRO_METRICS = {"macro-pearson": "pearson", "macro-skill": "skill"}  # means over the held-out groups
 RANKING_METRICS = ("regret", "ndcg@3", "spearman")
+IN_UNITS = ("rmse", "mae", "width")  # of any size, unlike the other metrics
 RANKING_VIEW = "new-target"
 VIEWS = ("all", "new-source", "new-target", "both-new", "paper")
 

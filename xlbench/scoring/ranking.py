@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints, Mask
+from ..base.arrays import Floats, Ints, Mask
 
 FEWEST_SOURCES = 3
 TIE = 1e-10  # predictions this close, relative to their size, differ only by rounding

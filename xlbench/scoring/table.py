@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats
+from ..base.arrays import Floats
 from .bootstrap import intervals, resamples
 from .metrics import better
 from .tally import Tally

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..harness.splits import Split
+from ..base.arrays import Floats, Ints
 from .metrics import MACRO_METRICS, METRICS, NEGLIGIBLE, RANKING_VIEW
 from .ranking import Rankings
+from .splits import Split
 
 Sums = Mapping[str, Floats]
 

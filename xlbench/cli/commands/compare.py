@@ -22,7 +22,7 @@ from .. import echo, echo_table, format_option, reading_options, seed_option, se
 @setup_options
 def command(format: str, setup: dict[str, Any], **options: Any) -> None:
     """The paired difference of two methods, with its interval and p."""
-    from ...output.board import BESIDE, select
+    from ...report.board import BESIDE, select
 
     table = xlbench.compare(**options, **setup)
     if format not in ("json", "csv"):

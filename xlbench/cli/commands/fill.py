@@ -4,8 +4,8 @@ import click
 
 import xlbench
 
-from ...advice.options import grid_options, method_options
 from .. import echo_table, format_option, reading_options, setup_options
+from ..advice_options import grid_options, method_options
 
 
 @click.command("fill")

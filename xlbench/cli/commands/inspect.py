@@ -19,7 +19,7 @@ def command(matrix: str, format: str, reading: dict[str, Any], setup: dict[str, 
 
     The other formats list the measured pairs.
     """
-    from ...reading.messages import listed
+    from ...base.wording import listed
 
     if format != "table":
         echo_table(xlbench.inspect(matrix, reading, **setup), format)

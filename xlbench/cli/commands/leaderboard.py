@@ -18,7 +18,7 @@ def command(folder: str, check: bool, format: str, setup: dict[str, Any]) -> Non
     Reads FOLDER/entries and writes FOLDER/README.md and FOLDER/index.html; FOLDER is leaderboard by default.
     JSON and CSV have every score; the other formats have each benchmark's board.
     """
-    from ...output.board import board_frame, board_text, make_boards
+    from ...report.board import board_frame, board_text, make_boards
 
     try:
         scores = xlbench.leaderboard(folder, check=check, **setup)

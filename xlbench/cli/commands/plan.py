@@ -4,8 +4,8 @@ import click
 
 import xlbench
 
-from ...advice.options import grid_options
 from .. import echo_table, format_option, reading_options, seed_option, setup_options
+from ..advice_options import grid_options
 
 
 @click.command("plan")

@@ -6,8 +6,8 @@ import click
 
 import xlbench
 
-from ...advice.options import method_options
 from .. import echo, echo_table, format_option, reading_options, setup_options
+from ..advice_options import method_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +51,7 @@ def _echo_sources(table: pd.DataFrame) -> None:
     """Reasons that do not fit go on in the next line."""
     import textwrap
 
-    from ...output.tables import number, printable
+    from ...report.tables import number, printable
 
     intervals = [
         "" if not low <= high else f"{number(low)} to {number(high)}"

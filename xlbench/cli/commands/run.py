@@ -33,7 +33,7 @@ def command(
 
     JSON and CSV have every score; the other formats have the board.
     """
-    from ...output.board import board_frame, board_text, check_board_options, make_boards
+    from ...report.board import board_frame, board_text, check_board_options, make_boards
 
     rank_by, view = rank_by.lower(), view.lower()
     check_board_options(rank_by, view)

@@ -1,0 +1,1 @@
+"""For plugin authors: `xlbench new` starts a plugin, and `xlbench check` tries its contract."""

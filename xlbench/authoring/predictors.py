@@ -1,0 +1,175 @@
+"""Trying a predictor. These functions run in a worker."""
+
+import copy
+import pickle
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..base.arrays import Floats, Ints
+from ..base.hashing import digest
+from ..core.interfaces import Predictor
+from ..core.pairs import Pairs
+from ..engine.backends import pack
+from ..engine.replies import attempt
+from ..scoring.fitting import fit, predict
+from .faults import Findings, fault_of
+from .specimen import with_gaps
+
+SEED = 7
+HELD_OUT = np.array([2, 7])
+
+
+@dataclass(frozen=True, eq=False)
+class _Fold:
+    predictor: Predictor
+    pairs: Pairs
+    scores: Floats
+    train: Ints
+    test: Ints
+
+    def fitted(self, order: slice = slice(None)) -> tuple[Predictor, Pairs]:
+        """On a copy of everything, so that one fault does not look like another."""
+        pairs, train = copy.deepcopy(self.pairs), self.train[order]
+        return fit(self.predictor, pairs[train], self.scores[train], SEED), pairs
+
+    def predicted(self, order: slice = slice(None)) -> Floats:
+        fitted, pairs = self.fitted(order)
+        return predict(fitted, pairs[self.test])
+
+
+def _folds(predictor: Predictor, pairs: Pairs, scores: Floats) -> tuple[_Fold, _Fold]:
+    """Two folds in which every language is seen. The second has other scores."""
+    rows = np.arange(len(pairs))
+    first, second = rows % 7 == 0, rows % 7 == 3
+    return (
+        _Fold(predictor, pairs, scores, rows[~first], rows[first]),
+        _Fold(predictor, pairs, scores[::-1] * 0.5, rows[~second], rows[second]),
+    )
+
+
+def _unseen_fold(predictor: Predictor, pairs: Pairs, scores: Floats) -> _Fold:
+    held = np.isin(pairs.source, HELD_OUT) | np.isin(pairs.target, HELD_OUT)
+    return _Fold(predictor, pairs, scores, np.flatnonzero(~held), np.flatnonzero(held))
+
+
+def repeat_predictor(pairs: Pairs, scores: Floats, predictor: Predictor) -> Floats:
+    """The trace of `try_predictor`, without the folds that came before it there."""
+    folds = (_folds(predictor, pairs, scores)[1], _unseen_fold(predictor, pairs, scores))
+    return np.hstack([fold.predicted() for fold in folds])
+
+
+def try_predictor(pairs: Pairs, scores: Floats, predictor: Predictor) -> Findings:
+    fold, other = _folds(predictor, pairs, scores)
+    before = _shared_state(predictor)
+    first = attempt(fold.predicted)
+    if first.error:
+        return Findings({fault_of(first.error): str(first.error)})
+    findings = Findings()
+
+    def look(fault: str, observe: Callable[[], object]) -> None:
+        seen = attempt(observe)
+        if seen.error or seen.value:
+            findings.faults[fault] = str(seen.error or seen.value)
+
+    def look_at_rows(fold: _Fold, expected: Floats) -> None:
+        look("depends on other test rows", lambda: _alone(fold, expected))
+        look("depends on row order", lambda: _reordered(fold, expected))
+
+    again, between, later = fold.predicted(), other.predicted(), fold.predicted()
+    findings.shared = ", ".join(n for n, key in _shared_state(predictor).items() if before.get(n) != key)
+    if gap := difference(first.value, again):
+        findings.faults |= unrepeatable(findings, f"the same fold, fitted twice with one seed, {gap}")
+    elif gap := difference(first.value, later):
+        findings.faults["keeps state between folds"] = f"the same fold, fitted after another, {gap}"
+    else:
+        look_at_rows(fold, first.value)
+        look("cannot be pickled", lambda: _pickled(fold, first.value))
+    look("changes its input", lambda: _changed_input(fold))
+    # Unseen languages often take a path of their own through a predictor, and the boards rest on that one.
+    unseen = _unseen_fold(predictor, pairs, scores)
+    new = attempt(unseen.predicted)
+    if new.error:
+        findings.faults["fails on unseen languages"] = str(new.error)
+    elif not findings.faults:
+        findings.trace = np.hstack([between, new.value])
+        if gap := difference(new.value, unseen.predicted()):
+            findings.faults |= unrepeatable(findings, f"a fold with unseen languages, fitted twice, {gap}")
+        else:
+            look_at_rows(unseen, new.value)
+    if pairs.features:
+        gaps = _Fold(predictor, with_gaps(pairs, HELD_OUT), scores, fold.train, fold.test)
+        look("fails on missing features", lambda: gaps.predicted() is None)
+    return findings
+
+
+def difference(expected: Floats, found: Floats) -> str:
+    """Empty if they agree but for rounding, which may be that of float32."""
+    gap = float(np.abs(expected - found).max())
+    allowed = 1e-4 * np.ptp(expected) + 1e-6 * np.abs(expected).max()
+    return f"gave predictions that differ by up to {gap:.3g}" if gap > allowed else ""
+
+
+def unrepeatable(findings: Findings, seen: str) -> dict[str, str]:
+    if findings.shared:
+        return {"keeps state between folds": f"{seen}, and `fit` or `predict` changed {findings.shared}"}
+    return {"not deterministic": seen}
+
+
+def _shared_state(predictor: Predictor) -> dict[str, object]:
+    """Digests of the plain variables of its class and its module."""
+    kind = type(predictor)
+    module = sys.modules.get(kind.__module__)
+    # A plugin file reaches a worker without its module, but its functions keep their globals.
+    variables = {**getattr(module, "__dict__", {}), **getattr(kind.fit, "__globals__", {}), **vars(kind)}
+    return {
+        name: attempt(lambda value=value: digest(value)).value  # type: ignore[misc]
+        for name, value in variables.items()
+        if isinstance(value, dict | list | set | int | float | np.ndarray) and not name.startswith("__")
+    }
+
+
+def _alone(fold: _Fold, expected: Floats) -> str:
+    fitted, pairs = fold.fitted()
+    for rows in (slice(5), slice(1)):  # from the start, so that each row keeps its position
+        alone = expected.copy()
+        alone[:, rows] = predict(fitted, pairs[fold.test[rows]])
+        if gap := difference(expected, alone):
+            return f"asking for fewer pairs {gap}"
+    return ""
+
+
+def _reordered(fold: _Fold, expected: Floats) -> str:
+    fitted, pairs = fold.fitted()
+    if gap := difference(expected, predict(fitted, pairs[fold.test[::-1]])[:, ::-1]):
+        return f"the test pairs in reverse {gap}"
+    # A seeded predictor may sample training rows by position, as a forest does.
+    if "random_state" not in fold.predictor.get_params():
+        gap = difference(expected, fold.predicted(slice(None, None, -1)))
+    return gap and f"the training pairs in reverse {gap}"
+
+
+def _pickled(fold: _Fold, expected: Floats) -> str:
+    fitted, pairs = fold.fitted()
+    gap = difference(expected, predict(pickle.loads(pack(fitted)), pairs[fold.test]))
+    return gap and f"a fitted copy {gap}"
+
+
+def _changed_input(fold: _Fold) -> str:
+    def contents(train: Pairs, test: Pairs, scores: Floats) -> dict[str, str]:
+        both = (train, test)
+        return {
+            "scores": digest(scores),
+            "pairs.source or pairs.target": digest([(each.source, each.target) for each in both]),
+            "pairs.features": digest([(f.languages, f.pairs) for p in both for f in p.features.values()]),
+            "pairs.frame": digest([(list(p.frame), p.frame.to_numpy(np.float32)) for p in both]),
+        }
+
+    pairs = copy.deepcopy(fold.pairs)
+    train, test, scores = pairs[fold.train], pairs[fold.test], fold.scores[fold.train]
+    before = contents(train, test, scores)
+    predict(fit(fold.predictor, train, scores, SEED), test)
+    changed = [name for name, key in contents(train, test, scores).items() if key != before[name]]
+    return f"`fit` or `predict` changed {' and '.join(changed)}" if changed else ""

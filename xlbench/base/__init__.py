@@ -1,0 +1,1 @@
+"""What every layer uses: errors, notes, wording, files, downloads and hashing."""

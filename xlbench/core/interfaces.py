@@ -1,0 +1,143 @@
+"""What plugins implement. This module imports nothing heavy, so registering stays quick."""
+
+from __future__ import annotations
+
+import copy
+import functools
+import inspect
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from ..base.arrays import Floats, Ints, Mask
+    from ..languages import Language
+    from .features import Features
+    from .matrix import Matrix
+    from .pairs import Pairs
+
+
+class Component(ABC):  # noqa: B024
+    """Anything that a plugin registers. As in scikit-learn, constructors only keep their settings."""
+
+    name: str = ""
+    _defined_at = 0  # lets the cache tell that a source file is newer than the class in memory
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._defined_at = time.time_ns()
+
+    @property
+    def description(self) -> str:
+        return (type(self).__doc__ or "").strip().split("\n")[0]
+
+    def fingerprint(self) -> object:
+        """Whatever results depend on besides code and settings, such as a folder's content."""
+        return None
+
+    def content_key(self) -> object:
+        """What the cache knows it by."""
+        from ..base.sourcecode import data_files_named
+
+        return [type(self), vars(self), self.fingerprint(), data_files_named(vars(self).values())]
+
+    def get_params(self, deep: bool = False) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _settings(type(self).__init__) if hasattr(self, name)}
+
+    def set_params(self, **params: Any) -> Self:
+        from ..base.errors import unknown_name
+
+        known = self.get_params()
+        for name, value in params.items():
+            if name not in known:
+                raise unknown_name(f"parameter of {self.name}", name, known)
+            setattr(self, name, value)
+        return self
+
+
+@functools.cache
+def _settings(constructor: Callable[..., None]) -> list[str]:
+    _, *parameters = inspect.signature(constructor).parameters.values()
+    return [p.name for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+
+
+AnyComponent = TypeVar("AnyComponent", bound=Component)
+
+
+def clone(component: AnyComponent, **params: Any) -> AnyComponent:
+    """A fresh copy of an unfitted component, with `params` changed."""
+    return copy.deepcopy(component).set_params(**params)
+
+
+class MatrixSource(Component):
+    """A measured transfer matrix."""
+
+    @abstractmethod
+    def load(self) -> Matrix: ...
+
+    def fetch(self) -> None:
+        """Download what `load` needs, for later use without a network."""
+
+
+class FeatureProvider(Component):
+    """Facts about languages or pairs. It never sees scores."""
+
+    @abstractmethod
+    def compute(self, languages: Sequence[Language]) -> Features:
+        """Tables in the order of `languages`. Raise `Unavailable` if the data cannot be had."""
+
+    def fetch(self) -> None:
+        """Download what `compute` may need, for later use without a network."""
+
+
+class Predictor(Component):
+    """Predicts scores from features.
+
+    A `random_state` setting that is None receives the fold's seed. Add `predict_interval(pairs, level)`,
+    returning (low, high), to be scored on intervals too.
+    """
+
+    features: Sequence[str] = ()  # "provider", or "provider:pattern" for some of its columns
+    ranks_only = False  # predictions order a target's sources but are not scores
+    default = True  # runs when no method is named
+    control = False  # uses no features; boards set it apart
+    citation = ""
+
+    @abstractmethod
+    def fit(self, pairs: Pairs, scores: Floats) -> Self: ...
+
+    @abstractmethod
+    def predict(self, pairs: Pairs) -> Floats: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Fold:
+    """Training and test pairs, as masks or positions.
+
+    `held_out` gives the languages that the fold is about, as positions in `pairs.languages`. By default
+    they are those that occur in test pairs and in no training pair.
+    """
+
+    name: str
+    train: Mask | Ints
+    test: Mask | Ints
+    held_out: Ints | None = None
+
+
+class Protocol(Component):
+    """A way to split pairs into folds."""
+
+    views: Sequence[str] = ("all", "new-source", "new-target", "both-new")
+    ranking_metrics = True  # regret, ndcg@3 and spearman
+    macro_metrics = False  # macro-pearson and macro-skill, over folds
+
+    @abstractmethod
+    def folds(self, pairs: Pairs, rng: np.random.Generator) -> Iterable[Fold]: ...
+
+    def variant(self, name: str) -> Self | None:
+        """The member of this protocol's family called `name`, such as `leave-7`, if there is one."""
+        return None

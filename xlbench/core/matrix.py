@@ -1,0 +1,160 @@
+"""A measured transfer matrix."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from ..base.arrays import Floats, Ints
+from ..base.errors import InputError
+from ..base.hashing import digest
+from ..base.provenance import DataSource
+from ..languages import Language, resolve_all
+from .features import Features
+from .pairs import Pairs
+
+
+@dataclass(frozen=True)
+class MatrixInfo:
+    """What was measured, and how to read it."""
+
+    description: str = ""
+    task: str = ""
+    model: str = ""
+    metric: str = "score"
+    higher_is_better: bool = True
+    transform: Literal["none", "log"] = "none"
+    ranks_only: bool = False  # the cells are ranks within each target, so only ranking metrics apply
+    license: str = ""
+    citation: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Matrix:
+    """Measured off-diagonal cells. Build one with `from_pairs`.
+
+    Languages are sorted by Glottocode and cells by source, then target, so that nothing downstream can
+    depend on the order of a file. `values` are as measured; `scores` are what predictors see.
+    """
+
+    name: str
+    languages: tuple[Language, ...]
+    source: Ints
+    target: Ints
+    values: Floats
+    info: MatrixInfo = field(default_factory=MatrixInfo)
+    features: Features = field(default_factory=Features)  # its own columns: the provider `matrix`
+    notes: Sequence[str] = ()  # what the reader did, for the user
+    sources: Sequence[DataSource] = ()
+    # The labels that its file has as sources and as targets, with or without a score.
+    listed: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
+
+    @classmethod
+    def from_pairs(
+        cls,
+        name: str,
+        source: Sequence[str],
+        target: Sequence[str],
+        values: ArrayLike,
+        info: MatrixInfo | None = None,
+        languages: Mapping[str, Language] | None = None,
+    ) -> "Matrix":
+        """From labels and a value for each pair; gaps (NaN) and the diagonal are dropped.
+
+        `languages` gives each label's identity; by default labels are resolved. Languages without a
+        measured cell stay in the matrix, so that their cells can be predicted.
+        """
+        if languages is None:
+            labels = sorted({*source, *target})
+            languages = dict(zip(labels, resolve_all(labels), strict=True))
+        labelled = (replace(language, label=label) for label, language in languages.items())
+        ordered = tuple(sorted(labelled, key=lambda language: language.sort_key))
+        index = pd.Index([language.label for language in ordered])
+        rows, columns = index.get_indexer(pd.Index(source)), index.get_indexer(pd.Index(target))
+        if (rows < 0).any() or (columns < 0).any():
+            lacking = sorted(map(str, {*source, *target} - set(languages)))
+            raise InputError(f"{name}: `languages` lacks {', '.join(lacking)}.")
+        measured = np.asarray(values, float)
+        if not rows.shape == columns.shape == measured.shape:
+            raise InputError(f"{name}: source, target and values must be lists of one length.")
+        keep = np.flatnonzero((rows != columns) & ~np.isnan(measured))
+        keep = keep[np.lexsort((columns[keep], rows[keep]))]
+        matrix = cls(name, ordered, rows[keep], columns[keep], measured[keep], info or MatrixInfo())
+        matrix._validate()
+        as_source, as_target = (frozenset(index[pd.unique(end)]) for end in (rows, columns))
+        return replace(matrix, listed=(as_source, as_target))
+
+    def _validate(self) -> None:
+        repeated = np.append((np.diff(self.source) == 0) & (np.diff(self.target) == 0), False)
+        problems = {
+            "appears more than once": repeated[: len(self)],
+            "is infinite": np.isinf(self.values),
+            "is not positive, so it has no logarithm; use --transform none": (self.values <= 0)
+            & (self.info.transform == "log"),
+        }
+        for problem, cells in problems.items():
+            if cells.any():
+                first = self.to_frame().iloc[int(cells.argmax())]
+                raise InputError(f"{self.name}: the score of {first.source} -> {first.target} {problem}.")
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    @property
+    def labels(self) -> list[str]:
+        return [language.label for language in self.languages]
+
+    @property
+    def pairs(self) -> Pairs:
+        return Pairs(self.languages, self.source, self.target)
+
+    @property
+    def scores(self) -> Floats:
+        """The values after the transform, with higher always better."""
+        transformed = np.log(self.values) if self.info.transform == "log" else self.values
+        return transformed.copy() if self.info.higher_is_better else -transformed
+
+    def to_units(self, scores: Floats) -> Floats:
+        """The inverse of `scores`: back to the matrix's own units."""
+        signed = scores if self.info.higher_is_better else -scores
+        return np.exp(signed) if self.info.transform == "log" else signed
+
+    @property
+    def digest(self) -> str:
+        """Of the measurements and whom they are about; the same on every machine."""
+        identities = [
+            (language.glottocode, language.iso639_3, language.script) for language in self.languages
+        ]
+        cells = [self.source.astype("<i8"), self.target.astype("<i8"), self.values.astype("<f4")]
+        return digest(identities, cells, self.info.higher_is_better, self.info.transform)
+
+    def restrict(self, labels: Sequence[str]) -> "Matrix":
+        """The cells among some of the languages."""
+        kept = np.isin(self.labels, labels)
+        position = np.cumsum(kept) - 1
+        cells = kept[self.source] & kept[self.target]
+        return replace(
+            self,
+            languages=tuple(self.languages[i] for i in np.flatnonzero(kept)),
+            source=position[self.source[cells]],
+            target=position[self.target[cells]],
+            values=self.values[cells],
+            features=self.features.take(np.flatnonzero(kept)),
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """A row a measured pair, with labels and scores as the file has them."""
+        labels = np.array(self.labels, object)
+        glottocodes = np.array([language.glottocode for language in self.languages], object)
+        return pd.DataFrame(
+            {
+                "source": labels[self.source],
+                "target": labels[self.target],
+                "score": self.values,
+                "source_glottocode": glottocodes[self.source],
+                "target_glottocode": glottocodes[self.target],
+            }
+        )

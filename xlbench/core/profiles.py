@@ -1,0 +1,72 @@
+"""Categorical features as 0/1 columns: the M and delta of the design [M_s, M_t, delta]."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Bits, Floats, Ints
+from .features import Features
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles:
+    """Every language's categorical features.
+
+    features: their names, as `provider:column`.
+    columns: `provider:column=code` for each code met; features in order, codes sorted as text.
+    column_feature: for each column, the position of its feature.
+    onehot: M, languages x columns. Missing is all zeros.
+    states: languages x features; equal where two languages have the same set of codes, 0 where missing.
+    """
+
+    features: tuple[str, ...]
+    columns: tuple[str, ...]
+    column_feature: Ints
+    onehot: Bits
+    states: Ints
+
+    @classmethod
+    def encode(cls, tables: Mapping[str, Features], n_languages: int) -> "Profiles":
+        categorical = {
+            f"{provider}:{name}": column
+            for provider, table in tables.items()
+            for name, column in table.languages.items()
+            if not pd.api.types.is_numeric_dtype(column)
+        }
+        columns: list[str] = []
+        column_feature: list[int] = []
+        onehot = []
+        states = np.zeros((n_languages, len(categorical)), np.int32)
+        for position, (name, column) in enumerate(categorical.items()):
+            cells = [
+                () if missing else tuple(sorted(set(str(cell).split("|"))))
+                for cell, missing in zip(column.tolist(), pd.isna(column.to_numpy()), strict=True)
+            ]
+            state_of = {cell: state for state, cell in enumerate(sorted({(), *cells}))}
+            states[:, position] = [state_of[cell] for cell in cells]
+            for code in sorted({code for cell in state_of for code in cell}):
+                columns.append(f"{name}={code}")
+                column_feature.append(position)
+                onehot.append([code in cell for cell in cells])
+        bits = np.ascontiguousarray(np.array(onehot, np.uint8).reshape(len(columns), n_languages).T)
+        return cls(tuple(categorical), tuple(columns), np.array(column_feature, np.intp), bits, states)
+
+    def design(self, source: Ints, target: Ints) -> Bits:
+        """[M_s, M_t, delta], a row a pair. Delta is 1 where the two sets of codes differ."""
+        differs = (self.states[source] != self.states[target]).view(np.uint8)
+        return np.hstack([self.onehot[source], self.onehot[target], differs])
+
+    def similarity(self) -> Floats:
+        """Among the features that two languages both have, the share whose codes intersect; NaN if none."""
+        known = (self.states > 0).astype(np.float32)
+        onehot = self.onehot.astype(np.float32)
+        agreeing = onehot @ onehot.T
+        # A feature on which two languages share several codes must still count once.
+        for feature in range(len(self.features)):
+            block = onehot[:, self.column_feature == feature]
+            several = np.flatnonzero(block.sum(axis=1) > 1)
+            agreeing[np.ix_(several, several)] -= np.maximum(block[several] @ block[several].T - 1, 0)
+        with np.errstate(invalid="ignore"):
+            return np.asarray(agreeing.astype(float) / (known @ known.T))

@@ -1,0 +1,80 @@
+"""The leaderboard in Markdown, for those who browse the repository."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import pandas as pd
+
+from ..report.board import Board, make_boards, select
+from ..report.tables import escape_markdown, to_markdown
+from ..report.web import glossary
+from ..report.web.boards import rounded
+from ..report.web.content import Contest
+
+INTRODUCTION = """# xlbench leaderboard
+
+How well can cheap features predict transfer between languages that a method has not seen?
+[index.html](index.html), opened in a browser, has every matrix, protocol, view and metric.
+`xlbench submit METHOD` adds a file to [entries/](entries/), and `xlbench verify` re-runs the entries."""
+LEGEND = "`=` marks a tie with the best. A ranker has no skill: compare it by regret."
+
+
+def render_readme(contests: Mapping[str, Contest], stale: Sequence[Mapping[str, str]]) -> str:
+    parts = [INTRODUCTION]
+    for name, contest in contests.items():
+        parts += _benchmark(name, contest)
+    if contests:
+        terms = {name: glossary.METRICS[name] for name in ("skill", "within-skill", "pearson", "regret")}
+        explained = (f"- **{term}**: {text}" for term, text in (terms | glossary.TERMS).items())
+        parts += ["## Methods", to_markdown(_methods(contests)), "## Terms", "\n".join(explained)]
+    else:
+        parts.append("There are no current entries.")
+    if stale:
+        parts += ["## Stale entries", glossary.STALE, to_markdown(pd.DataFrame(stale))]
+    return "\n\n".join(part.strip("\n") for part in parts) + "\n"
+
+
+def _benchmark(name: str, contest: Contest) -> Iterator[str]:
+    scores = contest.scores.assign(
+        **{column: contest.scores[column].map(rounded).astype(float) for column in ("value", "low", "high")}
+    )
+    (board,) = make_boards(scores[scores["matrix"] == name])
+    yield f"## {escape_markdown(name)}"
+    yield escape_markdown(contest.matrices[name].description)
+    yield escape_markdown(f"Ranked by {board.metric} under {board.protocol}, view {board.view}. ") + LEGEND
+    table = _table(board)
+    yield to_markdown(table)
+    if contest.suite:
+        by_matrix = select(scores[scores["matrix"] != name], board.metric, board.view)
+        by_matrix = by_matrix.drop_duplicates(["matrix", "method"])
+        wide = by_matrix.pivot_table("value", "method", "matrix", sort=False)
+        yield f"### {board.metric.capitalize()} on each matrix of {escape_markdown(name)}"
+        yield to_markdown(wide.reindex(board.rows.index).dropna(how="all").reset_index())
+
+
+def _table(board: Board) -> pd.DataFrame:
+    rows = board.rows.sort_values("rank", kind="stable")
+    tied = rows["tied"].fillna(False) & (rows["tied"].sum() > 1)
+    first = {
+        "#": [
+            "" if pd.isna(rank) else f"{rank}{'=' if tie else ''}"
+            for rank, tie in zip(rows["rank"], tied, strict=True)
+        ],
+        "method": [f"{name}{' (control)' if control else ''}" for name, control in rows["control"].items()],
+        board.metric: rows[board.metric],
+        "95% interval": [
+            "" if pd.isna(low) else f"{low:.3f} to {high:.3f}"
+            for low, high in zip(rows["low"], rows["high"], strict=True)
+        ],
+    }
+    beside = rows.drop(columns=["control", "rank", "tied", board.metric, "low", "high"])
+    titles = {other: f"{other} {board.metric}" for other in board.other_protocols}
+    return pd.DataFrame(first, index=rows.index).join(beside.rename(columns=titles))
+
+
+def _methods(contests: Mapping[str, Contest]) -> pd.DataFrame:
+    rows = {
+        (name, about.description, about.facts["author"], about.citation)
+        for contest in contests.values()
+        for name, about in contest.methods.items()
+    }
+    return pd.DataFrame(sorted(rows), columns=["method", "what it is", "submitted by", "cite"])

@@ -1,0 +1,76 @@
+"""`xlbench inspect`: what was read, how its labels resolved, and what the providers know about them."""
+
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+
+from ..base.errors import InputError, MethodFailed, Unavailable
+from ..core.matrix import Matrix
+from .session import Harness, MatrixLike, Setup
+
+
+def inspect(
+    matrix: MatrixLike | None = None, reading: dict[str, Any] | None = None, **setup: Unpack[Setup]
+) -> pd.DataFrame:
+    """A row for each measured pair, with labels and scores as the file has them."""
+    return Harness(**setup).matrix(matrix, reading).to_frame()
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    """languages: how each label resolved, and the share of each provider's features known for it.
+    providers: each one's coverage, fallbacks and notes, or why it is unavailable.
+    """
+
+    matrix: Matrix
+    gaps: int  # unmeasured pairs of a source and a target
+    source_variance: float
+    target_variance: float
+    languages: pd.DataFrame
+    providers: pd.DataFrame
+
+
+def overview(
+    matrix: MatrixLike | None = None, reading: dict[str, Any] | None = None, **setup: Unpack[Setup]
+) -> Overview:
+    harness = Harness(**setup)
+    loaded = harness.matrix(matrix, reading)
+    n = len(loaded.languages)
+    as_source, as_target = np.bincount(loaded.source, minlength=n), np.bincount(loaded.target, minlength=n)
+    facts = ("label", "name", "glottocode", "iso639_3", "script", "family")
+    languages = pd.DataFrame({fact: [getattr(each, fact) for each in loaded.languages] for fact in facts})
+    languages = languages.assign(as_source=as_source, as_target=as_target)
+    names = list(harness.catalog.providers)
+    harness.features.prepare([(loaded, names, {})])
+    providers: list[dict[str, Any]] = []
+    for name in names:
+        try:
+            table = harness.features.table(loaded, name)
+        except (InputError, MethodFailed, Unavailable) as error:
+            providers.append({"provider": name, "notes": [str(error).removeprefix(f"{name}: ")]})
+            continue
+        coverage = table.coverage()
+        languages[name] = coverage if len(coverage) else 0.0
+        known = languages[name] > 0
+        providers.append(
+            {"provider": name, "languages": int(known.sum()), "coverage": languages[name].mean()}
+            | {
+                "lacks": list(languages["label"][~known]),
+                "fallbacks": dict(table.fallbacks),
+                "notes": list(table.notes),
+            }
+        )
+    sources, targets = as_source > 0, as_target > 0
+    gaps = int(sources.sum() * targets.sum() - (sources & targets).sum()) - len(loaded)
+    return Overview(loaded, gaps, *variance_shares(loaded), languages, pd.DataFrame(providers))
+
+
+def variance_shares(matrix: Matrix) -> tuple[float, float]:
+    """The share of the scores' variance that per-source means explain, and that per-target means do."""
+    scores = pd.Series(matrix.scores)
+    if not scores.var() > 0:
+        return np.nan, np.nan
+    source, target = (scores.groupby(ends).transform("mean").var() for ends in (matrix.source, matrix.target))
+    return source / scores.var(), target / scores.var()

@@ -1,0 +1,174 @@
+"""Everything that a run produced, as tables and as a folder."""
+
+import importlib.metadata
+import json
+import platform
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..base.errors import InputError
+from ..base.folder import OutputFolder
+from ..base.provenance import public
+from ..base.sourcecode import source_hash
+from ..catalog.methods import Method
+from ..languages import language_table_source
+from ..report.tables import to_csv, to_large_csv
+from ..scoring.metrics import METRICS
+from ..scoring.splits import Split
+from ..scoring.table import Record, score_table
+from .outcomes import Outcome
+from .providers import Options, patterns_by_provider
+
+FORMAT_VERSION = 1
+TABLES = ("scores", "predictions", "groups")
+FILES = (*(f"{table}.csv" for table in TABLES), "provenance.json", "index.html")
+LIBRARIES = ("xlbench", "numpy", "scipy", "pandas", "scikit-learn", "numba", "lightgbm", "tokenizers")
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """`outcomes` have the predictions, `records` the per-language sums behind the scores."""
+
+    outcomes: Sequence[Outcome]
+    records: Sequence[Record]
+    seed: int
+    suite: str | None = None
+    complete: bool = True  # no method failed, and nothing that was asked for by name was unavailable
+    provider_settings: Options = field(default_factory=dict)  # the user's, from --set and --corpus
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """A row for each matrix, protocol, view, metric and method."""
+        return score_table(self.records, self.suite)
+
+    @cached_property
+    def predictions(self) -> pd.DataFrame:
+        return pd.concat(self._predictions_in_parts(), ignore_index=True)
+
+    def _predictions_in_parts(self) -> Iterable[pd.DataFrame]:
+        """A suite's millions of rows need not be in memory at once to be saved."""
+        finished = [outcome for outcome in self.outcomes if outcome.status == "ok"]
+        return map(Outcome.to_frame, finished) if finished else [pd.DataFrame(columns=["matrix", "method"])]
+
+    @cached_property
+    def splits(self) -> dict[tuple[str, str], Split]:
+        """By matrix and protocol."""
+        return {(each.matrix.name, each.split.protocol.name): each.split for each in self.outcomes}
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        """Under `loso` and `lofo`: each held-out group's scores and training size."""
+        rows = []
+        for record in self.records:
+            if record.tally and record.tally.groups:
+                for group, sizes in self.splits[record.matrix, record.protocol].sizes.items():
+                    sums = {name: np.asarray(each.sum()) for name, each in record.tally.groups[group].items()}
+                    scores = [float(METRICS[metric](sums)) for metric in ("pearson", "skill")]
+                    rows.append([record.matrix, record.method, record.protocol, group, *sizes, *scores])
+        what = ["matrix", "method", "protocol", "group"]
+        return pd.DataFrame(
+            rows, columns=[*what, "languages", "train_pairs", "test_pairs", "pearson", "skill"]
+        )
+
+    @cached_property
+    def provenance(self) -> dict[str, Any]:
+        """What the scores rest on: data releases and hashes, code, settings, folds and library versions."""
+        matrices: dict[str, Any] = {}
+        methods: dict[str, Any] = {}
+        for outcome in self.outcomes:
+            matrix, method, split = outcome.matrix, outcome.method, outcome.split
+            if matrix.name not in matrices:
+                about = {"sha256": matrix.digest, "pairs": len(matrix), **asdict(matrix.info)}
+                matrices[matrix.name] = about | {"data": list(map(asdict, matrix.sources)), "protocols": {}}
+            folds = {
+                "params": public(split.protocol.get_params()),
+                "folds": len(split.folds),
+                "skipped": split.skipped,
+            }
+            matrices[matrix.name]["protocols"][split.protocol.name] = folds
+            if method.name not in methods:
+                methods[method.name] = {
+                    "predictor": method.predictor.name,
+                    "params": public(method.predictor.get_params()),
+                    "features": method.features,
+                    "options": public(self._options(method)),
+                    "code_sha256": source_hash(type(method.base_predictor)),
+                    "citation": method.citation,
+                    "data": [],
+                    "cpu_seconds": 0.0,
+                }
+            about = methods[method.name]
+            about["data"] += [data for data in map(asdict, outcome.sources) if data not in about["data"]]
+            about["cpu_seconds"] = round(about["cpu_seconds"] + outcome.seconds, 3)
+        return {
+            "version": FORMAT_VERSION,
+            "seed": self.seed,
+            "suite": self.suite,
+            "libraries": library_versions(),
+            "languages": asdict(language_table_source()),
+            "matrices": matrices,
+            "methods": methods,
+        }
+
+    def _options(self, method: Method) -> Options:
+        """The settings of its providers: its own, and the user's over them."""
+        merged = {
+            name: {**method.options.get(name, {}), **self.provider_settings.get(name, {})}
+            for name in patterns_by_provider(method.features)
+        }
+        return {name: options for name, options in merged.items() if options}
+
+    def save(self, folder: str | Path) -> None:
+        """Write the tables and the provenance, which `load_results` reads back, and the web page."""
+        from .run_page import run_page
+
+        files: dict[str, str | bytes] = {"predictions.csv": to_large_csv(self._predictions_in_parts())}
+        files |= {"scores.csv": to_csv(self.scores), "groups.csv": to_csv(self.groups)}
+        files["provenance.json"] = json.dumps(self.provenance, indent=1) + "\n"
+        files["index.html"] = run_page(self)
+        OutputFolder(folder).write(files)
+
+
+def library_versions() -> dict[str, str]:
+    return {"python": platform.python_version()} | {
+        name: importlib.metadata.version(name) for name in LIBRARIES
+    }
+
+
+def load_results(folder: str | Path) -> dict[str, Any]:
+    """What `--out` saved: `scores`, `predictions` and `groups` as DataFrames, and `provenance`."""
+    folder = Path(folder)
+    try:
+        saved: dict[str, Any] = {"provenance": json.loads((folder / "provenance.json").read_bytes())}
+        if (version := saved["provenance"]["version"]) != FORMAT_VERSION:
+            raise InputError(
+                f"{folder} has format version {version}; this xlbench reads {FORMAT_VERSION}. Upgrade it."
+            )
+        text = dict.fromkeys(
+            ["matrix", "method", "protocol", "fold", "group", "source", "target", "reason"], "str"
+        )
+        for name in TABLES:
+            # Only an empty cell is missing: `nan` is Min Nan.
+            table = pd.read_csv(
+                folder / f"{name}.csv",
+                dtype={
+                    **text,
+                    **dict.fromkeys(["weight", "score", "predicted"], "float"),
+                    "rank": "Int64",
+                    "tied": "boolean",
+                },
+                keep_default_na=False,
+                na_values=[""],
+            )
+            saved[name] = table.assign(**{c: table[c].str.removeprefix("'") for c in text if c in table})
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{folder} does not hold whole xlbench results: {error}") from error
+    return saved

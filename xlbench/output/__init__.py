@@ -1,1 +1,0 @@
-"""Tables as text, and folders of result files."""

@@ -1,0 +1,147 @@
+"""The score table as boards for people: one for each matrix, a row a method."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from textwrap import wrap
+
+import pandas as pd
+
+from ..base.errors import InputError, unknown_name
+from ..scoring.metrics import MACRO_METRICS, METRICS, RANKING_METRICS, RANKING_VIEW, VIEWS, better
+from .tables import align, printable
+
+WIDTH = 100
+BESIDE = ("skill", "pearson", "within-skill", "regret")
+_RANKABLE = [metric for metric in (*METRICS, *MACRO_METRICS) if better(metric)]
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """`rows` is indexed by method, best first: rank, tied, control, `metric`, low, high, other scores."""
+
+    matrix: str
+    protocol: str
+    view: str
+    metric: str
+    rows: pd.DataFrame
+    other_protocols: Sequence[str]
+    problems: pd.DataFrame  # method, protocol, status and reason
+
+
+def check_board_options(rank_by: str, view: str) -> None:
+    if rank_by not in _RANKABLE:
+        raise unknown_name("metric to rank by", rank_by, _RANKABLE)
+    if view not in VIEWS:
+        raise unknown_name("view", view, VIEWS)
+
+
+def make_boards(scores: pd.DataFrame, rank_by: str = "skill", view: str = "all") -> Iterator[Board]:
+    """Ranked under each matrix's first protocol that has the metric; the other protocols stand beside it."""
+    for matrix, table in scores.groupby("matrix", sort=False):
+        ok = table[table["status"] == "ok"]
+        ranks_only = len(ok) and ok["metric"].isin(RANKING_METRICS).all()
+        metric = "regret" if rank_by == "skill" and ranks_only else rank_by
+        ranked = select(ok, metric, view)
+        if len(ok) and not len(ranked):
+            usable = [name for name in _RANKABLE if len(select(ok, name, view))]
+            remedy = f"--rank-by takes {', '.join(usable)} here" if usable else "Choose another --view"
+            raise InputError(f"No protocol that ran on {matrix} has {metric} in the view {view}. {remedy}.")
+        protocol, *others = ranked["protocol"].unique() if len(ranked) else table["protocol"].unique()[:1]
+        main = ok[ok["protocol"] == protocol]
+        rows = main.drop_duplicates("method").set_index("method")[["control"]]
+        rows = rows.join(
+            select(main, metric, view).set_index("method")[["rank", "tied", "value", "low", "high"]]
+        )
+        rows = rows.rename(columns={"value": metric})
+        beside = RANKING_METRICS if ranks_only else BESIDE
+        columns = {name: select(main, name, view) for name in beside if name != metric}
+        columns |= {other: ranked[ranked["protocol"] == other] for other in others}
+        for name, column in columns.items():
+            if len(column):
+                rows[name] = column.set_index("method")["value"]
+        rows = rows.sort_values([*(["regret"] if "regret" in rows else []), "method"])
+        rows = rows.sort_values(metric, ascending=better(metric) < 0, kind="stable")
+        problems = table.loc[table["status"] != "ok", ["method", "protocol", "status", "reason"]]
+        shown_view = RANKING_VIEW if metric in RANKING_METRICS else view
+        yield Board(str(matrix), protocol, shown_view, metric, rows, others, problems)
+
+
+def select(scores: pd.DataFrame, metric: str, view: str) -> pd.DataFrame:
+    view = RANKING_VIEW if metric in RANKING_METRICS else "all" if metric in MACRO_METRICS else view
+    return scores[(scores["metric"] == metric) & (scores["view"] == view)]
+
+
+def board_frame(boards: Sequence[Board]) -> pd.DataFrame:
+    """All boards as one table, for papers and READMEs."""
+    frames = []
+    for board in boards:
+        rows = board.rows.drop(columns="control").reset_index()
+        rows = rows.rename(columns={other: f"{other} {board.metric}" for other in board.other_protocols})
+        missing = board.problems[~board.problems["method"].isin(rows["method"])].drop_duplicates("method")
+        if len(missing):
+            rows = pd.concat([rows.assign(status="ok"), missing[["method", "status"]]])
+        frames.append(rows.assign(matrix=board.matrix, protocol=board.protocol))
+    frame = pd.concat(frames, ignore_index=True)
+    first = ["matrix", "protocol", "rank", "method"]
+    return frame[first + [name for name in frame.columns if name not in first]]
+
+
+def board_text(board: Board, title: str | None = None) -> list[str]:
+    """Lines of at most 100 columns."""
+    lines = [
+        f"{printable(title or board.matrix)}: {board.metric} under {board.protocol}, view {board.view}",
+        "",
+    ]
+    if len(board.rows):
+        columns = _columns(board)
+        while len(columns) > 4 and max(map(len, _aligned(columns))) > WIDTH:
+            columns.popitem()
+        lines += _aligned(columns)
+        others = [other for other in board.other_protocols if other in columns]
+        legend = "= tied with the best   * control" + (
+            f"   {', '.join(others)}: {board.metric}" if others else ""
+        )
+        lines += ["", legend]
+    for (status, reason), group in board.problems.groupby(["status", "reason"], sort=False):
+        names = ", ".join(group["method"].unique())
+        if group["method"].isin(board.rows.index).any() or (status == "failed" and len(group) == 1):
+            names += f" under {', '.join(group['protocol'].unique())}"
+        lines += ["", *_wrap(f"{status}: {names}", ""), *_wrap(str(reason), "  ")]
+    return lines
+
+
+def _wrap(text: str, indent: str) -> list[str]:
+    return wrap(printable(text), WIDTH, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False)
+
+
+def _columns(board: Board) -> dict[str, list[str]]:
+    rows = board.rows
+    marks = zip(rows["rank"], rows["tied"].fillna(False), strict=True)
+    several_tied = rows["tied"].sum() > 1
+    columns = {
+        "#": [
+            "-" if pd.isna(rank) else f"{rank}{'=' if tied and several_tied else ''}" for rank, tied in marks
+        ],
+        "method": [
+            printable(str(name))[:50] + (" *" if control else "") for name, control in rows["control"].items()
+        ],
+        board.metric: [_score(value) for value in rows[board.metric]],
+        "95% interval": [
+            "" if pd.isna(low) else f"[{_score(low, 2):>5}, {_score(high, 2):>5}]"
+            for low, high in zip(rows["low"], rows["high"], strict=True)
+        ],
+    }
+    for name in rows.columns[list(rows.columns).index("high") + 1 :]:
+        columns["within" if name == "within-skill" else name] = [_score(value) for value in rows[name]]
+    return columns
+
+
+def _aligned(columns: dict[str, list[str]]) -> list[str]:
+    rows = [list(columns), *zip(*columns.values(), strict=True)]
+    return align(rows, [name not in ("#", "method") for name in columns])
+
+
+def _score(value: float, decimals: int = 3) -> str:
+    if pd.isna(value):
+        return "-"
+    return f"{value:z.{decimals}f}" if abs(value) < 10 else f"{value:.3g}"

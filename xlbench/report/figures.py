@@ -1,0 +1,62 @@
+"""One style for all figures, and a figure as bytes."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from io import BytesIO
+from typing import TYPE_CHECKING, Any, Literal
+
+from .tables import printable
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+DPI = 200
+INK, MUTED, BLUE, RED = "#1a1a1a", "#6b6b6b", "#0b69a8", "#c0392b"
+STYLE = {
+    "text.parse_math": False,  # a label with dollar signs stays text
+    "pdf.fonttype": 42,  # publishers refuse Type 3 fonts
+    "font.size": 9,
+    "axes.titlesize": 10,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.linewidth": 0.6,
+    "xtick.labelsize": 8,
+    "ytick.labelsize": 8,
+    "legend.fontsize": 8,
+    "legend.frameon": False,
+}
+
+
+def _styled() -> AbstractContextManager[Any]:
+    import matplotlib.style
+
+    return matplotlib.style.context(["default", STYLE])
+
+
+@contextmanager
+def drawing(width: float, height: float, *, layout: bool = True) -> Iterator["Figure"]:
+    """A new figure, sized in inches. Draw inside the block: the style holds there, and is undone after."""
+    from matplotlib.figure import Figure
+
+    with _styled():
+        yield Figure(figsize=(width, height), layout="constrained" if layout else None)
+
+
+def figure_bytes(figure: "Figure", format: Literal["png", "pdf"]) -> bytes:
+    """The same figure always gives the same bytes."""
+    buffer = BytesIO()
+    undated = {"CreationDate": None} if format == "pdf" else None
+    with _styled():
+        figure.savefig(buffer, format=format, dpi=DPI, bbox_inches="tight", pad_inches=0.06, metadata=undated)
+    return buffer.getvalue()
+
+
+def legible(text: str, otherwise: str | None = None, limit: int = 80) -> str:
+    """Text for a figure: one line of bounded length. Where the font lacks a letter, `otherwise` or "?"."""
+    from matplotlib import font_manager
+
+    font = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
+    drawn = "".join(letter if font.get_char_index(ord(letter)) else "?" for letter in printable(text))
+    if otherwise and drawn != printable(text):
+        return legible(otherwise, limit=limit)
+    return drawn if len(drawn) <= limit else drawn[: limit - 1] + "…"

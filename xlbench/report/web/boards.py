@@ -1,0 +1,130 @@
+"""A contest as the data that the page's scripts draw. They sort and format; every score is computed here."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...scoring.metrics import IN_UNITS, MACRO_METRICS, METRICS, RANKING_METRICS
+from ...scoring.table import Record
+from ...scoring.tally import Tally
+from .content import About, Contest, Key
+
+BY_LANGUAGE = ("skill", "within-skill", "pearson", *RANKING_METRICS)  # all of them would double the page
+
+
+def rounded(value: float, metric: str = "") -> float | None:
+    """The first rounding removes the last bits, which differ between processors, from the second."""
+    if not math.isfinite(value):
+        return None
+    if metric in IN_UNITS:
+        return float(f"{float(f'{value:.10g}'):.4g}")
+    return round(round(float(value), 9), 3) + 0.0
+
+
+def contest_data(contest: Contest) -> dict[str, Any]:
+    """The suite's boards come first. A board's lists have an item for each of its `rows`."""
+    records: dict[Key, list[Record]] = defaultdict(list)
+    for record in contest.records:
+        records[record.matrix, record.protocol].append(record)
+        if contest.suite:
+            records[contest.suite, record.stands_for or record.protocol].append(record)
+    boards = [
+        _board(contest, (str(matrix), str(protocol)), records[str(matrix), str(protocol)], scores)
+        for (matrix, protocol), scores in contest.scores.groupby(["matrix", "protocol"], sort=False)
+    ]
+    return {
+        "suite": contest.suite,
+        "methods": [{"name": name, **asdict(about)} for name, about in sorted(contest.methods.items())],
+        "boards": sorted(boards, key=lambda board: "members" not in board),
+    }
+
+
+def _board(contest: Contest, key: Key, records: Sequence[Record], scores: pd.DataFrame) -> dict[str, Any]:
+    matrix, protocol = key
+    by_method: dict[str, list[Record]] = defaultdict(list)
+    for record in sorted(records, key=lambda record: record.method):
+        by_method[record.method].append(record)
+    problems = scores[scores["status"] != "ok"].set_index("method")
+    board = {
+        "matrix": matrix,
+        "protocol": protocol,
+        "about": asdict(contest.matrices.get(matrix, About())),
+        "holdsOut": contest.protocols.get(protocol, ""),
+        "rows": [_row(contest, own, problems) for own in by_method.values()],
+        "scores": _scores(scores[scores["status"] == "ok"], list(by_method)),
+    }
+    if matrix == contest.suite:
+        return board | {"members": list(dict.fromkeys((r.matrix, r.protocol) for r in records))}
+    tallies = [own[0].tally for own in by_method.values()]
+    return board | {
+        "languages": _by_language(contest, tallies),
+        "groups": _by_group(contest, key, tallies),
+        "heatmaps": contest.heatmaps.get(key),
+    }
+
+
+def _row(contest: Contest, records: Sequence[Record], problems: pd.DataFrame) -> dict[str, Any]:
+    method = records[0].method
+    row: dict[str, Any] = {"method": method, "control": records[0].control, "status": "ok"}
+    if method in problems.index:
+        status, reason = problems.loc[method, ["status", "reason"]]
+        return row | {"status": status, "reason": reason if isinstance(reason, str) else ""}
+    seconds = math.fsum(contest.seconds.get(record, math.nan) for record in records)
+    return row | {"seconds": rounded(seconds)}
+
+
+def _scores(scores: pd.DataFrame, methods: list[str]) -> dict[str, dict[str, list[Any]]]:
+    """By metric and view: [value, low, high, rank, tied], or None for a method without the metric."""
+    table: dict[str, dict[str, list[Any]]] = defaultdict(dict)
+    columns = ["method", "view", "metric", "rank", "tied", "value", "low", "high"]
+    for method, view, metric, rank, tied, *values in scores[columns].itertuples(index=False):
+        if math.isfinite(values[0]):
+            standing = [] if pd.isna(rank) else [int(rank), None if pd.isna(tied) else int(tied)]
+            cells = table[metric].setdefault(view, [None] * len(methods))
+            cells[methods.index(method)] = [*(rounded(value, metric) for value in values), *standing]
+    return table
+
+
+def _by_language(contest: Contest, tallies: Sequence[Tally | None]) -> dict[str, Any] | None:
+    """Scores in hundredths, by metric and view, with a list for each method."""
+    keys = sorted({key for tally in tallies if tally for key in tally.languages})
+    keys.sort(key=lambda key: contest.languages.get(key, key))
+    table: dict[str, dict[str, list[Any]]] = defaultdict(dict)
+    for position, tally in enumerate(tallies):
+        if tally is None:
+            continue
+        alone = (np.array(keys)[:, None] == np.array(tally.languages)).astype(float)
+        for (view, metric), values in Tally(tally.languages, tally.views).metrics(alone).items():
+            if metric in BY_LANGUAGE and view != "paper" and np.isfinite(values).any():
+                hundredths = np.rint(np.round(values * 100, 7)).tolist()
+                cells = table[metric].setdefault(view, [None] * len(tallies))
+                cells[position] = [None if math.isnan(value) else int(value) for value in hundredths]
+    return {"names": [contest.languages.get(key, key) for key in keys], "scores": table} if table else None
+
+
+def _by_group(contest: Contest, key: Key, tallies: Sequence[Tally | None]) -> dict[str, Any] | None:
+    names = sorted({name for tally in tallies if tally for name in tally.groups})
+    if not names:
+        return None
+
+    def score(tally: Tally, name: str, metric: str) -> float | None:
+        sums = {term: np.asarray(each.sum()) for term, each in tally.groups[name].items()}
+        return rounded(float(METRICS[metric](sums)))
+
+    sizes = contest.group_sizes.get(key)
+    return {
+        "names": names,
+        "sizes": [sizes[name] for name in names] if sizes else None,
+        "scores": {
+            metric: [
+                [score(tally, name, metric) for name in names] if tally and tally.groups else None
+                for tally in tallies
+            ]
+            for metric in MACRO_METRICS.values()
+        },
+    }

@@ -1,0 +1,49 @@
+"""Fitting one predictor in one fold. Held-out scores are never an argument to plugin code."""
+
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..base.arrays import Floats
+from ..base.errors import MethodFailed
+from ..core.interfaces import Predictor, clone
+from ..core.pairs import Pairs
+from .splits import SplitFold
+
+INTERVAL_LEVEL = 0.9
+AnyPredictor = TypeVar("AnyPredictor", bound=Predictor)
+
+
+def fit(predictor: AnyPredictor, pairs: Pairs, scores: Floats, seed: int) -> AnyPredictor:
+    """A fitted fresh copy. A `random_state` that is None becomes `seed`."""
+    unseeded = predictor.get_params().get("random_state", 0) is None
+    fresh = clone(predictor, random_state=seed) if unseeded else clone(predictor)
+    fitted = fresh.fit(pairs, scores)
+    return fitted if isinstance(fitted, type(fresh)) else fresh
+
+
+def predict(fitted: Predictor, pairs: Pairs, level: float = INTERVAL_LEVEL) -> Floats:
+    """One row of predictions, then rows of lower and upper bounds if the predictor gives intervals."""
+    rows = [_checked(fitted.predict(pairs), len(pairs), "predict")]
+    if interval := getattr(fitted, "predict_interval", None):
+        low, high = (_checked(bound, len(pairs), "predict_interval") for bound in interval(pairs, level))
+        if (low > high).any():
+            raise MethodFailed("predict_interval returned a lower bound above the upper one")
+        rows += [low, high]
+    return np.array(rows)
+
+
+def predict_fold(predictor: Predictor, pairs: Pairs, scores: Floats, fold: SplitFold) -> Floats:
+    train = fold.train(len(pairs))
+    return predict(fit(predictor, pairs[train], scores[train], fold.seed), pairs[fold.test])
+
+
+def _checked(returned: Any, n_pairs: int, function: str) -> Floats:
+    values = np.asarray(returned, float)
+    if values.shape != (n_pairs,):
+        raise MethodFailed(
+            f"{function} returned the shape {values.shape} for {n_pairs} pairs, not ({n_pairs},)"
+        )
+    if bad := int((~np.isfinite(values)).sum()):
+        raise MethodFailed(f"{function} returned NaN or infinity for {bad} of {n_pairs} pairs")
+    return values

@@ -1,1 +1,0 @@
-"""The web page of a run or of the leaderboard, and the leaderboard's README."""
