@@ -10,6 +10,7 @@ import pandas as pd
 from ..base.errors import InputError
 from ..base.folder import OutputFolder
 from ..base.notes import note
+from ..base.options import option
 from ..base.wording import counted, listed
 from ..core.pairs import Pairs
 from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_for
@@ -69,7 +70,7 @@ def fill(
         )
         _note_caveats(grid)
     else:
-        note(f"Every pair of the {grid.size} grid is measured. --add brings in other languages.")
+        note(f"Every pair of the {grid.size} grid is measured. {option('add')} brings in other languages.")
     labels = np.array(grid.matrix.labels, object)
     table = pd.DataFrame(
         {"source": labels[source], "target": labels[target]}
@@ -90,7 +91,7 @@ def _folder(harness: Harness, matrix: MatrixLike, out: str | Path) -> OutputFold
         read = read.path.parent / Path(read.entry.file).expanduser()
     written = Path(out).expanduser() / TABLE
     if isinstance(read, Path) and written.exists() and written.samefile(read):
-        raise InputError(f"--out would replace the input, {read}. Choose another folder.")
+        raise InputError(f"{option('out')} would replace the input, {read}. Choose another folder.")
     return OutputFolder(out, [TABLE, *FIGURES])
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, Mask
 from ..base.notes import note
+from ..base.options import option
 from ..base.wording import listed
 from ..core.matrix import Matrix
 from .labels import Labels, look_up, note_mappings, split_labels, with_languages
@@ -79,5 +80,8 @@ def wanted_grid(
     if not square and np.isnan(own.values).any():
         for end, mask in (("sources", ~grid.is_target), ("targets", ~grid.is_source)):
             if alone := [label for label in np.array(larger.labels)[mask] if label in matrix.labels]:
-                note(f"Only {end}, as in the file: {listed(alone)}. --square puts all at both ends.")
+                note(
+                    f"Only {end}, as in the file: {listed(alone)}. "
+                    f"{option('square', True)} puts all at both ends."
+                )
     return grid

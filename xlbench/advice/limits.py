@@ -7,6 +7,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.errors import InputError
 from ..base.notes import note
+from ..base.options import option
 from ..core.matrix import Matrix
 from ..reading.vocabulary import ERROR_METRICS, is_perplexity, mentions, words
 
@@ -25,9 +26,11 @@ def limits_of(matrix: Matrix, stated: Limits | None = None) -> Limits:
     if stated is not None:
         low, high = stated
         if not low < high:
-            raise InputError(f"--range {low:g} {high:g} is empty. Give the lower end first.")
+            raise InputError(f"{option('limits', (low, high))} is empty. Give the lower end first.")
         if least < low or most > high:
-            raise InputError(f"--range is {low:g} to {high:g}, but scores run from {least:g} to {most:g}.")
+            raise InputError(
+                f"{option('limits')} is {low:g} to {high:g}, but scores run from {least:g} to {most:g}."
+            )
         return low, high
     if least < 0 or mentions(metric, _RELATIVE):
         return -math.inf, math.inf
@@ -44,5 +47,8 @@ def limits_of(matrix: Matrix, stated: Limits | None = None) -> Limits:
 def within(limits: Limits, values: Floats) -> Floats:
     low, high = limits
     if (values < low).any() or (values > high).any():
-        note(f"Predictions and intervals are kept within {low:g} to {high:g}. --range sets other limits.")
+        note(
+            f"Predictions and intervals are kept within {low:g} to {high:g}. "
+            f"{option('limits')} sets other limits."
+        )
     return np.clip(values, low, high)

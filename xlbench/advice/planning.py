@@ -10,6 +10,7 @@ from ..base.arrays import Floats, Ints
 from ..base.errors import InputError
 from ..base.hashing import seed_from
 from ..base.notes import note
+from ..base.options import option
 from ..base.wording import counted
 from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, Setup, harness_for
@@ -40,7 +41,7 @@ def plan(
     `matrix` may be a list of labels, or a file of them. The other options are those of `fill`.
     """
     if budget < 1:
-        raise InputError("--budget must be at least 1.")
+        raise InputError(f"{option('budget')} must be at least 1.")
     harness, reading = harness_for(harness, setup), reading or {}
     grid = wanted_grid(
         matrix_or_list(harness, matrix, reading), add, add_sources, add_targets, square, reading
@@ -50,7 +51,7 @@ def plan(
     left, chosen = len(source), np.zeros(0, int)
     erratic: Floats = np.ones((2, 0))
     if not left:
-        note(f"Every pair of the {grid.size} grid is measured. --add brings in other languages.")
+        note(f"Every pair of the {grid.size} grid is measured. {option('add')} brings in other languages.")
     else:
         covered = " The budget covers them all." if budget >= left else ""
         note(f"{grid.size} grid: {len(loaded):,} measured, {counted(left, 'pair')} left.{covered}")

@@ -10,10 +10,11 @@ import pandas as pd
 from ..base.arrays import Floats, Ints
 from ..base.errors import InputError, Unavailable, unknown_name
 from ..base.notes import note
+from ..base.options import option
 from ..base.wording import listed
 from ..catalog.methods import Method
 from ..core.matrix import Matrix
-from ..harness.session import Harness, MatrixLike, MethodLike, Setup
+from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_for
 from ..languages import Language, try_resolve
 from ..languages.kinship import Kinship
 from ..scoring.fitting import INTERVAL_LEVEL
@@ -57,6 +58,7 @@ def recommendation(
     limits: Limits | None = None,
     seed: int = 0,
     reading: Mapping[str, Any] | None = None,
+    harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> Recommendation:
     """task: picks a registered matrix, if none is given.
@@ -65,14 +67,14 @@ def recommendation(
     limits: the least and the greatest possible score, if the metric's name does not imply them.
     """
     if top is not None and top < 1:
-        raise InputError("--top must be at least 1.")
-    harness, reading, target = Harness(**setup), reading or {}, target.strip()
+        raise InputError(f"{option('top')} must be at least 1.")
+    harness, reading, target = harness_for(harness, setup), reading or {}, target.strip()
     advisor = harness.method(method or harness.catalog.defaults.advisor)
     loaded = _matrix(harness, matrix, task, reading)
     limits = limits_of(loaded, limits)
     named = split_labels(candidates, loaded)
     if len(candidates) and not named:
-        raise InputError("--candidates names no language.")
+        raise InputError(f"{option('candidates')} names no language.")
     found = look_up([target, *named], loaded.languages, reading.get("label"))
     language = _one_target(target, found[target], loaded)
     usual = [loaded.languages[i] for i in np.flatnonzero(Grid.of(loaded).is_source)]
@@ -120,7 +122,9 @@ def recommendation(
     ]
     if matrix is None:
         others = [name for name, used in harness.catalog.defaults.tasks.items() if used != loaded.name]
-        remarks.append(f"The best source depends on the task. Others, with --task: {', '.join(others)}.")
+        remarks.append(
+            f"The best source depends on the task. Others, with {option('task')}: {', '.join(others)}."
+        )
     return Recommendation(table, _heading(target, language, loaded), remarks)
 
 
@@ -133,7 +137,8 @@ def _matrix(
         loaded = harness.matrix(matrix, reading)
         if task and task != loaded.info.task:
             raise InputError(
-                f"{loaded.name} is not a matrix of the task {task}. Give --task or --matrix alone."
+                f"{loaded.name} is not a matrix of the task {task}. "
+                f"Give {option('task')} or {option('matrix')} alone."
             )
         return loaded
     if task and task not in tasks:
@@ -176,7 +181,9 @@ def _candidates(
     if worth_saying := [spelling[each] for each in itself if named or each != target]:
         note(f"Left out {listed(worth_saying)}: the same language as {label}.")
     if len(itself) == len(spelling):
-        raise InputError(f"There is no source to rank besides {label} itself. Name some with --candidates.")
+        raise InputError(
+            f"There is no source to rank besides {label} itself. Name some with {option('candidates')}."
+        )
     return {each: spelt for each, spelt in spelling.items() if each not in itself}
 
 

@@ -9,6 +9,7 @@ import pandas as pd
 from ..base.errors import InputError, MethodFailed, unknown_name
 from ..base.folder import OutputFolder
 from ..base.notes import note
+from ..base.options import option
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
 from ..scoring.metrics import MACRO_METRICS, METRICS, better
 from .case import Case, open_case
@@ -86,9 +87,11 @@ def _check_options(metric: str | None, replicates: int | None, blocks: int | Non
     if metric is not None and metric not in testable:
         raise unknown_name("metric", metric, testable)
     if replicates is not None and replicates < FEWEST_REPLICATES:
-        raise InputError(f"--replicates must be at least {FEWEST_REPLICATES}, or p could never reach 0.05.")
+        raise InputError(
+            f"{option('replicates')} must be at least {FEWEST_REPLICATES}, or p could never reach 0.05."
+        )
     if blocks is not None and blocks < 1:
-        raise InputError("--blocks must be at least 1.")
+        raise InputError(f"{option('blocks')} must be at least 1.")
 
 
 def _attempt(check: Callable[[Case], Finding], case: Case) -> Finding:

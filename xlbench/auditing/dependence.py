@@ -10,6 +10,7 @@ from ..analysis.importance import (
     importance_stability,
 )
 from ..base.errors import InputError
+from ..base.options import option
 from ..report import Report, interval_chart
 from ..scoring.metrics import METRICS, better
 from ..scoring.table import SAME
@@ -82,7 +83,8 @@ def check_features(case: Case) -> Finding:
     sentences = []
     if unit == "blocks":
         sentences.append(
-            f"The {count} features are shuffled in {len(table)} blocks of neighbours (--blocks {count} takes "
+            f"The {count} features are shuffled in {len(table)} blocks of neighbours "
+            f"({option('blocks', count)} takes "
             "them one by one)."
         )
     if top := [

@@ -13,7 +13,7 @@ from ..report import Report, null_histogram
 from .case import Case
 from .findings import LEVEL, Finding, Row, figure, not_applicable
 
-CLOSE_CALL = "That is a close call; more --replicates would sharpen it."
+CLOSE_CALL = "That is a close call; more replicates would sharpen it."
 SHOWN = ("skill", "within-skill", "pearson", "regret", "ndcg@3", "spearman")
 
 

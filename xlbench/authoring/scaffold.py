@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from ..base.errors import InputError, unknown_name
+from ..base.options import option
 from ..catalog.names import Catalog
 from ..reading import draft_matrix_toml
 
@@ -25,11 +26,11 @@ def new_plugin(kind: str, name: str, out: str | Path | None = None) -> pd.DataFr
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) or len(name) > 40:
         raise InputError(
             f"{name!r} cannot name a plugin. Use up to 40 letters, digits and hyphens, as in my-method. "
-            "--out chooses the folder."
+            f"{option('out')} chooses the folder."
         )
     folder = Path(out or name).expanduser()
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} exists. Nothing was written. Choose another name, or another --out.")
+        raise InputError(f"{folder} exists. Nothing was written. Choose another name or {option('out')}.")
     catalog = Catalog()
     if name in (*_OWN_PACKAGES, *catalog.methods, *catalog.providers, *(p.name for p in catalog.plugins)):
         raise InputError(
@@ -67,5 +68,7 @@ def _create(files: Mapping[Path, str]) -> pd.DataFrame:
             with path.open("x", encoding="utf-8", newline="\n") as file:
                 file.write(text)
         except OSError as error:
-            raise InputError(f"Cannot create {path}: {error.strerror}. Choose another --out.") from error
+            raise InputError(
+                f"Cannot create {path}: {error.strerror}. Choose another {option('out')}."
+            ) from error
     return pd.DataFrame({"file": [str(path) for path in files]})

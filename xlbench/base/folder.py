@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from .errors import InputError
+from .options import option
 from .storage import write_atomically
 
 MANIFEST = ".xlbench-files.json"
@@ -41,7 +42,7 @@ class OutputFolder:
         if foreign:
             raise InputError(
                 f"{self.path} has {', '.join(foreign)}, which xlbench did not write or was edited since. "
-                "Nothing was replaced. Move it, or choose another --out."
+                f"Nothing was replaced. Move it, or choose another {option('out')}."
             )
 
     @staticmethod
@@ -65,5 +66,5 @@ class OutputFolder:
             yield
         except OSError as error:
             raise InputError(
-                f"Cannot write to {self.path}: {error.strerror}. Choose another --out."
+                f"Cannot write to {self.path}: {error.strerror}. Choose another {option('out')}."
             ) from error

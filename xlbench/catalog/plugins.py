@@ -15,6 +15,7 @@ import click
 import pluggy
 
 from ..base.errors import InputError, describe_with_place, unknown_name
+from ..base.options import option
 from ..core.hooks import Hooks
 from ..core.interfaces import FeatureProvider, MatrixSource, Predictor, Protocol
 
@@ -49,7 +50,7 @@ def load_plugins(files: Sequence[str | Path] = (), kinds: Sequence[str] = tuple(
         _register(Plugin(entry.name, about["Name"], about["Version"]), entry.load, kinds, plugins)
     for path in dict.fromkeys(Path(file).expanduser().resolve() for file in files):
         if not path.is_file():
-            raise InputError(f"--plugin {path}: no such file.")
+            raise InputError(f"{option('plugins', [str(path)])}: no such file.")
         _register(Plugin(path.name, None, None, path), partial(_run_file, path), kinds, plugins)
     return plugins
 

@@ -13,6 +13,7 @@ import click
 
 from ..base.errors import InputError, MethodFailed, Unavailable, unknown_name
 from ..base.notes import logger
+from ..base.options import option, spelling
 from ..catalog.plugins import load_plugins
 from . import commands
 from .options import GLOBAL_PLUGINS
@@ -59,6 +60,7 @@ class Commands(click.Group):
         found: dict[str, click.Command] = ctx.meta["xlbench.commands"]
         return found
 
+    @spelling("cli")
     def main(self, *args: Any, **kwargs: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Floats, Ints
 from ..base.errors import InputError
 from ..base.hashing import digest
+from ..base.options import option
 from ..base.provenance import DataSource
 from ..languages import Language, resolve_all
 from .features import Features
@@ -92,7 +93,7 @@ class Matrix:
         problems = {
             "appears more than once": repeated[: len(self)],
             "is infinite": np.isinf(self.values),
-            "is not positive, so it has no logarithm; use --transform none": (self.values <= 0)
+            f"is not positive, so it has no logarithm; use {option('transform', 'none')}": (self.values <= 0)
             & (self.info.transform == "log"),
         }
         for problem, cells in problems.items():

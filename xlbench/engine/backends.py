@@ -11,6 +11,7 @@ from typing import Any, cast
 
 from ..base.errors import InputError
 from ..base.notes import note
+from ..base.options import option
 from .replies import Reply, attempt
 from .slots import Slots
 
@@ -67,7 +68,9 @@ class Cluster:
         try:
             import distributed
         except ImportError as error:
-            raise InputError("--scheduler needs Dask: install xlbench with its `cluster` extra.") from error
+            raise InputError(
+                f"{option('scheduler')} needs Dask: install xlbench with its `cluster` extra."
+            ) from error
         try:
             self.client = distributed.Client(address, timeout=30, set_as_default=False)
         except (OSError, ValueError) as error:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 from ..base.errors import InputError, MethodFailed, Unavailable, describe
 from ..base.hashing import digest
+from ..base.options import option
 from .backends import Backend, Cluster, InProcess, Local, Payload
 from .cache import Cache
 from .progress import progress_bar
@@ -57,7 +58,7 @@ class Engine:
         progress: bool = False,
     ) -> None:
         if jobs == 0 and timeout:
-            raise InputError("--timeout needs worker processes: use -j 1 or more.")
+            raise InputError(f"{option('timeout')} needs worker processes: use {option('jobs', 1)} or more.")
         self.jobs, self.timeout, self.scheduler, self.progress = jobs, timeout, scheduler, progress
         self.cache = Cache(cache)
         self._backends: dict[bool, Backend] = {}

@@ -14,6 +14,7 @@ import pandas as pd
 from ..authoring.checking import check_subjects, failures
 from ..authoring.subjects import subjects_of_methods
 from ..base.errors import InputError, MethodFailed, Unavailable
+from ..base.options import option
 from ..base.provenance import ADDRESS
 from ..base.storage import write_atomically
 from ..catalog.methods import Method
@@ -50,10 +51,13 @@ def submit(
     The table's `attrs["next_steps"]` has the lines that say how to open the pull request.
     """
     if suite and matrix:
-        raise InputError("Give --suite or --matrix, not both: an entry is for one benchmark.")
+        raise InputError(
+            f"Give {option('suite')} or {option('matrix')}, not both: an entry is for one benchmark."
+        )
     if setup.get("settings") or setup.get("corpus"):
         raise InputError(
-            "An entry is re-run from its method's name alone, so --set and --corpus do not apply. "
+            "An entry is re-run from its method's name alone, "
+            f"so {option('settings')} and {option('corpus')} do not apply. "
             "Put the settings in a method TOML file, under [params] or [options], and submit that."
         )
     author, folder, harness = _author(author), Path(out).expanduser(), Harness(**setup)
@@ -61,7 +65,9 @@ def submit(
     usual = [method for method in catalog.methods.values() if defaults and method.default]
     chosen = list({m.name: m for m in [*usual, *map(harness.method, as_list(methods))]}.values())
     if not chosen:
-        raise InputError("Name a method, or pass --defaults. `xlbench list methods` shows them all.")
+        raise InputError(
+            f"Name a method, or pass {option('defaults', True)}. `xlbench list methods` shows them all."
+        )
     kind, name = ("matrix", matrix) if matrix else ("suite", suite or catalog.defaults.suite)
     benchmark = Benchmarks(catalog).current(kind, name)
     recipes = [recipe_of(method, catalog) for method in chosen]
@@ -89,10 +95,13 @@ def _author(given: str | None) -> str:
             ).stdout
     author = " ".join((given or "").split())
     if not author:
-        raise InputError("An entry needs an author. Pass --author NAME, or set git's user.name.")
+        raise InputError(
+            f"An entry needs an author. Pass {option('author', 'NAME')}, or set git's user.name."
+        )
     if ADDRESS.search(author) or len(author) > 200 or _NOT_TEXT.search(author):
         raise InputError(
-            "Entries are public: give --author a name of up to 200 printable characters, with no address."
+            f"Entries are public: give {option('author')} a name "
+            "of up to 200 printable characters, with no address."
         )
     return author
 
@@ -110,7 +119,9 @@ def _destinations(folder: Path, recipes: Sequence[Recipe], benchmark: Benchmark,
         folder.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=folder).close()
     except OSError as error:
-        raise InputError(f"Cannot write to {folder}: {error.strerror}. Choose another --out.") from error
+        raise InputError(
+            f"Cannot write to {folder}: {error.strerror}. Choose another {option('out')}."
+        ) from error
     paths = [folder / f"{_slug(recipe.name)}.{_slug(benchmark.name)}.json" for recipe in recipes]
     present = {}
     for path in entry_files(folder):

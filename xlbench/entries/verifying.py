@@ -15,6 +15,7 @@ from typing import Unpack
 import pandas as pd
 
 from ..base.errors import InputError, unknown_name
+from ..base.options import option
 from ..base.provenance import public
 from ..catalog.names import Catalog
 from ..harness.running import as_list
@@ -62,7 +63,7 @@ def verify(
     The cache is off unless `cache=True`: a re-run that reads the submission's own results shows little.
     """
     if not 0 <= tolerance <= 1:
-        raise InputError("--tolerance must be between 0 and 1.")
+        raise InputError(f"{option('tolerance')} must be between 0 and 1.")
     setup.setdefault("cache", False)
     harness, only = Harness(**setup), as_list(matrices)
     benchmarks = Benchmarks(harness.catalog)
@@ -144,7 +145,8 @@ def _missing(stated: Recipe, catalog: Catalog) -> list[str]:
     lacking = [_remedy(code) for code in stated.code if code.name not in registered[code.kind]]
     if not lacking and stated.name not in catalog.methods:
         return [
-            f"no method {stated.name} is registered. Put its TOML in DIR/methods, and pass --registry DIR"
+            f"no method {stated.name} is registered. Put its TOML in DIR/methods, "
+            f"and pass {option('registry', ['DIR'])}"
         ]
     return list(dict.fromkeys(lacking))
 
@@ -152,7 +154,7 @@ def _missing(stated: Recipe, catalog: Catalog) -> list[str]:
 def _remedy(code: Code) -> str:
     """Never a bare package name, unless the package came from an index: anyone may own that name there."""
     if code.package is None:
-        return f"{code.name} came from a Python file. Pass that file as --plugin FILE"
+        return f"{code.name} came from a Python file. Pass that file as {option('plugins', ['FILE'])}"
     if re.sub(r"[-_.]+$", "", code.package.lower()) == "xlbench":
         return f"this xlbench lacks {code.name}. In its checkout, run: git pull && pip install -e ."
     missing = f"the plugin {code.package} {code.version} is not installed"

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..base.errors import InputError
 from ..base.notes import note
+from ..base.options import option, spelling
 from ..catalog.methods import Method
 from ..core.features import Features
 from ..core.interfaces import FeatureProvider
@@ -30,15 +31,16 @@ class FeatureFile(FeatureProvider):
         return read_features(self.path, languages, **self.reading)
 
 
+@spelling("reading")
 def methods_for_file(
     harness: Harness, path: str | Path, matrices: Sequence[Matrix], reading: Mapping[str, Any]
 ) -> list[Method]:
     path = Path(path).expanduser()
     name = f"file {path.name}".replace(":", " ")
     if not path.is_file():
-        raise InputError(f"--features {path}: no such file.")
+        raise InputError(f"{option('features', str(path))}: no such file.")
     if name in harness.features.providers:
-        raise InputError(f"Two --features files are called {path.name}. Rename one.")
+        raise InputError(f"Two feature files are called {path.name}. Rename one.")
     harness.features.providers[name] = FeatureFile(path, reading)
     for matrix in matrices:
         note(*harness.features.table(matrix, name).notes)

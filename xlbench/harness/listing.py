@@ -42,7 +42,7 @@ def _features(catalog: Catalog) -> Rows:
         {"name": name, "options": ", ".join(provider.get_params()), "description": provider.description}
         for name, provider in sorted(catalog.providers.items())
     ]
-    own = "The matrix's own columns, as --feature or its TOML names them."
+    own = "The matrix's own columns, as its reading options or its TOML name them."
     return [*rows, {"name": OWN_COLUMNS, "options": "", "description": own}]
 
 

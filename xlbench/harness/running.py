@@ -10,6 +10,7 @@ import pandas as pd
 from ..base.errors import InputError, Unavailable
 from ..base.folder import OutputFolder
 from ..base.notes import note, warn
+from ..base.options import option
 from ..base.wording import listed
 from ..catalog.methods import Method
 from ..catalog.suites import Suite
@@ -59,7 +60,9 @@ def evaluate(
     catalog = harness.catalog
     stated = catalog.suite(suite) if isinstance(suite, str) and suite else suite or None
     if stated and as_list(matrices):
-        raise InputError("Give matrices or --suite, not both: a suite's means are over its own matrices.")
+        raise InputError(
+            f"Give matrices or {option('suite')}, not both: a suite's means are over its own matrices."
+        )
     named = list(dict.fromkeys(as_list(methods)))
     chosen = [
         harness.method(method) for method in named or [n for n, m in catalog.methods.items() if m.default]

@@ -1,7 +1,6 @@
 """The harness: one catalog, one set of workers and one cache, shared by everything that a command does."""
 
 import contextlib
-import inspect
 import os
 import sys
 from collections.abc import Mapping, Sequence
@@ -14,6 +13,7 @@ import pandas as pd
 
 from ..base.errors import InputError, MethodFailed, Unavailable, describe, unknown_name
 from ..base.notes import note
+from ..base.options import READING, option, spelling
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
 from ..core.interfaces import MatrixSource, Predictor, Protocol, clone
@@ -29,7 +29,6 @@ from .providers import FeatureStore
 MatrixLike = str | Path | Matrix | MatrixSource | pd.DataFrame
 MethodLike = str | Path | Method | Predictor | type[Predictor]
 ProtocolLike = str | Protocol
-_, *_READING_OPTIONS = inspect.signature(read_matrix).parameters
 
 
 class Setup(TypedDict, total=False):
@@ -58,7 +57,7 @@ class Harness:
 
     def __init__(self, **setup: Unpack[Setup]) -> None:
         for name in setup:
-            if name in _READING_OPTIONS:
+            if name in READING:
                 raise InputError(f"Options for reading a file go together, as in reading={{{name!r}: ...}}.")
             if name not in Setup.__annotations__:
                 raise unknown_name("option", name, Setup.__annotations__)
@@ -81,32 +80,35 @@ class Harness:
         self.features = FeatureStore(self.catalog.providers, self.engine, self.provider_settings)
 
     def _set(self, setting: str, value: Any) -> None:
-        name, _, option = setting.rpartition(".")
-        if not (name and option):
-            raise InputError(f"--set {setting}: name a method or provider and its option, as NAME.OPTION.")
+        name, _, key = setting.rpartition(".")
+        if not (name and key):
+            raise InputError(
+                f"{option('settings')} has {setting!r}: name a method or provider and its option, as NAME.OPTION."
+            )
         providers, methods = self.catalog.providers, self.catalog.methods
         if name not in providers and name not in methods:
             raise unknown_name("provider or method", name, {*providers, *methods}, "methods")
         of_provider = providers[name].get_params() if name in providers else {}
         of_method = methods[name].predictor.get_params() if name in methods else {}
-        if option not in {*of_provider, *of_method}:
-            raise unknown_name(f"option of {name}", option, {*of_provider, *of_method})
-        settings = self.provider_settings if option in of_provider else self.method_settings
-        settings.setdefault(name, {})[option] = value
+        if key not in {*of_provider, *of_method}:
+            raise unknown_name(f"option of {name}", key, {*of_provider, *of_method})
+        settings = self.provider_settings if key in of_provider else self.method_settings
+        settings.setdefault(name, {})[key] = value
 
+    @spelling("reading")
     def matrix(self, matrix: MatrixLike | None = None, reading: Mapping[str, Any] | None = None) -> Matrix:
         """A name, a file, a matrix TOML or a DataFrame. `reading` has the options of `read_matrix`."""
         if isinstance(matrix, Matrix):
             return matrix
         reading = reading or {}
         for name in reading:
-            if name not in _READING_OPTIONS:
-                raise unknown_name("reading option", name, _READING_OPTIONS)
+            if name not in READING:
+                raise unknown_name("reading option", name, READING)
         source = self.matrix_source(self.catalog.defaults.matrix if matrix is None else matrix)
         if not isinstance(source, MatrixSource):
             loaded = read_matrix(source, **reading)
         elif reading:
-            options = ", ".join(f"--{name.replace('_', '-')}" for name in reading)
+            options = ", ".join(map(option, reading))
             raise InputError(f"{source.name} states how it is read, so {options} applies only to files.")
         else:
             loaded = _load(source)
@@ -129,7 +131,9 @@ class Harness:
         if isinstance(matrix, Path) or path.suffix or len(path.parts) > 1 or os.path.exists(path):  # noqa: PTH110
             return path
         if matrix in self.catalog.suites:
-            raise InputError(f"{matrix} is a suite, not a matrix. `run` and `compare` take --suite {matrix}.")
+            raise InputError(
+                f"{matrix} is a suite, not a matrix. `run` and `compare` take {option('suite', matrix)}."
+            )
         return find("matrix", matrix, self.catalog.matrices, "matrices")
 
     def method(self, method: MethodLike) -> Method:
@@ -145,7 +149,7 @@ class Harness:
     def protocol(self, protocol: ProtocolLike, repeats: int | None = None) -> Protocol:
         found = self.catalog.protocol(protocol) if isinstance(protocol, str) else protocol
         if repeats is not None and repeats < 1:
-            raise InputError("--repeats must be at least 1.")
+            raise InputError(f"{option('repeats')} must be at least 1.")
         return clone(found, repeats=repeats) if repeats and "repeats" in found.get_params() else found
 
     def pairs(self, matrix: Matrix, features: Method | Sequence[str]) -> Pairs:
@@ -211,6 +215,7 @@ def _load(source: MatrixSource) -> Matrix:
     return replace(matrix, name=source.name)
 
 
+@spelling("keywords")
 def load_matrix(matrix: MatrixLike | None = None, **reading: Any) -> Matrix:
     """A registered matrix by name, or a file or DataFrame with the options of `read_matrix`."""
     return Harness().matrix(matrix, reading)

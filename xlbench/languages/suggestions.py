@@ -4,16 +4,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 
 from ..base.errors import InputError
+from ..base.options import option
 from .facts import describe, usual_meaning
 from .identity import Language
 from .labels import LONGEST_LABEL, tidy
 from .table import fold_name, languoid, table
 
 _EXPLAINED = 20  # labels that get near matches; the others are only listed
-_REMEDY = (
-    "Correct the label, or give its code with --label LABEL=CODE. "
-    "The codes qaa to qtz are free for unlisted languages and mixed data."
-)
+
+
+def _remedy() -> str:
+    return (
+        f"Correct the label, or give its code with {option('label', {'LABEL': 'CODE'})}. "
+        "The codes qaa to qtz are free for unlisted languages and mixed data."
+    )
 
 
 def unresolved(problems: Mapping[str, Sequence[Language]]) -> InputError:
@@ -21,11 +25,11 @@ def unresolved(problems: Mapping[str, Sequence[Language]]) -> InputError:
     labels = list(problems)
     lines = [_explain(label, problems[label]) for label in labels[:_EXPLAINED]]
     if len(labels) == 1:
-        return InputError(f"{lines[0]} {_REMEDY}")
+        return InputError(f"{lines[0]} {_remedy()}")
     if rest := labels[_EXPLAINED:]:
         lines.append(f"and {len(rest):,} more: {', '.join(map(_quoted, rest))}")
     return InputError(
-        "\n  ".join([f"{len(labels):,} labels do not name one language:", *lines]) + f"\n{_REMEDY}"
+        "\n  ".join([f"{len(labels):,} labels do not name one language:", *lines]) + f"\n{_remedy()}"
     )
 
 

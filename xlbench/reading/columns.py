@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..base.arrays import Floats, Ints
 from ..base.errors import InputError
+from ..base.options import option
 from ..core.features import Features
 from .cells import Cells
 from .numbers import is_gap
@@ -40,9 +41,9 @@ def own_features(cells: Cells, names: Sequence[str], labels: Sequence[str]) -> F
     source, target = (end.renamed(end.distinct, labels).codes for end in (cells.source, cells.target))
     per_language, per_pair = {}, {}
     for name in names:
-        column = table.column(name, "--feature")
+        column = table.column(name, option("feature"))
         if column not in cells.spare:
-            raise InputError(f"--feature names {name!r}, which holds the score or a language.")
+            raise InputError(f"{option('feature')} names {name!r}, which holds the score or a language.")
         name, values = table.names[column], column_values(table, column)[cells.row]
         for end, other in ((source, target), (target, source)):
             if (by_language := _decided_by(end, other, values, len(labels))) is not None:
@@ -50,7 +51,9 @@ def own_features(cells: Cells, names: Sequence[str], labels: Sequence[str]) -> F
                 break
         else:
             if values.dtype == object:
-                raise InputError(f"--feature {name!r} is text that depends on both languages. Give numbers.")
+                raise InputError(
+                    f"the feature {name!r} is text that depends on both languages. Give numbers."
+                )
             per_pair[name] = pair_table(source, target, values, len(labels))
     return Features(pd.DataFrame(per_language), per_pair)
 

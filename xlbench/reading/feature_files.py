@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
+from ..base.options import option, spelling
 from ..base.wording import about, counted, listed, quoted
 from ..core.features import Features
 from ..languages import Language
@@ -32,6 +33,7 @@ from .vocabulary import LANGUAGE, is_similarity, mentions, names_a_distance, rol
 from .wide import read_wide, stated_rows
 
 
+@spelling("keywords")
 def read_features(
     path: str | os.PathLike[str],
     languages: Sequence[Language],
@@ -64,7 +66,9 @@ def read_features(
     notes = [f"{path.name}: {features.notes[0]}; {coverage}.", *features.notes[1:]]
     unknown = [cell for cell in labels if cell and cell not in chosen and not lexicon.find(cell)]
     if lacking and unknown:
-        notes.append(f"Unknown labels in it: {quoted(unknown)}. --label LABEL=CODE gives their codes.")
+        notes.append(
+            f"Unknown labels in it: {quoted(unknown)}. {option('label', {'LABEL': 'CODE'})} gives their codes."
+        )
     return replace(
         features, notes=notes, fallbacks=stand_ins(languages, chosen, lexicon), sources=[file.source]
     )

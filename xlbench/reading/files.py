@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..base.errors import InputError, unknown_name
+from ..base.options import option
 from ..base.provenance import DataSource
 from .delimited import delimited_grid
 from .grid import Grid
@@ -57,7 +58,7 @@ class File:
         if self.content.startswith(_WORKBOOK_SIGNATURES):
             return list(self._sheets(options.sheet))
         if options.sheet is not None:
-            raise InputError("it is not a workbook, so --sheet does not apply.")
+            raise InputError(f"it is not a workbook, so {option('sheet')} does not apply.")
         if self.content.startswith(b"PAR1"):
             return [self._parquet()]
         text = self._text(options.encoding)

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..base.errors import InputError
+from ..base.options import option
 from ..base.wording import quoted
 from .grid import Grid
 from .lexicon import Lexicon
@@ -31,7 +32,8 @@ def choose_sheet(grids: Sequence[Grid], find: Callable[[Grid], Found | None]) ->
     found = {grid.sheet or "": result for grid in grids if (result := find(grid)) is not None}
     if len(found) > 1:
         raise InputError(
-            f"{len(found)} sheets hold a table: {quoted(found, 20)}. Choose one with --sheet NAME."
+            f"{len(found)} sheets hold a table: {quoted(found, 20)}. "
+            f"Choose one with {option('sheet', 'NAME')}."
         )
     return next(iter(found.values()), None)
 
@@ -46,8 +48,9 @@ def find_layout(grids: Sequence[Grid], lexicon: Lexicon, options: Options) -> La
     seen = max(tables, key=lambda table: len(table.names)).names
     raise InputError(
         f"no table of languages was found; its widest row starts {quoted(seen)}. A long table has columns "
-        "for source, target and score (name them with --source, --target and --score); a wide one has "
-        "languages down its first column and across its header (say which with --rows source|target)."
+        f"for source, target and score (name them with {option('source')}, {option('target')} and "
+        f"{option('score')}); a wide one has "
+        f"languages down its first column and across its header (say which with {option('rows')})."
     )
 
 

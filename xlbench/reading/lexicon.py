@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from ..base.errors import InputError
+from ..base.options import option
 from ..languages import Language, pin, resolve_all, try_resolve
 from .grid import clean
 from .vocabulary import summaries
@@ -68,7 +69,7 @@ class Lexicon:
             fixes = {label: code for label in free if (code := self._fix(label))}
             found = dict(zip(free, resolve_all(free, fixes), strict=True))
         except InputError as error:
-            raise InputError(f"{error} --label LABEL={LEAVE_OUT} leaves a label out.") from None
+            raise InputError(f"{error} {option('label', {'LABEL': LEAVE_OUT})} leaves a label out.") from None
         return found | {
             label: pinned for label in labels if label in self.pins and (pinned := self.find(label))
         }

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..base.downloads import Download
 from ..base.errors import InputError, unknown_name
+from ..base.options import spelling
 from ..base.provenance import DataSource
 from ..base.wording import about
 from ..core.matrix import Matrix, MatrixInfo
@@ -20,9 +21,8 @@ from .matrix_spec import Entry, LanguageTable, Located
 from .options import Options
 from .table import Table
 
-_IN_TOML = "\nIn a TOML file, an option is the field of the same name, or `labels`, or `features`."
 
-
+@spelling("toml")
 def load_entry(entry: Entry, folder: Path, name: str, info: MatrixInfo) -> Matrix:
     tables = [(side, *_language_table(side, folder)) for side in entry.tables]
     options = Options(**{field.name: getattr(entry, field.name) for field in fields(Options)})
@@ -32,10 +32,7 @@ def load_entry(entry: Entry, folder: Path, name: str, info: MatrixInfo) -> Matri
     if info.transform == "log":
         options = replace(options, transform="log")
     lexicon = _lexicon(entry, [(side, table) for side, table, _ in tables])
-    try:
-        reading = read(_path(entry, folder), options, lexicon, name)
-    except InputError as error:
-        raise InputError(f"{error}{_IN_TOML if '--' in str(error) else ''}") from None
+    reading = read(_path(entry, folder), options, lexicon, name)
     matrix = reading.matrix
     if entry.languages:
         for label in set(entry.languages) - set(matrix.labels):

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..base.arrays import Mask
 from ..base.errors import InputError
+from ..base.options import option
 from ..base.wording import quoted
 from . import vocabulary
 from .cells import Cells, check_row_lengths, refuse_rows
@@ -20,7 +21,7 @@ def find_ends(table: Table, options: Options) -> tuple[int, int]:
     found = ends(table, options)
     for end, name in {"source": options.source, "target": options.target}.items():
         if name is not None:
-            found[end] = [table.column(name, f"--{end}")]
+            found[end] = [table.column(name, option(end))]
             rest = [column for column in table.language_columns if not table.agree(column, found[end][0])]
             if len(rest) == 1:
                 found.setdefault(vocabulary.other_end(end), rest)
@@ -33,16 +34,16 @@ def find_ends(table: Table, options: Options) -> tuple[int, int]:
             names = quoted(table.names[column] for column in table.language_columns)
             raise InputError(
                 "its column names do not say which language is trained on and which is evaluated. "
-                f"Add --source COL and --target COL; languages are in {names}."
+                f"Add {option('source', 'COL')} and {option('target', 'COL')}; languages are in {names}."
             )
         if not all(table.agree(columns[0], column) for column in columns[1:]):
             names = quoted(table.names[column] for column in columns)
-            raise InputError(f"any of {names} could be the {end}. Choose one with --{end} COL.")
+            raise InputError(f"any of {names} could be the {end}. Choose one with {option(end, 'COL')}.")
         # A code and a name of the same language: the column that tells more varieties apart.
         found[end] = [max(columns, key=lambda column: len(set(table.sample(column))))]
     (source,), (target,) = found["source"], found["target"]
     if source == target:
-        raise InputError("--source and --target name the same column.")
+        raise InputError(f"{option('source')} and {option('target')} name the same column.")
     return source, target
 
 
@@ -59,8 +60,8 @@ def measurements(table: Table, taken: Sequence[int]) -> list[int]:
 
 def find_score(table: Table, taken: Sequence[int], options: Options) -> int:
     if options.score is not None:
-        if (column := table.column(options.score, "--score")) in taken:
-            raise InputError(f"--score names {options.score!r}, which holds languages.")
+        if (column := table.column(options.score, option("score"))) in taken:
+            raise InputError(f"{option('score')} names {options.score!r}, which holds languages.")
         return column
     named = [column for name in [*options.features, *options.where] for column in table.matching(name)]
     columns = measurements(table, [*taken, *named])
@@ -73,10 +74,12 @@ def find_score(table: Table, taken: Sequence[int], options: Options) -> int:
         return choices[0]
     if choices:
         names = quoted((table.names[column] for column in choices), 12)
-        raise InputError(f"any of {names} could be the score. Choose one with --score COL.")
+        raise InputError(f"any of {names} could be the score. Choose one with {option('score', 'COL')}.")
     if given := [name for name in options.features if is_metric(name)]:
-        raise InputError(f"--feature names {quoted(given)}, which leaves no column for the score.")
-    raise InputError(f"none of {quoted(filter(None, table.names), 12)} looks like a score. Add --score COL.")
+        raise InputError(f"{option('feature')} names {quoted(given)}, which leaves no column for the score.")
+    raise InputError(
+        f"none of {quoted(filter(None, table.names), 12)} looks like a score. Add {option('score', 'COL')}."
+    )
 
 
 def read_long(table: Table, source: int, target: int, score: int) -> Cells:

@@ -11,6 +11,7 @@ import pandas as pd
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
+from ..base.options import option, spelling
 from ..base.provenance import DataSource
 from ..base.wording import about, counted, listed, quoted
 from ..core.matrix import Matrix, MatrixInfo
@@ -31,6 +32,7 @@ from .wide import find_rows, read_wide
 Data = str | os.PathLike[str] | pd.DataFrame
 
 
+@spelling("keywords")
 def read_matrix(
     data: Data,
     *,
@@ -153,7 +155,10 @@ def _cells(layout: Layout, options: Options) -> tuple[Cells, Options, str]:
         metric = metric_in_corner(table.names[layout.row_labels])
         options = replace(options, rows=rows)
     elif options.rows is not None:
-        raise InputError("it has a row for each pair, so --rows does not apply. Use --source and --target.")
+        raise InputError(
+            f"it has a row for each pair, so {option('rows')} does not apply. "
+            f"Use {option('source')} and {option('target')}."
+        )
     else:
         source, target = find_ends(whole, options)
         score = find_score(table, [source, target], options)
@@ -203,5 +208,6 @@ def _ask_if_lower_may_be_better(cells: Cells, name: str) -> None:
         if is_lower_better(text):
             raise InputError(
                 f"{quoted([text])} suggests that lower is better, but the scores have no name that says so. "
-                "Add --lower-is-better (with --transform log for perplexities) or --higher-is-better."
+                f"Add {option('lower_is_better', True)} (with {option('transform', 'log')} for perplexities) "
+                f"or {option('lower_is_better', False)}."
             )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from ..base.errors import InputError, unknown_name
+from ..base.options import option
 
 MAX_LANGUAGES = 2_000  # a side
 MAX_BYTES = 200_000_000
@@ -37,9 +38,9 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.rows not in (None, "source", "target"):
-            raise unknown_name("value of --rows", str(self.rows), ["source", "target"])
+            raise unknown_name(f"value of {option('rows')}", str(self.rows), ["source", "target"])
         if self.transform not in (None, "log", "none"):
-            raise unknown_name("value of --transform", str(self.transform), ["log", "none"])
+            raise unknown_name(f"value of {option('transform')}", str(self.transform), ["log", "none"])
 
 
 def check_language_count(count: int, side: str) -> None:

@@ -1,7 +1,6 @@
 """Several rows for one pair: repeats are averaged, and different experiments are refused."""
 
 import re
-import shlex
 from collections.abc import Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ import pandas as pd
 
 from ..base.arrays import Floats, Ints
 from ..base.errors import InputError
+from ..base.options import option
 from ..base.wording import quoted
 from . import vocabulary
 from .cells import Cells
@@ -42,7 +42,7 @@ def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
         name, values = min(conditions.items(), key=lambda item: len(item[1]))
         raise InputError(
             f"the rows of one pair differ in {differences}, so they are not repeats to average. Choose one "
-            f"experiment, as in --where {shlex.quote(f'{name}={values[0]}')}."
+            f"experiment, as in {option('where', {name: values[0]})}."
         )
     return [table.names[column] for column in counters]
 
@@ -78,7 +78,7 @@ def mixed_conditions(cells: Cells) -> list[str]:
         if name.lower() in ("task", "model", "metric") and 1 < len(set(table.sample(column))) <= 6:
             values = table.labels(column)[cells.row].used
             if 1 < len(values) < len(cells.source.used):
-                notes.append(f"The pairs differ in {name!r} ({quoted(values)}); --where can choose one.")
+                notes.append(f"The pairs differ in {name!r} ({quoted(values)}); {option('where')} picks one.")
     return notes
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import InputError, unknown_name
+from ..base.options import option
 from ..base.wording import listed, quoted
 from .grid import Grid, clean
 from .lexicon import Lexicon
@@ -144,7 +145,7 @@ class Table:
         """The rows with the given values. A value can be a shell-style pattern."""
         table = self
         for name, value in conditions.items():
-            labels, wanted = table.labels(self.column(name, "--where")), str(value).strip()
+            labels, wanted = table.labels(self.column(name, option("where"))), str(value).strip()
             same = {cell for cell in labels.distinct if _canonical(cell) == _canonical(clean(wanted))}
             if "*" in wanted or not same:
                 same = {cell for cell in labels.distinct if fnmatchcase(cell, wanted)}

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..base.arrays import Mask
 from ..base.errors import InputError
+from ..base.options import option
 from ..base.wording import quoted
 from . import vocabulary
 from .cells import Cells, check_row_lengths, refuse_rows
@@ -37,9 +38,9 @@ def stated_rows(table: Table, row_labels: int) -> tuple[str, str] | None:
 
 def find_rows(table: Table, row_labels: int, options: Options) -> tuple[str, str]:
     """Whether the rows are sources or targets, and on whose word."""
-    for option, name in {"source": options.source, "target": options.target, "score": options.score}.items():
+    for key, name in {"source": options.source, "target": options.target, "score": options.score}.items():
         if name is not None:
-            raise InputError(f"it is a wide table, so --{option} does not apply. Use --rows source|target.")
+            raise InputError(f"it is a wide table, so {option(key)} does not apply. Use {option('rows')}.")
     stated = stated_rows(table, row_labels)
     if options.rows is not None:
         against = f", against {stated[1]}" if stated and stated[0] != options.rows else ""
@@ -47,7 +48,8 @@ def find_rows(table: Table, row_labels: int, options: Options) -> tuple[str, str
     if stated is None:
         raise InputError(
             "nothing says whether its rows are the languages trained on or those evaluated. Add "
-            "--rows source or --rows target, or write source\\target or target\\source in the corner cell."
+            f"{option('rows', 'source')} or {option('rows', 'target')}, "
+            "or write source\\target or target\\source in the corner cell."
         )
     return stated[0], f"by {stated[1]}"
 

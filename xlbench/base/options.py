@@ -1,0 +1,83 @@
+"""Naming an option in a message as its reader would type it: a flag, a Python argument or a TOML field."""
+
+import json
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Literal
+
+# In Python, reading options go in `reading={...}`, but for the functions that take them as "keywords".
+Style = Literal["python", "reading", "keywords", "cli", "toml"]
+READING = (
+    "rows",
+    "source",
+    "target",
+    "score",
+    "sheet",
+    "where",
+    "feature",
+    "lower_is_better",
+    "transform",
+    "label",
+)
+_FLAGS = {"plugins": "--plugin", "settings": "--set", "limits": "--range", "jobs": "-j"}
+_FIELDS = {"feature": "features", "label": "labels"}
+
+
+@dataclass
+class Spelling:
+    style: Style
+    used: bool = False  # so that the cache hands a result that names an option only to the same style
+
+
+_current: ContextVar[Spelling] = ContextVar("spelling")
+
+
+def current_style() -> Style:
+    return _current.get(Spelling("python")).style
+
+
+@contextmanager
+def spelling(style: Style) -> Iterator[Spelling]:
+    """Spell options in `style` inside. Of Python's two ways to give reading options, the outermost holds."""
+    outer = current_style()
+    inner = Spelling(outer if style in ("reading", "keywords") and outer != "python" else style)
+    token = _current.set(inner)
+    try:
+        yield inner
+    finally:
+        _current.reset(token)
+
+
+def option(name: str, value: object = None) -> str:
+    """An option for a message: `option("top", 5)` is `top=5` in Python and `--top 5` on the command line."""
+    now = _current.get(Spelling("python"))
+    now.used = True
+    if now.style == "cli":
+        return _flag(name, value)
+    if now.style == "toml":
+        field = _FIELDS.get(name, name)
+        return f"`{field}`" if value is None else f"`{field} = {_literal(value, ' = ')}`"
+    text = (
+        "..." if value is None else str(value) if isinstance(value, bool | tuple) else _literal(value, ": ")
+    )
+    if name in READING and now.style != "keywords":
+        return f'reading={{"{name}": {text}}}'
+    return f"`{name}`" if value is None else f"{name}={text}"
+
+
+def _literal(value: object, between: str) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(", ", between), default=str)
+
+
+def _flag(name: str, value: object) -> str:
+    if value is False:
+        name = "higher_is_better" if name == "lower_is_better" else f"no_{name}"
+    flag = _FLAGS.get(name, f"--{name.replace('_', '-')}")
+    if value is None or isinstance(value, bool):
+        return flag
+    if isinstance(value, dict):
+        value = [f"{key}={item}" for key, item in value.items()]
+    return shlex.join([flag, *map(str, value if isinstance(value, list | tuple) else [value])])
