@@ -24,9 +24,11 @@ from .base.folder import OutputFolder as OutputFolder
 from .base.hashing import digest as digest
 from .base.hashing import seed_from as seed_from
 from .base.notes import note as note
+from .base.options import option as option
 from .base.provenance import DataSource as DataSource
 from .base.storage import cache_dir as cache_dir
 from .base.storage import write_atomically as write_atomically
+from .base.wording import listed as listed
 from .catalog.methods import Method as Method
 from .core.features import Features as Features
 from .core.hooks import hookimpl as hookimpl

@@ -21,7 +21,9 @@ def select(experiments: Sequence[str], nested: bool) -> list[Recipe]:
     if unknown := sorted(wanted - set(EXPERIMENTS)):
         raise xlbench.InputError(f"Unknown experiment {', '.join(unknown)}. Known: {', '.join(EXPERIMENTS)}.")
     if nested and "E1" not in wanted:
-        raise xlbench.InputError("Nested tuning is part of E1. Name E1 too, or leave out --nested.")
+        raise xlbench.InputError(
+            f"Nested tuning is part of E1. Name E1 too, or leave out {xlbench.option('nested')}."
+        )
     return [recipe for recipe in RECIPES if recipe.experiment in wanted and (nested or not recipe.nested)]
 
 

@@ -55,7 +55,7 @@ def test_hangs_crashes_and_printing_leave_the_others_and_the_json_whole(start, p
     reasons = {row["method"]: row["reason"] for row in json.loads(output)}
     assert process.returncode == 1
     assert (reasons["mean"], reasons["prints"]) == (None, None)
-    assert "--timeout of 5 s" in reasons["hangs"]
+    assert "timeout of 5 s" in reasons["hangs"]
     assert "died (exit status 3)" in reasons["exits"]
     assert "died (exit status -9)" in reasons["killed"]
     assert "noise" in messages

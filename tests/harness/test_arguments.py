@@ -16,10 +16,10 @@ def test_one_name_serves_for_a_list_of_them(small_matrix, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"rows": "source"}, "reading={'rows'"),
+        ({"rows": "source"}, 'reading={"rows"'),
         ({"reading": {"row": "source"}}, "Did you mean rows"),
         ({"matrices": 3}, "int is not a matrix"),
-        ({"matrices": "core"}, "--suite core"),
+        ({"matrices": "core"}, 'suite="core"'),
         ({"reading": {"feature": ["score"]}}, "leaves no column for the score"),
         ({"harness": xlbench.Harness(), "corpus": "sib-200"}, "Give corpus to xlbench.Harness"),
         ({"settings": {"ridge": 1}}, "NAME.OPTION"),

@@ -77,7 +77,7 @@ def test_all_bad_labels_are_listed_with_near_matches_and_the_remedy():
     assert "'swhh'" in lines[1] and "Closest: swh (Swahili)" in lines[1]
     assert "Closest: deu (German)" in lines[2]
     assert "'xxq9'" in lines[3] and "Closest: " in lines[3]
-    assert "'bad2999'" in lines[-2] and "--label LABEL=CODE" in lines[-1]
+    assert "'bad2999'" in lines[-2] and '{"LABEL": "CODE"}' in lines[-1]
 
 
 def test_overrides_replace_the_meaning_and_keep_the_label():
@@ -244,4 +244,4 @@ def test_any_text_resolves_or_is_refused_with_a_message(labels):
     try:
         assert [one.label for one in resolve_all(labels)] == labels
     except InputError as error:
-        assert "--label" in str(error)
+        assert "LABEL" in str(error)

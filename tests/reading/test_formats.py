@@ -143,7 +143,7 @@ def test_the_one_sheet_with_a_table_is_found_and_two_need_a_choice(tmp_path, cel
         book.save(path)
         if title == "NER":
             assert cells(read_matrix(path)) == EXPECTED
-    with pytest.raises(InputError, match=r"'NER', 'POS'.*--sheet"):
+    with pytest.raises(InputError, match=r"'NER', 'POS'.*sheet="):
         read_matrix(path)
     assert cells(read_matrix(path, sheet="pos"))["en>de"] == 133
     with pytest.raises(InputError, match="Unknown sheet"):

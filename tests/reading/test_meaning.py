@@ -29,7 +29,7 @@ def test_usual_column_names_settle_direction(header, read, cells):
 
 @pytest.mark.parametrize("header", ["lang1,lang2,f1", "l1,l2,acc", "a,b,ppl", "train,language,f1"])
 def test_other_column_names_do_not(header, read, cells):
-    with pytest.raises(InputError, match="--source COL and --target COL"):
+    with pytest.raises(InputError, match=r"source=.COL. and target=.COL."):
         read(header + BODY)
     first, second, _ = header.split(",")
     assert cells(read(header + BODY, source=second, target=first))["en>de"] == 2
@@ -42,7 +42,7 @@ def test_a_role_name_counts_only_over_languages(read, cells):
 
 
 def test_two_possible_sources_need_a_choice(read):
-    with pytest.raises(InputError, match=r"'Source lang', 'Transfer lang' could be the source.*--source"):
+    with pytest.raises(InputError, match=r"'Source lang', 'Transfer lang' could be the source.*source="):
         read("Target lang, Source lang,Transfer lang,BLEU\neng,eus,slk,1\neng,slk,eus,2\n")
 
 
@@ -62,7 +62,7 @@ def test_the_corner_settles_direction(corner, value, read, cells):
     "corner", ["", "lang", "F1", "source/train", "hr_lang", "Transfer results", "Test F1"]
 )
 def test_a_wide_table_is_never_guessed(corner, read, cells):
-    with pytest.raises(InputError, match="--rows source or --rows target"):
+    with pytest.raises(InputError, match=r"rows=.source. or rows=.target."):
         read(corner + SQUARE)
     assert cells(read(corner + SQUARE, rows="target"))["en>de"] == 2
 
@@ -100,7 +100,7 @@ def test_the_score_name_gives_the_better_direction(name, score, read):
 
 def test_a_title_or_file_name_that_hints_at_errors_must_be_answered(read, tmp_path):
     titled = "Test perplexity\n" + SQUARE
-    with pytest.raises(InputError, match=r"--lower-is-better .* or --higher-is-better"):
+    with pytest.raises(InputError, match=r"lower_is_better=True .* or lower_is_better=False"):
         read(titled, rows="source")
     assert sorted(read(titled, rows="source", lower_is_better=True).scores) == [-2, -1]
     path = tmp_path / "error-analysis.csv"
@@ -124,7 +124,7 @@ def test_a_metric_column_or_the_corner_can_name_the_metric(read):
 
 def test_the_score_column(read, cells):
     assert cells(read("source,target,n_train,f1_std,f1,Rank\nen,de,100,2,70,1\n")) == {"en>de": 70}
-    with pytest.raises(InputError, match=r"'accuracy', 'f1' could be the score.*--score"):
+    with pytest.raises(InputError, match=r"'accuracy', 'f1' could be the score.*score="):
         read("source,target,accuracy,f1\nen,de,1,2\n")
     with pytest.raises(InputError, match="looks like a score"):
         read("source,target,seed\nen,de,1\n")
@@ -154,7 +154,7 @@ def test_different_experiments_are_not(column, values, read, cells):
         for seed in (1, 2)
     ]
     text = f"source,target,{column},seed,f1\n" + "".join(rows)
-    with pytest.raises(InputError, match=f"differ in '{column}'.*--where {column}={values[0]}"):
+    with pytest.raises(InputError, match=f"differ in '{column}'.*where=..{column}.: .{values[0]}"):
         read(text)
     assert cells(read(text, where={column.upper(): values[1]})) == {"en>de": 11.5, "de>en": 11.5}
     with pytest.raises(InputError, match=f"no row has {column}=other"):
@@ -162,13 +162,13 @@ def test_different_experiments_are_not(column, values, read, cells):
 
 
 def test_models_with_seeds_of_their_own_are_still_two_experiments(read):
-    with pytest.raises(InputError, match="--where model=a"):
+    with pytest.raises(InputError, match=r"where=..model.: .a"):
         read("source,target,model,seed,f1\nen,de,a,1,1\nen,de,b,2,2\n")
 
 
 def test_a_wide_table_can_hold_seeds_and_models(read, cells):
     text = "model,seed,train,de,fr\na,1,en,1,2\na,2,en,3,6\nb,1,en,9,9\n"
-    with pytest.raises(InputError, match="--where model=a"):
+    with pytest.raises(InputError, match=r"where=..model.: .a"):
         read(text)
     assert cells(read(text, where={"model": "a"})) == {"en>de": 2, "en>fr": 4}
 
@@ -188,7 +188,7 @@ def test_codes_that_look_like_other_things(read, cells):
 
 def test_unknown_labels_are_listed_together(read, cells):
     text = "source,target,f1\niw,swhh,1\nxxq9,mol,2\niw,mol,3\n"
-    with pytest.raises(InputError, match=r"(?s)'swhh'.*swh.*'xxq9'.*--label LABEL=CODE"):
+    with pytest.raises(InputError, match=r"(?s)'swhh'.*swh.*'xxq9'.*label=..LABEL.: .CODE"):
         read(text)
     assert cells(read(text, label={"swhh": "swh", "xxq9": "-"})) == {"iw>swhh": 1, "iw>mol": 3}
     with pytest.raises(InputError, match=r"(?s)'Englsh'.*'Frnch'"):
@@ -285,5 +285,5 @@ def test_a_path_that_holds_the_seed_is_no_other_model(read):
 
 @pytest.mark.parametrize("column", ["lora_rank", "max_len", "loss_weight"])
 def test_settings_named_like_metrics_are_not_averaged_over(column, read):
-    with pytest.raises(InputError, match=f"--where {column}=8"):
+    with pytest.raises(InputError, match=f"where=..{column}.: .8"):
         read(f"source,target,{column},f1\nen,de,8,5\nen,de,16,6\nde,en,8,5\nde,en,16,6\n", score="f1")

@@ -9,6 +9,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from ..base.errors import InputError, MethodFailed, Unavailable
+from ..base.options import option
 from ..catalog.methods import Method
 from ..catalog.plugins import Plugin
 from ..core.features import Features
@@ -19,7 +20,7 @@ from ..engine.replies import attempt
 from ..engine.scheduling import Done, Engine, Job
 from ..harness.providers import OWN_COLUMNS, patterns_by_provider
 from ..harness.running import as_list
-from ..harness.session import Harness, Setup
+from ..harness.session import Harness, Setup, harness_for
 from . import components, predictors
 from .faults import ADVICE, Findings
 from .specimen import offline, specimen, stand_in
@@ -29,7 +30,7 @@ COLUMNS = ["kind", "name", "status", "fault", "detail", "advice"]
 TIME_LIMIT = 300  # seconds for the dozen small fits of one predictor
 
 
-def check(plugin: object = None, **setup: Unpack[Setup]) -> pd.DataFrame:
+def check(plugin: object = None, *, harness: Harness | None = None, **setup: Unpack[Setup]) -> pd.DataFrame:
     """A row for each thing that passes (`ok`) or needs a download (`unavailable`), and one for each fault.
 
     plugin: the name of an installed plugin, method, provider, protocol or matrix; a Python or TOML file;
@@ -39,15 +40,16 @@ def check(plugin: object = None, **setup: Unpack[Setup]) -> pd.DataFrame:
     with offline(), contextlib.ExitStack() as stack:
         if path and (path / "pyproject.toml").is_file():
             plugin = stack.enter_context(as_if_installed(path))
-        elif path and path.suffix == ".py":
+        elif path and path.suffix == ".py" and not harness:
             setup["plugins"] = [*as_list(setup.get("plugins", ())), path]
-        setup.setdefault("cache", False)
-        harness = Harness(**setup)
+        harness = harness_for(harness, setup, cache=False)
+        harness.engine.close()  # workers take the offline switch when they start
         stack.callback(harness.engine.close)
         catalog = harness.catalog
         if path and path.suffix == ".py":
-            [loaded] = [each for each in catalog.plugins if each.path == path.resolve()]
-            subjects = subjects_of_plugin(loaded, catalog)
+            if not (loaded := [each for each in catalog.plugins if each.path == path.resolve()]):
+                raise InputError(f"The harness has not loaded {path}. Give it {option('plugins', [path])}.")
+            subjects = subjects_of_plugin(loaded[0], catalog)
         elif path:
             subjects = subjects_named(str(plugin), catalog)
         else:
@@ -55,10 +57,10 @@ def check(plugin: object = None, **setup: Unpack[Setup]) -> pd.DataFrame:
         return check_subjects(harness, subjects)
 
 
-def assert_passes(plugin: object, **setup: Unpack[Setup]) -> None:
+def assert_passes(plugin: object, *, harness: Harness | None = None, **setup: Unpack[Setup]) -> None:
     """For pytest: raises `AssertionError`, explaining each fault that `check` finds."""
     __tracebackhide__ = True
-    if problems := failures(check(plugin, **setup)):
+    if problems := failures(check(plugin, harness=harness, **setup)):
         raise AssertionError("\n".join(problems))
 
 
@@ -163,7 +165,9 @@ def _rows(subject: Subject, found: Findings | Unavailable, plan: _Plan | None) -
     if isinstance(found, Unavailable):
         reason = str(found).replace("XLBENCH_OFFLINE forbids", "`check` never makes")
         return [[*what, "unavailable", None, reason, None]]
-    faults = found.faults.items()
+    faults, no_workers = found.faults.items(), option("jobs", 0)
     made_up = f"with made-up {', '.join(plan.made_up)} features" if plan and plan.made_up else None
-    failed: list[list[str | None]] = [[*what, "failed", f, seen.rstrip("."), ADVICE[f]] for f, seen in faults]
+    failed: list[list[str | None]] = [
+        [*what, "failed", f, seen.rstrip("."), ADVICE[f].format(no_workers=no_workers)] for f, seen in faults
+    ]
     return failed or [[*what, "ok", None, made_up, None]]

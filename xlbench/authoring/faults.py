@@ -5,7 +5,7 @@ from typing import Any
 
 ADVICE = {
     "does not load": "Fix the error. A package that was installed without -e must then be installed again.",
-    "raises": "Run with no workers (`-j 0`, or `jobs=0` in Python) to debug it in one process.",
+    "raises": "Run with {no_workers} to debug it in one process.",
     "wrong shape": "Return one value for each item asked for, in the same order.",
     "NaN": "Predictions must be finite: fall back on the training mean. In features, unknown is NaN.",
     "not deterministic": "Take a `random_state=None` setting, which receives the fold's seed, and draw "

@@ -11,7 +11,7 @@ from typing import Any, cast
 
 from ..base.errors import InputError
 from ..base.notes import note
-from ..base.options import option
+from ..base.options import current_style, option
 from .replies import Reply, attempt
 from .slots import Slots
 
@@ -31,7 +31,7 @@ class Payload:
 
     @cached_property
     def packed(self) -> bytes:
-        return pack((self.function, self.common))
+        return pack((self.function, self.common, current_style()))
 
 
 class InProcess:

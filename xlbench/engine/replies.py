@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..base.errors import InputError, MethodFailed, Unavailable, describe_with_place
+from ..base.options import Style, current_style, spelling
 
 
 @dataclass(frozen=True)
@@ -13,12 +14,14 @@ class Reply:
     value: Any = None
     seconds: float = 0.0  # of CPU
     error: InputError | Unavailable | MethodFailed | None = None
+    style: Style | None = None  # set if the value names an option
 
 
-def attempt(call: Callable[[], object]) -> Reply:
+def attempt(call: Callable[[], object], style: Style | None = None) -> Reply:
     start = time.process_time()
     try:
-        return Reply(call(), time.process_time() - start)
+        with spelling(style or current_style()) as spelt:
+            return Reply(call(), time.process_time() - start, style=spelt.style if spelt.used else None)
     except (Exception, SystemExit) as error:
         # Rebuilt from its text, because a plugin's own exception may not survive pickling.
         for kind in (InputError, Unavailable, MethodFailed):

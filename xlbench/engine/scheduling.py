@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from ..base.errors import InputError, MethodFailed, Unavailable, describe
 from ..base.hashing import digest
-from ..base.options import option
+from ..base.options import Style, current_style, option
 from .backends import Backend, Cluster, InProcess, Local, Payload
 from .cache import Cache
 from .progress import progress_bar
@@ -37,6 +37,7 @@ class Done:
     seconds: float = 0.0
     error: InputError | Unavailable | MethodFailed | None = None
     failed_item: Any = None
+    style: Style | None = None
 
 
 @dataclass(eq=False)
@@ -86,7 +87,7 @@ class Engine:
                 results.append(unfinished[keyed.value].done)
             elif not job.items:
                 results.append(Done())
-            elif done := self.cache.get(keyed.value):
+            elif done := self._cached(keyed.value):
                 results.append(done)
             else:
                 unfinished[keyed.value] = _Running(job, keyed.value, Done())
@@ -102,6 +103,10 @@ class Engine:
     def close(self) -> None:
         """Stop the workers. They start again when needed."""
         _close(self._backends)
+
+    def _cached(self, key: str) -> Any:
+        found = self.cache.get(key)
+        return found if found and found.style in (None, current_style()) else None
 
     def _backend(self, here: bool) -> Backend:
         remote = bool(self.scheduler) and not here
@@ -133,7 +138,7 @@ class Engine:
                     )
 
             for run, index, payload in _calls(runs):
-                if reply := self.cache.get(f"{run.key}-{index}"):
+                if reply := self._cached(f"{run.key}-{index}"):
                     record(run, index, reply, resumed=True)
                     continue
                 try:
@@ -158,6 +163,7 @@ class Engine:
             replies = [run.replies.pop(index) for index in range(len(run.job.items))]
             run.done.values = [reply.value for reply in replies]
             run.done.seconds = sum(reply.seconds for reply in replies)
+            run.done.style = next((reply.style for reply in replies if reply.style), None)
             self.cache.put(run.key, run.done)
             for key in run.saved:
                 self.cache.discard(key)

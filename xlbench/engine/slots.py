@@ -9,7 +9,6 @@ import threading
 from typing import IO, cast
 
 from ..base.errors import MethodFailed
-from ..base.options import option
 from .replies import Reply
 
 # One thread each: folds are the unit of parallelism, and sums must not depend on the number of cores.
@@ -48,7 +47,7 @@ class Slot:
         except (EOFError, OSError, pickle.UnpicklingError, ValueError):
             self.close()
             if self.timed_out:
-                return Reply(error=MethodFailed(f"took more than the {option('timeout')} of {timeout:g} s"))
+                return Reply(error=MethodFailed(f"took more than the timeout of {timeout:g} s"))
             return Reply(error=MethodFailed(f"its process died (exit status {self.process.returncode})"))
         finally:
             if timer:

@@ -31,8 +31,8 @@ def serve() -> None:
 def _answer(shared: Reply, item: bytes) -> bytes:
     if shared.error:
         return pickle.dumps(shared)
-    function, common = shared.value
-    reply = attempt(lambda: function(*common, pickle.loads(item)))
+    function, common, style = shared.value
+    reply = attempt(lambda: function(*common, pickle.loads(item)), style)
     packed = attempt(lambda: pickle.dumps(reply, pickle.HIGHEST_PROTOCOL))
     return pickle.dumps(packed) if packed.error else bytes(packed.value)
 

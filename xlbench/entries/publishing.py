@@ -6,8 +6,7 @@ from typing import Unpack
 import pandas as pd
 
 from ..base.notes import note, warn
-from ..catalog.names import Catalog
-from ..harness.session import Setup
+from ..harness.session import Harness, Setup, harness_for
 from ..report.web.page import render_page
 from ..scoring.table import COLUMNS
 from . import FOLDER, load_entries
@@ -17,7 +16,11 @@ from .submitted import contests_of, stale_rows
 
 
 def leaderboard(
-    folder: str | Path = FOLDER.parent, *, check: bool = False, **setup: Unpack[Setup]
+    folder: str | Path = FOLDER.parent,
+    *,
+    check: bool = False,
+    harness: Harness | None = None,
+    **setup: Unpack[Setup],
 ) -> pd.DataFrame:
     """Write README.md and index.html in `folder` from its entries/, and return the scores.
 
@@ -25,7 +28,7 @@ def leaderboard(
     check: write nothing, and raise `OutOfDate` unless the two files are what would be written.
     """
     folder = Path(folder).expanduser()
-    catalog = Catalog(setup.get("plugins", ()), setup.get("registry", ()))
+    catalog = harness_for(harness, setup).catalog
     filed = load_entries(folder / FOLDER.name, catalog)
     contests, stale = contests_of(filed, catalog), stale_rows(filed)
     for entry in stale:

@@ -21,7 +21,7 @@ from ..catalog.methods import Method
 from ..catalog.names import Catalog
 from ..harness.results import Results
 from ..harness.running import as_list
-from ..harness.session import Harness, MethodLike, Setup
+from ..harness.session import Harness, MethodLike, Setup, harness_for
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark
 from .format import Benchmark, Entry, Recipe, entry_text, read_entry
@@ -41,6 +41,7 @@ def submit(
     matrix: str | None = None,
     author: str | None = None,
     out: str | Path = FOLDER,
+    harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> pd.DataFrame:
     """Write an entry for each method, or none if one of them fails. Returns a row an entry.
@@ -54,13 +55,14 @@ def submit(
         raise InputError(
             f"Give {option('suite')} or {option('matrix')}, not both: an entry is for one benchmark."
         )
-    if setup.get("settings") or setup.get("corpus"):
+    harness = harness_for(harness, setup)
+    if harness.provider_settings or harness.method_settings:
         raise InputError(
             "An entry is re-run from its method's name alone, "
             f"so {option('settings')} and {option('corpus')} do not apply. "
             "Put the settings in a method TOML file, under [params] or [options], and submit that."
         )
-    author, folder, harness = _author(author), Path(out).expanduser(), Harness(**setup)
+    author, folder = _author(author), Path(out).expanduser()
     catalog = harness.catalog
     usual = [method for method in catalog.methods.values() if defaults and method.default]
     chosen = list({m.name: m for m in [*usual, *map(harness.method, as_list(methods))]}.values())

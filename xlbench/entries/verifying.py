@@ -19,7 +19,7 @@ from ..base.options import option
 from ..base.provenance import public
 from ..catalog.names import Catalog
 from ..harness.running import as_list
-from ..harness.session import Harness, Setup
+from ..harness.session import Harness, Setup, harness_for
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark
 from .comparing import changes, context, differences
@@ -54,6 +54,7 @@ def verify(
     rerun: bool = True,
     matrices: str | Sequence[str] = (),
     tolerance: float = TOLERANCE,
+    harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> pd.DataFrame:
     """A row for each entry that passes, and one for each problem. `entries` are files or folders.
@@ -64,8 +65,7 @@ def verify(
     """
     if not 0 <= tolerance <= 1:
         raise InputError(f"{option('tolerance')} must be between 0 and 1.")
-    setup.setdefault("cache", False)
-    harness, only = Harness(**setup), as_list(matrices)
+    harness, only = harness_for(harness, setup, cache=False), as_list(matrices)
     benchmarks = Benchmarks(harness.catalog)
     verdicts = _read(as_list(entries) or [FOLDER], benchmarks)
     known = {name for verdict in verdicts if verdict.filed for name in verdict.filed.entry.benchmark.matrices}

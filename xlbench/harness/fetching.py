@@ -11,12 +11,14 @@ from ..base.errors import unknown_name
 from ..core.interfaces import FeatureProvider, MatrixSource
 from ..engine.replies import attempt
 from .outcomes import status_of
-from .session import Harness, Setup
+from .session import Harness, Setup, harness_for
 
 
-def fetch(names: Sequence[str] = (), **setup: Unpack[Setup]) -> pd.DataFrame:
+def fetch(
+    names: Sequence[str] = (), *, harness: Harness | None = None, **setup: Unpack[Setup]
+) -> pd.DataFrame:
     """The data of the named matrices, suites and feature providers; by default, of all."""
-    harness = Harness(**setup)
+    harness = harness_for(harness, setup)
     catalog = harness.catalog
     everything: dict[str, list[MatrixSource | FeatureProvider]] = {
         n: [m] for n, m in catalog.matrices.items()

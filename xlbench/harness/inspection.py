@@ -8,14 +8,18 @@ import pandas as pd
 
 from ..base.errors import InputError, MethodFailed, Unavailable
 from ..core.matrix import Matrix
-from .session import Harness, MatrixLike, Setup
+from .session import Harness, MatrixLike, Setup, harness_for
 
 
 def inspect(
-    matrix: MatrixLike | None = None, reading: dict[str, Any] | None = None, **setup: Unpack[Setup]
+    matrix: MatrixLike | None = None,
+    reading: dict[str, Any] | None = None,
+    *,
+    harness: Harness | None = None,
+    **setup: Unpack[Setup],
 ) -> pd.DataFrame:
     """A row for each measured pair, with labels and scores as the file has them."""
-    return Harness(**setup).matrix(matrix, reading).to_frame()
+    return harness_for(harness, setup).matrix(matrix, reading).to_frame()
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,9 +37,13 @@ class Overview:
 
 
 def overview(
-    matrix: MatrixLike | None = None, reading: dict[str, Any] | None = None, **setup: Unpack[Setup]
+    matrix: MatrixLike | None = None,
+    reading: dict[str, Any] | None = None,
+    *,
+    harness: Harness | None = None,
+    **setup: Unpack[Setup],
 ) -> Overview:
-    harness = Harness(**setup)
+    harness = harness_for(harness, setup)
     loaded = harness.matrix(matrix, reading)
     n = len(loaded.languages)
     as_source, as_target = np.bincount(loaded.source, minlength=n), np.bincount(loaded.target, minlength=n)

@@ -8,16 +8,16 @@ import pandas as pd
 from ..base.errors import InputError, unknown_name
 from ..catalog.names import Catalog
 from .providers import OWN_COLUMNS
-from .session import Setup
+from .session import Harness, Setup, harness_for
 
 Rows = list[dict[str, Any]]
 
 
-def list_registered(kind: str, **setup: Unpack[Setup]) -> pd.DataFrame:
+def list_registered(kind: str, *, harness: Harness | None = None, **setup: Unpack[Setup]) -> pd.DataFrame:
     """`kind` is matrices, features, methods, protocols, suites or plugins."""
     if kind not in KINDS:
         raise unknown_name("kind", kind, KINDS)
-    return pd.DataFrame(KINDS[kind](Catalog(setup.get("plugins", ()), setup.get("registry", ()))))
+    return pd.DataFrame(KINDS[kind](harness_for(harness, setup).catalog))
 
 
 def _matrices(catalog: Catalog) -> Rows:

@@ -58,7 +58,7 @@ class Harness:
     def __init__(self, **setup: Unpack[Setup]) -> None:
         for name in setup:
             if name in READING:
-                raise InputError(f"Options for reading a file go together, as in reading={{{name!r}: ...}}.")
+                raise InputError(f"Options for reading a file go together, as in {option(name)}.")
             if name not in Setup.__annotations__:
                 raise unknown_name("option", name, Setup.__annotations__)
         self.catalog = Catalog(setup.get("plugins", ()), setup.get("registry", ()))
@@ -83,7 +83,8 @@ class Harness:
         name, _, key = setting.rpartition(".")
         if not (name and key):
             raise InputError(
-                f"{option('settings')} has {setting!r}: name a method or provider and its option, as NAME.OPTION."
+                f"{option('settings')} has {setting!r}: name a method or provider and its option, "
+                "as NAME.OPTION."
             )
         providers, methods = self.catalog.providers, self.catalog.methods
         if name not in providers and name not in methods:
@@ -193,11 +194,11 @@ class Harness:
         return outcomes
 
 
-def harness_for(harness: Harness | None, setup: Setup) -> Harness:
+def harness_for(harness: Harness | None, setup: Setup, **defaults: Unpack[Setup]) -> Harness:
     """The caller's harness, or a new one with `setup`."""
     if harness and setup:
         raise InputError(f"A harness is already set up. Give {', '.join(setup)} to xlbench.Harness instead.")
-    return harness or Harness(**setup)
+    return harness or Harness(**defaults | setup)
 
 
 def _load(source: MatrixSource) -> Matrix:
@@ -216,12 +217,16 @@ def _load(source: MatrixSource) -> Matrix:
 
 
 @spelling("keywords")
-def load_matrix(matrix: MatrixLike | None = None, **reading: Any) -> Matrix:
+def load_matrix(
+    matrix: MatrixLike | None = None, *, harness: Harness | None = None, **reading: Any
+) -> Matrix:
     """A registered matrix by name, or a file or DataFrame with the options of `read_matrix`."""
-    return Harness().matrix(matrix, reading)
+    return (harness or Harness()).matrix(matrix, reading)
 
 
-def featurize(matrix: MatrixLike, features: Sequence[str], **setup: Unpack[Setup]) -> Pairs:
+def featurize(
+    matrix: MatrixLike, features: Sequence[str], *, harness: Harness | None = None, **setup: Unpack[Setup]
+) -> Pairs:
     """The measured pairs of `matrix`, with `features` such as ["grambank", "uriel:genetic"]."""
-    harness = Harness(**setup)
+    harness = harness_for(harness, setup)
     return harness.pairs(harness.matrix(matrix), features)

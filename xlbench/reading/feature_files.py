@@ -67,7 +67,8 @@ def read_features(
     unknown = [cell for cell in labels if cell and cell not in chosen and not lexicon.find(cell)]
     if lacking and unknown:
         notes.append(
-            f"Unknown labels in it: {quoted(unknown)}. {option('label', {'LABEL': 'CODE'})} gives their codes."
+            f"Unknown labels in it: {quoted(unknown)}. "
+            f"{option('label', {'LABEL': 'CODE'})} gives their codes."
         )
     return replace(
         features, notes=notes, fallbacks=stand_ins(languages, chosen, lexicon), sources=[file.source]
