@@ -96,7 +96,7 @@ def test_a_newer_version(write):
     [
         (f'sha256 = "{"0" * 64}"\n{COLUMNS}{FIX}', "has changed"),
         (f'languages = ["en", "dee"]\n{COLUMNS}{FIX}', "Did you mean de"),
-        ("", r"(?s)--source.*field of the same name"),
+        ("", 'Add `source = "COL"`'),
     ],
 )
 def test_entries_that_do_not_fit_their_data(text, message, entry):
