@@ -13,7 +13,7 @@ import click
 
 from ..base.errors import InputError, MethodFailed, Unavailable, unknown_name
 from ..base.notes import logger
-from ..base.options import option, spelling
+from ..base.options import spelling
 from ..catalog.plugins import load_plugins
 from . import commands
 from .options import GLOBAL_PLUGINS
