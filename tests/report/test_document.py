@@ -18,12 +18,11 @@ def test_every_text_stays_text():
     report.section(MARKUP)
     report.text(MARKUP)
     report.bullets([MARKUP])
-    report.code(MARKUP)
     report.table("t", pd.DataFrame({MARKUP: [MARKUP]}), MARKUP, folded=True)
     report.figure("f", interval_chart([r"$\broken{$", "日本語"], [1, 2], label="$x"), MARKUP)
     page = report.html()
     assert "<script" not in page
-    assert page.count("&lt;script&gt;alert(&#34;x&#34;)&lt;/script&gt;") == 12
+    assert page.count("&lt;script&gt;alert(&#34;x&#34;)&lt;/script&gt;") == 11
     assert "http:" not in page and "https:" not in page
 
 

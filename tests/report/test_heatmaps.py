@@ -31,10 +31,10 @@ def test_each_value_lies_under_its_labels(matrix):
 
 
 def test_families_stay_together_and_share_a_colour(matrix):
-    axis = heatmap(matrix, keep_empty=True).axes[0].xaxis
-    assert set(labels(axis)[:3]) == {"eng", "deu", "hin"}
+    axis = heatmap(matrix).axes[0].xaxis
+    assert set(labels(axis)[:2]) == {"deu", "hin"}
     colours = [text.get_color() for text in axis.get_ticklabels()]
-    assert len(set(colours[:3])) == len(set(colours[3:])) == 1 and colours[0] != colours[3]
+    assert len(set(colours[:2])) == len(set(colours[2:])) == 1 and colours[0] != colours[3]
 
 
 def test_diverging_colours_are_white_at_zero(matrix):

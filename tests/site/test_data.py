@@ -9,7 +9,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import xlbench
-from xlbench.harness import page_maps as heatmaps
+from xlbench.harness import run_page as heatmaps
 from xlbench.report.web import glossary
 from xlbench.report.web.boards import rounded
 from xlbench.scoring.metrics import MACRO_METRICS, METRICS, VIEWS

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
-from ..report.board import Board, make_boards, select
+from ..report.board import Board, make_boards, rank_cells, select
 from ..report.tables import escape_markdown, to_markdown
 from ..report.web import glossary
 from ..report.web.boards import rounded
@@ -53,12 +53,8 @@ def _benchmark(name: str, contest: Contest) -> Iterator[str]:
 
 def _table(board: Board) -> pd.DataFrame:
     rows = board.rows.sort_values("rank", kind="stable")
-    tied = rows["tied"].fillna(False) & (rows["tied"].sum() > 1)
     first = {
-        "#": [
-            "" if pd.isna(rank) else f"{rank}{'=' if tie else ''}"
-            for rank, tie in zip(rows["rank"], tied, strict=True)
-        ],
+        "#": rank_cells(rows["rank"], rows["tied"]),
         "method": [f"{name}{' (control)' if control else ''}" for name, control in rows["control"].items()],
         board.metric: rows[board.metric],
         "95% interval": [

@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ..base.errors import InputError
@@ -19,7 +18,6 @@ from ..base.sourcecode import source_hash
 from ..catalog.methods import Method
 from ..languages import language_table_source
 from ..report.tables import to_csv, to_large_csv
-from ..scoring.metrics import METRICS
 from ..scoring.splits import Split
 from ..scoring.table import Record, score_table
 from .outcomes import Outcome
@@ -68,8 +66,7 @@ class Results:
         for record in self.records:
             if record.tally and record.tally.groups:
                 for group, sizes in self.splits[record.matrix, record.protocol].sizes.items():
-                    sums = {name: np.asarray(each.sum()) for name, each in record.tally.groups[group].items()}
-                    scores = [float(METRICS[metric](sums)) for metric in ("pearson", "skill")]
+                    scores = [record.tally.group_score(group, metric) for metric in ("pearson", "skill")]
                     rows.append([record.matrix, record.method, record.protocol, group, *sizes, *scores])
         what = ["matrix", "method", "protocol", "group"]
         return pd.DataFrame(

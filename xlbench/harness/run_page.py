@@ -1,15 +1,27 @@
-"""The page of a local run."""
+"""The page of a local run, with its measured and predicted matrices packed for drawing."""
 
-from collections.abc import Mapping
+import base64
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from ..base.arrays import Floats, Ints, Mask
 from ..catalog.methods import Method
-from ..report.web.content import About, Contest, facts, matrix_about, settings
+from ..report.families import family_axes
+from ..report.web.content import About, Contest, Key, facts, matrix_about, settings
 from ..report.web.page import render_page
-from .page_maps import heatmaps
+from ..scoring.splits import Split
+from .outcomes import Outcome
 
 if TYPE_CHECKING:
     from .results import Results
+
+MOST_CELLS = 1_500_000  # in all the predicted maps of a page: 4 MB
+FEWEST_SHOWN = 40  # sources or targets, however many maps there are
+GAP = 2**16 - 1  # the code of a cell without a value
 
 
 def run_page(results: "Results") -> str:
@@ -45,3 +57,80 @@ def _about_method(method: Method, provenance: Mapping[str, Any]) -> About:
     chosen = settings(*(provenance[key] for key in ("predictor", "features", "params", "options")))
     data = [f"{source['name']} ({source['release']})" for source in provenance["data"]]
     return About(method.description, method.citation, chosen | facts(data=data))
+
+
+def heatmaps(outcomes: Sequence[Outcome]) -> dict[Key, dict[str, Any]]:
+    by_board: dict[Key, list[Outcome]] = defaultdict(list)
+    for outcome in outcomes:
+        if outcome.status == "ok":
+            by_board[outcome.matrix.name, outcome.split.protocol.name].append(outcome)
+    cases = {key: _cases(ran[0].split) for key, ran in by_board.items()}
+    axes = {key: family_axes(ran[0].matrix) for key, ran in by_board.items()}
+
+    def cells(side: int) -> int:
+        return sum(
+            len(by_board[key]) * len(cases[key]) * min(side, len(sources)) * min(side, len(targets))
+            for key, (sources, targets) in axes.items()
+        )
+
+    longest = max((len(axis) for both in axes.values() for axis in both), default=0)
+    side = max(FEWEST_SHOWN, bisect_right(range(1, longest + 1), MOST_CELLS, key=cells))
+    return {key: _maps(ran, cases[key], axes[key], side) for key, ran in by_board.items()}
+
+
+def _cases(split: Split) -> dict[str, Mask]:
+    """A pair's predictions as a new target and as a new source stay apart: their mean is never scored."""
+    source, target = split.new_source, split.new_target
+    if source.all() and target.all():
+        return {"both are new": source}
+    cases = {"the target is new": target, "the source is new": source, "the pair is new": ~source & ~target}
+    return {name: mask for name, mask in cases.items() if mask.any()}
+
+
+def _maps(
+    outcomes: Sequence[Outcome], cases: dict[str, Mask], axes: tuple[Ints, Ints], side: int
+) -> dict[str, Any]:
+    matrix, split = outcomes[0].matrix, outcomes[0].split
+    sources, targets = (axis[np.linspace(0, len(axis) - 1, min(side, len(axis)), dtype=int)] for axis in axes)
+    size, languages = len(sources) * len(targets), matrix.languages
+    place = np.full((len(languages), len(languages)), -1)
+    place[np.ix_(sources, targets)] = np.arange(size).reshape(len(sources), -1)
+    cell_of_pair = place[matrix.source, matrix.target]
+    cell = cell_of_pair[split.rows]
+    drawn = [np.flatnonzero(mask & (cell >= 0)) for mask in cases.values()]
+
+    def packed(cells: Ints, values: Floats, are_scores: bool) -> dict[str, Any]:
+        with np.errstate(invalid="ignore", over="ignore"):
+            means = np.bincount(cells, values, size) / np.bincount(cells, minlength=size)
+        # Colours follow the scale that is scored, but a larger value stays larger.
+        return _pack(-means if are_scores and not matrix.info.higher_is_better else means)
+
+    return {
+        "sources": [[languages[i].label, languages[i].name] for i in sources],
+        "targets": [[languages[i].label, languages[i].name] for i in targets],
+        "whole": [len(axis) for axis in axes],
+        "unit": matrix.info.metric,
+        "logs": matrix.info.transform == "log",
+        "cases": list(cases),
+        "measured": packed(cell_of_pair[cell_of_pair >= 0], matrix.scores[cell_of_pair >= 0], True),
+        "predicted": [
+            {
+                "method": outcome.method.name,
+                "ranksOnly": outcome.method.ranks_only,
+                "maps": [
+                    packed(cell[rows], outcome.predicted[rows], not outcome.method.ranks_only)
+                    for rows in drawn
+                ],
+            }
+            for outcome in outcomes
+        ],
+    }
+
+
+def _pack(values: Floats) -> dict[str, Any]:
+    """Two bytes a cell, little-endian: value = low + code * step."""
+    known = np.isfinite(values)
+    low, high = (float(values[known].min()), float(values[known].max())) if known.any() else (0.0, 0.0)
+    step = (high / (GAP - 1) - low / (GAP - 1)) or 1.0
+    codes = np.where(known, np.rint((values - low) / step), GAP).astype("<u2")
+    return {"low": low, "step": step, "codes": base64.b64encode(codes.tobytes()).decode()}

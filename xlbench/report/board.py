@@ -1,8 +1,9 @@
 """The score table as boards for people: one for each matrix, a row a method."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from textwrap import wrap
+from typing import Any
 
 import pandas as pd
 
@@ -71,6 +72,13 @@ def select(scores: pd.DataFrame, metric: str, view: str) -> pd.DataFrame:
     return scores[(scores["metric"] == metric) & (scores["view"] == view)]
 
 
+def rank_cells(ranks: Iterable[Any], tied: Iterable[Any]) -> list[str]:
+    """A board's ranks as text: "2=" if tied with the best, "" if unranked. The best alone is no tie."""
+    ties = [pd.notna(each) and bool(each) for each in tied]
+    mark = "=" if sum(ties) > 1 else ""
+    return ["" if pd.isna(rank) else f"{rank}{mark * tie}" for rank, tie in zip(ranks, ties, strict=True)]
+
+
 def board_frame(boards: Sequence[Board]) -> pd.DataFrame:
     """All boards as one table, for papers and READMEs."""
     frames = []
@@ -116,12 +124,8 @@ def _wrap(text: str, indent: str) -> list[str]:
 
 def _columns(board: Board) -> dict[str, list[str]]:
     rows = board.rows
-    marks = zip(rows["rank"], rows["tied"].fillna(False), strict=True)
-    several_tied = rows["tied"].sum() > 1
     columns = {
-        "#": [
-            "-" if pd.isna(rank) else f"{rank}{'=' if tied and several_tied else ''}" for rank, tied in marks
-        ],
+        "#": [cell or "-" for cell in rank_cells(rows["rank"], rows["tied"])],
         "method": [
             printable(str(name))[:50] + (" *" if control else "") for name, control in rows["control"].items()
         ],

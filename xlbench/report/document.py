@@ -19,6 +19,20 @@ PAGE = "report.html"
 MOST_ROWS = 500  # on the page; the files have all
 
 
+def fill_template(path: str, **values: object) -> str:
+    """`path` starts at this package. Values are escaped."""
+    templates = Environment(
+        loader=PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    return templates.get_template(path).render(values)
+
+
 def file_names(tables: Iterable[str] = (), figures: Iterable[str] = (), page: str = PAGE) -> list[str]:
     """What `Report.files` will hold, for an `OutputFolder` made before the work."""
     names = [f"{name}.{suffix}" for name in tables for suffix in ("csv", "tex")]
@@ -26,7 +40,7 @@ def file_names(tables: Iterable[str] = (), figures: Iterable[str] = (), page: st
 
 
 @dataclass(frozen=True)
-class Text:
+class Paragraph:
     kind = "text"
     text: str
 
@@ -37,14 +51,8 @@ class Bullets:
     items: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Code:
-    kind = "code"
-    text: str
-
-
 @dataclass(frozen=True, eq=False)
-class Table:
+class TableBlock:
     kind = "table"
     name: str | None
     frame: pd.DataFrame
@@ -95,7 +103,7 @@ class Picture:
 @dataclass
 class Section:
     heading: str
-    blocks: list[Text | Bullets | Code | Table | Picture] = field(default_factory=list)
+    blocks: list[Paragraph | Bullets | TableBlock | Picture] = field(default_factory=list)
 
 
 class Report:
@@ -112,35 +120,29 @@ class Report:
         self.sections.append(Section(heading))
 
     def text(self, *paragraphs: str) -> None:
-        self.sections[-1].blocks += map(Text, paragraphs)
+        self.sections[-1].blocks += map(Paragraph, paragraphs)
 
     def bullets(self, items: Iterable[str]) -> None:
         self.sections[-1].blocks.append(Bullets(tuple(items)))
-
-    def code(self, text: str) -> None:
-        self.sections[-1].blocks.append(Code(text))
 
     def table(
         self, name: str | None, frame: pd.DataFrame, caption: str = "", *, folded: bool = False
     ) -> None:
         """The index is not shown. A `folded` table opens at a click on its caption."""
-        self.sections[-1].blocks.append(Table(name, frame, caption, folded))
+        self.sections[-1].blocks.append(TableBlock(name, frame, caption, folded))
 
     def figure(self, name: str | None, figure: "Figure", caption: str = "") -> None:
         self.sections[-1].blocks.append(Picture(name, figure, caption))
 
     def html(self) -> str:
         """One page that needs no other file, no script and no network."""
-        templates = Environment(
-            loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-        )
-        return templates.get_template("report.html").render(report=self, most_rows=MOST_ROWS)
+        return fill_template("templates/report.html", report=self, most_rows=MOST_ROWS)
 
     def files(self, page: str = PAGE) -> dict[str, str | bytes]:
         """For `OutputFolder.write`: the page, each table as CSV and LaTeX, each figure as PDF and PNG."""
         files: dict[str, str | bytes] = {page: self.html()}
         for block in (block for section in self.sections for block in section.blocks):
-            if isinstance(block, Table | Picture) and block.name:
+            if isinstance(block, TableBlock | Picture) and block.name:
                 own = block.files()
                 if files.keys() & own:
                     raise ValueError(f"The report has two {block.kind}s named {block.name!r}.")

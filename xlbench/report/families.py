@@ -3,6 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
+from ..base.arrays import Ints
+from ..core.matrix import Matrix
+from ..core.pairs import Pairs
 from ..languages import Language, try_resolve
 
 # Dark enough for small text on white.
@@ -30,16 +35,16 @@ def _branch(language: Language) -> str:
     return family
 
 
-def family_order(languages: Sequence[Language], groups: Sequence[str]) -> list[int]:
-    """Large families first, and relatives next to each other."""
+def family_axes(cells: Matrix | Pairs) -> tuple[Ints, Ints]:
+    """The sources and the targets of a heatmap: large families first, and relatives next to each other."""
+    languages, groups = cells.languages, groups_of(cells.languages)
     sizes = Counter(language.family for language in languages if language.family)
-
-    def place(index: int) -> tuple[int, str, str, tuple[str, ...], tuple[str, str, str]]:
-        language = languages[index]
-        size = sizes[language.family or ""]
-        return -size, language.family or "", groups[index], language.lineage, language.sort_key
-
-    return sorted(range(len(languages)), key=place)
+    places = [
+        (-sizes[each.family or ""], each.family or "", group, each.lineage, each.sort_key)
+        for each, group in zip(languages, groups, strict=True)
+    ]
+    order = np.array(sorted(range(len(places)), key=places.__getitem__))
+    return order[np.isin(order, cells.source)], order[np.isin(order, cells.target)]
 
 
 def group_colours(groups: Sequence[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Floats, Ints
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
-from .families import OTHER_COLOUR, family_order, group_colours, groups_of
+from .families import OTHER_COLOUR, family_axes, group_colours, groups_of
 from .figures import INK, drawing, legible
 
 if TYPE_CHECKING:
@@ -33,22 +33,20 @@ def heatmap(
     decimals: int | None = None,
     marked: ArrayLike | None = None,
     rows: Literal["source", "target"] = "source",
-    keep_empty: bool = False,
 ) -> "Figure":
     """One value for each of `cells` (by default a matrix's own), ordered and coloured by family.
 
     `label` names the colour bar and `limits` is its range. `diverging` colours are white at 0. `marked` is a
-    mask of the cells that get a "measured" mark. `keep_empty` also draws languages that have no cell.
+    mask of the cells that get a "measured" mark.
     """
     from matplotlib import colormaps
     from matplotlib.colors import Normalize
 
     shown = np.asarray(cells.values if values is None and isinstance(cells, Matrix) else values, float)
     groups = groups_of(cells.languages)
-    order = np.array(family_order(cells.languages, groups))
-    ends = [cells.source, cells.target] if rows == "source" else [cells.target, cells.source]
-    down, across = (order if keep_empty else order[np.isin(order, end)] for end in ends)
-    y, x = (_positions(axis, len(order))[end] for axis, end in zip((down, across), ends, strict=True))
+    step = 1 if rows == "source" else -1
+    (down, across), ends = family_axes(cells)[::step], (cells.source, cells.target)[::step]
+    y, x = (_positions(axis, len(groups))[end] for axis, end in zip((down, across), ends, strict=True))
     grid = np.full((len(down), len(across)), np.nan)
     grid[y, x] = shown
     low, high = limits or _limits(shown, diverging)
@@ -67,7 +65,7 @@ def heatmap(
             aspect="auto",
         )
         axes.spines[:].set_visible(False)
-        colours = group_colours([groups[i] for i in order if i in down or i in across])
+        colours = group_colours([groups[i] for i in dict.fromkeys([*down, *across])])
         names = [legible(language.label, language.name, 24) for language in cells.languages]
         for which, members, inches in (("y", down, height), ("x", across, width)):
             _label_axis(

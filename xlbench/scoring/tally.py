@@ -41,6 +41,9 @@ class Tally:
                 values["all", name] = np.nansum(each, axis=0) / np.isfinite(each).sum(axis=0)
         return values
 
+    def group_score(self, group: str, metric: str) -> float:
+        return float(METRICS[metric]({name: each.sum() for name, each in self.groups[group].items()}))
+
 
 def _totals(sums: Sums, counts: Floats) -> Sums:
     table = np.array(list(sums.values()))

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ...scoring.metrics import IN_UNITS, MACRO_METRICS, METRICS, RANKING_METRICS
+from ...scoring.metrics import IN_UNITS, MACRO_METRICS, RANKING_METRICS
 from ...scoring.table import Record
 from ...scoring.tally import Tally
+from ..board import rank_cells
 from .content import About, Contest, Key
 
 BY_LANGUAGE = ("skill", "within-skill", "pearson", *RANKING_METRICS)  # all of them would double the page
@@ -79,13 +80,17 @@ def _row(contest: Contest, records: Sequence[Record], problems: pd.DataFrame) ->
 
 
 def _scores(scores: pd.DataFrame, methods: list[str]) -> dict[str, dict[str, list[Any]]]:
-    """By metric and view: [value, low, high, rank, tied], or None for a method without the metric."""
+    """By metric and view: [value, low, high, rank, tied, the rank as text], or None without the metric."""
+    boards = defaultdict(list)
+    columns = ["metric", "view", "method", "rank", "tied", "value", "low", "high"]
+    for row in scores.loc[np.isfinite(scores["value"]), columns].itertuples(index=False):
+        boards[row[:2]].append(row[2:])
     table: dict[str, dict[str, list[Any]]] = defaultdict(dict)
-    columns = ["method", "view", "metric", "rank", "tied", "value", "low", "high"]
-    for method, view, metric, rank, tied, *values in scores[columns].itertuples(index=False):
-        if math.isfinite(values[0]):
-            standing = [] if pd.isna(rank) else [int(rank), None if pd.isna(tied) else int(tied)]
-            cells = table[metric].setdefault(view, [None] * len(methods))
+    for (metric, view), rows in boards.items():
+        cells = table[metric].setdefault(view, [None] * len(methods))
+        texts = rank_cells((row[1] for row in rows), (row[2] for row in rows))
+        for (method, rank, tied, *values), text in zip(rows, texts, strict=True):
+            standing = [int(rank), None if pd.isna(tied) else int(tied), text] if text else []
             cells[methods.index(method)] = [*(rounded(value, metric) for value in values), *standing]
     return table
 
@@ -111,18 +116,15 @@ def _by_group(contest: Contest, key: Key, tallies: Sequence[Tally | None]) -> di
     names = sorted({name for tally in tallies if tally for name in tally.groups})
     if not names:
         return None
-
-    def score(tally: Tally, name: str, metric: str) -> float | None:
-        sums = {term: np.asarray(each.sum()) for term, each in tally.groups[name].items()}
-        return rounded(float(METRICS[metric](sums)))
-
     sizes = contest.group_sizes.get(key)
     return {
         "names": names,
         "sizes": [sizes[name] for name in names] if sizes else None,
         "scores": {
             metric: [
-                [score(tally, name, metric) for name in names] if tally and tally.groups else None
+                [rounded(tally.group_score(name, metric)) for name in names]
+                if tally and tally.groups
+                else None
                 for tally in tallies
             ]
             for metric in MACRO_METRICS.values()

@@ -5,10 +5,9 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import jinja2
-
 from ...scoring.metrics import IN_UNITS, MACRO_METRICS, RANKING_METRICS, better
 from ..board import BESIDE
+from ..document import fill_template
 from ..tables import FORMULA_START, LATEX
 from . import glossary
 from .boards import contest_data
@@ -53,16 +52,8 @@ def render_page(
         "latex": LATEX,
     }
     script = _joined("scripts", SCRIPTS, "js")
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(HERE / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    return environment.get_template("index.html").render(
+    return fill_template(
+        "web/templates/index.html",
         data=data,
         style=_joined("styles", STYLES, "css"),
         script=script,

@@ -42,7 +42,7 @@ function layOut(state) {
   const groups = ["", "Controls", "Rankers", `Without ${metric.name}`, "Not ranked"]
     .map((title) => ({ title, rows: order.sorted(rows.filter((row) => groupOf(row) === title)) }))
     .filter((group) => group.rows.length);
-  return { rank, main, time, beside, ranked, order, groups, ties: rows.filter((row) => row.tied).length > 1 };
+  return { rank, main, time, beside, ranked, order, groups };
 }
 
 function verdict({ rows, metric }) {
@@ -78,13 +78,9 @@ function verdict({ rows, metric }) {
 }
 
 function boardRow(state, layout, scale, row) {
-  const tied = row.tied && layout.ties;
+  const title = row.tied && "The best, or tied with it";
   const start = [
-    html(
-      "td",
-      { class: "rank" },
-      row.rank && html("span", { title: tied && "Tied with the best" }, `${row.rank}${tied ? "=" : ""}`),
-    ),
+    html("td", { class: "rank" }, row.rank && html("span", { title }, row.rankCell)),
     methodCell(state.board, row),
   ];
   if (row.status !== "ok") {

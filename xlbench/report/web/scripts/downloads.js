@@ -51,12 +51,12 @@ const latexText = (text) =>
     .map((character) => DATA.latex[character] ?? character)
     .join("");
 
-function boardLatex({ board, metric, view }, { groups, beside, ties }) {
+function boardLatex({ board, metric, view }, { groups, beside }) {
   const number = (value, of) => (value == null ? "--" : `$${digits(value, of)}$`);
   const line = (cells) => `${cells.join(" & ")} \\\\`;
   const body = (row) =>
     line([
-      row.rank ? `${row.rank}${row.tied && ties ? "=" : ""}` : "--",
+      row.rankCell ?? "--",
       latexText(row.method),
       row.status === "ok" ? number(row.value, metric) : row.status,
       row.low == null ? "--" : `[${number(row.low, metric)}, ${number(row.high, metric)}]`,

@@ -48,8 +48,8 @@ const cellsOf = (scores, metric, view) => scores[metric.name]?.[viewOf(scores, m
 function scoreOf(board, row, metric, view) {
   const cell = cellsOf(board.scores, metric, view)?.[row];
   if (!cell) return null;
-  const [value, low, high, rank, tied] = cell;
-  return { value, low, high, rank, tied: tied == null ? null : Boolean(tied) };
+  const [value, low, high, rank, tied, rankCell] = cell;
+  return { value, low, high, rank, rankCell, tied: tied == null ? null : Boolean(tied) };
 }
 
 function choose() {
