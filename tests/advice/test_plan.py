@@ -36,7 +36,7 @@ def test_each_choice_is_the_best_by_conditioning_the_full_covariance(scores, mon
     known = np.random.default_rng(0).random(56) < 0.3
     cells, ends = (matrix.source, matrix.target), (np.arange(8), np.arange(8))
     measured = (matrix.source[known], matrix.target[known])
-    model = gaussian.Model(Kinship.of(matrix.languages), ends, measured, matrix.scores[known])
+    model = gaussian.BayesianLinearModel(Kinship.of(matrix.languages), ends, measured, matrix.scores[known])
     rows = np.array([model.rows(cells)[cell] for cell in range(56)])
     prior = rows @ np.linalg.inv(model.prior_precision) @ rows.T + np.diag(model.noise(cells))
 
@@ -49,6 +49,20 @@ def test_each_choice_is_the_best_by_conditioning_the_full_covariance(scores, mon
         seen.append(gaps[pick])
         assert variance_left(seen) == pytest.approx(best, abs=1e-8)
     assert sorted(seen) == list(range(56))
+
+
+def test_the_weight_space_posterior_is_that_of_the_dense_process(scores, monkeypatch):
+    monkeypatch.setattr(gaussian, "CHUNK", 7)
+    matrix = xlbench.load_matrix(scores)
+    known = np.random.default_rng(1).random(56) < 0.5
+    cells, ends = (matrix.source, matrix.target), (np.arange(8), np.arange(8))
+    measured = (matrix.source[known], matrix.target[known])
+    model = gaussian.BayesianLinearModel(Kinship.of(matrix.languages), ends, measured, matrix.scores[known])
+    x = np.array([model.rows(cells)[cell] for cell in range(56)])
+    k = x @ np.linalg.inv(model.prior_precision) @ x.T
+    k_y = k[np.ix_(known, known)] + np.diag(model.noise(measured))
+    expected = np.diag(k - k[:, known] @ np.linalg.solve(k_y, k[known]))
+    np.testing.assert_allclose(model.rows(cells).quadratic(model.covariance), expected, atol=1e-9)
 
 
 def test_a_short_plan_reaches_every_language_at_both_ends():

@@ -1,8 +1,5 @@
 """xlpredict on invented scores over real languages, where the truth is known."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -167,11 +164,6 @@ def test_a_new_language_without_own_columns_is_predicted_as_if_there_were_none(p
     own, held = with_own(pairs, columns), touching(pairs, "hun")
     expected = answers(pairs[~held], scores[~held], pairs[held])
     np.testing.assert_allclose(answers(own[~held], scores[~held], own[held]), expected)
-
-
-def test_importing_loads_nothing_heavy():
-    code = "import sys, xlbench_builtin.xlpredict; print({'numpy', 'pandas', 'scipy'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
 @pytest.mark.mirror

@@ -1,13 +1,20 @@
-"""What is particular to a pair: a regression on its similarities, and what similar pairs scored."""
+"""What is particular to a pair: a regression on its similarities, and what similar pairs scored.
+
+    y(s, t) = x(s, t) . beta + f(s, t) + noise
+    cov(f(s, t), f(u, v)) = k(s, u) k(t, v) + SYMMETRY k(s, v) k(t, u)
+
+On a full grid the first term is the Kronecker product K_s (x) K_t, which the eigenvectors of its two factors
+diagonalise. All variances are relative to `Affinity.amplitude`.
+"""
 
 import numpy as np
 
 from xlbench import Floats, Ints
 
-from .effects import Role
+from .effects import EffectProcess
 from .evidence import GROUPS, Evidence, mean_towards, spread
-from .grid import Grid
-from .process import bell, fit_weights, lookup, mixture, same
+from .kernels import covariance, fit_weights, precomputed, rbf, white
+from .twoway import TwoWayTable
 
 OWN_GROUP = "own columns"
 # Slopes are in standard deviations. Those of the similarities have a common, positive part.
@@ -15,7 +22,7 @@ COMMON_SLOPE, COMMON_SPREAD, SLOPE_SPREAD, OWN_SPREAD = 0.3, 0.3, 0.04, 0.06
 TAIL, REWEIGHTINGS = 4, 10
 KERNELS = ("script", "lineage", "close lineage", "near", "close syntax", "trigrams")
 KERNEL_PRIOR, UNEXPLAINED_PRIOR = 0.12, 0.4
-WORTH = 3  # the rows of a matrix are far from independent: they count as this many draws
+TEMPERING = 3  # the rows of a matrix are far from independent: they count as this many draws
 NOISE = 0.5  # the variance of one cell, relative to that which pairs share
 SYMMETRY = 0.4  # the correlation of a pair with its reverse
 TOLERANCE, MOST_STEPS = 1e-12, 100
@@ -24,7 +31,7 @@ TOLERANCE, MOST_STEPS = 1e-12, 100
 class Similarity:
     """The pair tables, standardised and without the row and column means, which belong to the effects."""
 
-    def __init__(self, grid: Grid, evidence: Evidence, own: list[Floats]) -> None:
+    def __init__(self, grid: TwoWayTable, evidence: Evidence, own: list[Floats]) -> None:
         self.tables = [*evidence.similarities.values(), *own]
         self.groups = [GROUPS[name] for name in evidence.similarities] + [OWN_GROUP] * len(own)
         self.units = [spread(table[grid.cells][grid.measured > 0]) for table in self.tables]
@@ -45,13 +52,14 @@ class Similarity:
         return design
 
     def slopes(self, design: Floats, values: Floats, noise: float) -> Floats:
+        """The posterior mean of beta ~ N(m, P):  m + P (X'X P + noise I)^-1 X'(y - X m)."""
         x = design.reshape(len(design), -1)
-        pull = x @ (values.ravel() - self.prior_mean @ x)
+        moments = x @ (values.ravel() - self.prior_mean @ x)
         gram, variances = x @ x.T, self.spreads**2
         # Heavy-tailed priors, by reweighting: a table that clearly matters escapes the shrinkage.
         for _ in range(REWEIGHTINGS):
             prior = self.common + np.diag(variances)
-            solved = np.linalg.solve(gram @ prior + noise * np.eye(len(x)), pull)
+            solved = np.linalg.solve(gram @ prior + noise * np.eye(len(x)), moments)
             variances = (TAIL * self.spreads**2 + (variances * solved) ** 2) / TAIL
         return np.asarray(self.prior_mean + prior @ solved)
 
@@ -63,7 +71,12 @@ class Affinity:
     """
 
     def __init__(
-        self, grid: Grid, values: Floats, similarity: Similarity, evidence: Evidence, roles: tuple[Role, Role]
+        self,
+        grid: TwoWayTable,
+        values: Floats,
+        similarity: Similarity,
+        evidence: Evidence,
+        effects: tuple[EffectProcess, EffectProcess],
     ) -> None:
         self.grid, self.similarity = grid, similarity
         measured = grid.measured
@@ -72,34 +85,36 @@ class Affinity:
         # With few cells the effects absorb most of `values`, so what is left understates new errors.
         absorbed = max(1 - np.vdot(values, values) / measured.sum(), 0)
         size = (np.vdot(left, left) + 1) / (measured.sum() + 1)
-        self._fit_kernel(left / np.sqrt(size), evidence, roles)
+        self._fit_kernel(left / np.sqrt(size), evidence, effects)
 
-        of_sources, self.source_axes = np.linalg.eigh(self.sources[grid.sources])
-        of_targets, self.target_axes = np.linalg.eigh(self.targets[grid.targets])
-        self.spectrum = np.outer(of_sources, of_targets)
-        # Least squares again, now allowing for errors that related languages share.
-        whiten = (self.spectrum + NOISE) ** -0.5
+        of_sources, self.source_vectors = np.linalg.eigh(self.k_sources[grid.sources])
+        of_targets, self.target_vectors = np.linalg.eigh(self.k_targets[grid.targets])
+        self.eigenvalues = np.outer(of_sources, of_targets)
+        # Generalised least squares, which allows for errors that related languages share.
+        whiten = (self.eigenvalues + NOISE) ** -0.5
         self.slopes = similarity.slopes(self._rotate(design) * whiten, self._rotate(values) * whiten, size)
         left = values - np.tensordot(self.slopes, design, 1)
-        self.pull = self._solve(left)
-        self.amplitude = (np.vdot(left, self.pull) + 1) / (measured.sum() + 1) + absorbed / (1 + NOISE)
+        self.alpha = self._solve(left)
+        self.amplitude = (np.vdot(left, self.alpha) + 1) / (measured.sum() + 1) + absorbed / (1 + NOISE)
 
-    def _fit_kernel(self, left: Floats, evidence: Evidence, roles: tuple[Role, Role]) -> None:
-        grid, everyone = self.grid, roles[0].everyone
-        sizes = [*roles[0].sizes, *roles[1].sizes]
-        kernels = [lookup(evidence.kernels[name], KERNEL_PRIOR) for name in KERNELS]
-        kernels += [bell(points / np.sqrt(2), KERNEL_PRIOR / 2) for points in sizes]
-        kernels.append(same(len(everyone), UNEXPLAINED_PRIOR))
-        worth = WORTH * grid.measured.mean()
+    def _fit_kernel(
+        self, left: Floats, evidence: Evidence, effects: tuple[EffectProcess, EffectProcess]
+    ) -> None:
+        grid, everyone = self.grid, effects[0].everyone
+        sizes = [*effects[0].sizes, *effects[1].sizes]
+        kernels = [precomputed(evidence.kernels[name], KERNEL_PRIOR) for name in KERNELS]
+        kernels += [rbf(points / np.sqrt(2), KERNEL_PRIOR / 2) for points in sizes]
+        kernels.append(white(len(everyone), UNEXPLAINED_PRIOR))
+        tempering = TEMPERING * grid.measured.mean()
         weights = np.mean(
             [
-                fit_weights(kernels, role.seen, samples, np.zeros(len(samples)), worth)
-                for role, samples in zip(roles, (left, left.T), strict=True)
+                fit_weights(kernels, effect.seen, samples, np.zeros(len(samples)), tempering)
+                for effect, samples in zip(effects, (left, left.T), strict=True)
             ],
             axis=0,
         )
-        to_sources, diagonal = mixture(kernels, weights, everyone, grid.sources)
-        to_targets, _ = mixture(kernels, weights, everyone, grid.targets)
+        to_sources, diagonal = covariance(kernels, weights, everyone, grid.sources)
+        to_targets, _ = covariance(kernels, weights, everyone, grid.targets)
         # Centred on the training languages, since the effects have taken every row's and column's mean.
         variances = [
             diagonal - 2 * block.mean(axis=1) + block[seen].mean()
@@ -112,37 +127,49 @@ class Affinity:
             block = block - block[rows].mean(axis=0)
             return np.asarray((block - block.mean(axis=1, keepdims=True)) / unit)
 
-        self.sources, self.targets = centred(to_sources, grid.sources), centred(to_targets, grid.targets)
+        self.k_sources, self.k_targets = centred(to_sources, grid.sources), centred(to_targets, grid.targets)
         self.source_as_target = centred(to_targets, grid.sources)
         self.target_as_source = centred(to_sources, grid.targets)
 
     def _rotate(self, tables: Floats) -> Floats:
-        return np.asarray(self.source_axes.T @ tables @ self.target_axes)
+        """Into the eigenbasis of K_s (x) K_t."""
+        return np.asarray(self.source_vectors.T @ tables @ self.target_vectors)
 
-    def _carry(self, pull: Floats, sources: Ints, targets: Ints) -> Floats:
-        """The covariance of sources x targets with the grid's cells, times `pull`."""
-        direct = np.linalg.multi_dot([self.sources[sources], pull, self.targets[targets].T])
+    def _covariance_times(self, alpha: Floats, sources: Ints, targets: Ints) -> Floats:
+        """K_* alpha, where K_* is the covariance of sources x targets with the grid's cells (2.25)."""
+        direct = np.linalg.multi_dot([self.k_sources[sources], alpha, self.k_targets[targets].T])
         reverse = np.linalg.multi_dot(
-            [self.source_as_target[sources], pull.T, self.target_as_source[targets].T]
+            [self.source_as_target[sources], alpha.T, self.target_as_source[targets].T]
         )
         return np.asarray(direct + SYMMETRY * reverse)
 
     def _solve(self, values: Floats) -> Floats:
-        """Conjugate gradients over the measured cells, preconditioned by the inverse for a full grid."""
+        """alpha = (K + NOISE I)^-1 y over the measured cells, by preconditioned conjugate gradients.
+
+        The preconditioner is the inverse of the Kronecker term on a full grid.
+        """
         grid = self.grid
-        damping = 1 / (self.spectrum * grid.measured.mean() + NOISE)
-        pull, direction, left = np.zeros_like(values), np.zeros_like(values), values.copy()
+        preconditioner = 1 / (self.eigenvalues * grid.measured.mean() + NOISE)
+        alpha, direction, residual = np.zeros_like(values), np.zeros_like(values), values.copy()
         previous = 1.0
         for _ in range(MOST_STEPS):
-            step = self.source_axes @ (self._rotate(left) * damping) @ self.target_axes.T * grid.measured
-            if (error := float(np.vdot(left, step))) < TOLERANCE * grid.measured.sum():
+            z = (
+                self.source_vectors
+                @ (self._rotate(residual) * preconditioner)
+                @ self.target_vectors.T
+                * grid.measured
+            )
+            if (error := float(np.vdot(residual, z))) < TOLERANCE * grid.measured.sum():
                 break
-            direction, previous = step + error / previous * direction, error
-            image = self._carry(direction, grid.sources, grid.targets) * grid.measured + NOISE * direction
-            length = error / np.vdot(direction, image)
-            pull += length * direction
-            left -= length * image
-        return pull
+            direction, previous = z + error / previous * direction, error
+            image = (
+                self._covariance_times(direction, grid.sources, grid.targets) * grid.measured
+                + NOISE * direction
+            )
+            step = error / np.vdot(direction, image)
+            alpha += step * direction
+            residual -= step * image
+        return alpha
 
     def parts(self, source: Ints, target: Ints) -> dict[str, Floats]:
         parts = {group: np.zeros(len(source)) for group in (*GROUPS.values(), OWN_GROUP)}
@@ -150,22 +177,27 @@ class Affinity:
         for group, slope, values in zip(self.similarity.groups, self.slopes, design, strict=True):
             parts[group] += slope * values
         (sources, row), (targets, column) = (np.unique(end, return_inverse=True) for end in (source, target))
-        return parts | {"similar languages": self._carry(self.pull, sources, targets)[row, column]}
+        return parts | {
+            "similar languages": self._covariance_times(self.alpha, sources, targets)[row, column]
+        }
 
     def variance(self, source: Ints, target: Ints) -> Floats:
-        """As if the whole grid were measured, with noise raised for the share that is not."""
+        """The predictive variance (2.26) under the Kronecker term, plus the noise.
+
+        Exact on a full grid. On any other, every cell counts as measured, with noise raised to match.
+        """
         (sources, row), (targets, column) = (np.unique(end, return_inverse=True) for end in (source, target))
         grid, noise = self.grid, NOISE / self.grid.measured.mean()
         explained = np.linalg.multi_dot(
             [
-                (self.sources[sources] @ self.source_axes) ** 2,
-                1 / (self.spectrum + noise),
-                (self.targets[targets] @ self.target_axes).T ** 2,
+                (self.k_sources[sources] @ self.source_vectors) ** 2,
+                1 / (self.eigenvalues + noise),
+                (self.k_targets[targets] @ self.target_vectors).T ** 2,
             ]
         )
         shared = self.source_variance[source] * self.target_variance[target] - explained[row, column]
         shared = np.maximum(shared, 0)
-        # A cell inside the grid has just been counted as evidence about itself: take that back.
+        # A cell inside the grid has just been counted as evidence about itself: take that back (5.12).
         inside = np.isin(source, grid.sources) & np.isin(target, grid.targets)
         shared[inside] /= np.maximum(1 - shared[inside] / noise, 0.1)
         return np.asarray(self.amplitude * (shared + NOISE))

@@ -1,4 +1,7 @@
-"""From a number for each language seen to a number for every language: a Gaussian process."""
+"""From a number for each language seen to a number for every language: Gaussian process regression.
+
+y = trend + f + noise        f ~ GP(0, K), with K as in kernels.py
+"""
 
 from dataclasses import dataclass
 
@@ -7,28 +10,28 @@ import numpy as np
 from xlbench import Floats, Ints
 
 from .evidence import Evidence, mean_towards, spread, standardised, towards
-from .process import Kernel, bell, fit_weights, inverse, linear, lookup, mixture, same
+from .kernels import Kernel, covariance, fit_weights, inverse, linear, precomputed, rbf, white
 
 # Prior shares of an effect's variance.
 SIMILARITY_PRIORS = {"script": 0.1, "lineage": 0.075, "syntax": 0.1, "trigrams": 0.05}
 TRAIT_PRIOR, OWN_PRIOR, CURVE_PRIOR, UNEXPLAINED_PRIOR = 0.04, 0.09, 0.05, 0.35
 # Prior slopes, in standard deviations: well-resourced, central languages with a close neighbour do better.
 TRENDS = {"wikipedia": 0.12, "central": 0.15, "neighbour": 0.1}
-WORTH = 0.6  # of the likelihood against the priors: effects are not Gaussian, and are few
+TEMPERING = 0.6  # the likelihood's exponent: effects are not Gaussian, and are few
 MOST_OWN_KERNELS = 16  # more columns than this, such as an embedding, share one weight
-OUTLYING = 2  # standard deviations beyond which a language's pull on others grows only as a logarithm
+OUTLYING = 2  # standard deviations beyond which a language's influence on others grows only as a logarithm
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Posterior:
     """An item for every language."""
 
     mean: Floats
     variance: Floats
 
 
-class Role:
-    """The languages as sources, or as targets. `tables` have this role in their rows."""
+class EffectProcess:
+    """The prior over the languages as sources, or as targets. `tables` have this role in their rows."""
 
     def __init__(
         self, evidence: Evidence, seen: Ints, others: Ints, columns: list[Floats], tables: list[Floats]
@@ -57,33 +60,44 @@ class Role:
         self.kernels: list[Kernel] = []
         for name, prior in SIMILARITY_PRIORS.items():
             table = evidence.kernels[name]
-            self.kernels.append(lookup(table, prior / max(1 - table[np.ix_(seen, seen)].mean(), 0.2)))
+            self.kernels.append(precomputed(table, prior / max(1 - table[np.ix_(seen, seen)].mean(), 0.2)))
         self.kernels += [linear(values[:, None], TRAIT_PRIOR) for values in traits.values()]
         self.kernels += [linear(block, OWN_PRIOR) for block in blocks]
-        self.kernels += [bell(block, CURVE_PRIOR) for block in (self.sizes[0], *blocks)]
-        self.kernels.append(same(len(self.everyone), UNEXPLAINED_PRIOR))
+        self.kernels += [rbf(block, CURVE_PRIOR) for block in (self.sizes[0], *blocks)]
+        self.kernels.append(white(len(self.everyone), UNEXPLAINED_PRIOR))
 
-    def estimate(self, values: Floats, noise: Floats, guess: float, trend: bool = True) -> Estimate:
+    def posterior(self, values: Floats, noise: Floats, guess: float, trend: bool = True) -> Posterior:
         """`values` has an item a language seen, with error variance `noise` and prior variance `guess`."""
         seen, n = self.seen, len(self.seen)
         centre, unit = values.mean(), np.sqrt(values.var() + guess / n)
         expected = self.trend * trend
         measured, noise = (values - centre) / unit - expected[seen], noise / unit**2
-        tamed = OUTLYING * np.arcsinh(measured / OUTLYING)
-        weights = fit_weights(self.kernels, seen, tamed[:, None], noise, WORTH)
-        cross, variance = mixture(self.kernels, weights, self.everyone, seen)
-        precision = inverse(cross[seen], noise)
-        pull = precision @ tamed
-        mean, new = cross @ pull, np.setdiff1d(self.everyone, seen)
-        variance[new] -= np.einsum("ij,ij->i", cross[new] @ precision, cross[new])
+        compressed = OUTLYING * np.arcsinh(measured / OUTLYING)
+        weights = fit_weights(self.kernels, seen, compressed[:, None], noise, TEMPERING)
+        mean, variance = regress(
+            *covariance(self.kernels, weights, self.everyone, seen), seen, compressed, noise
+        )
 
         # What the other languages say of each one seen shows how far the variances can be trusted.
-        left_out = 1 / precision.diagonal()
-        mean[seen] = tamed - pull * left_out
-        variance[seen] = left_out - noise
-        surprise = measured - mean[seen]
-        variance = np.maximum(variance, 1e-6) * (np.sum(surprise**2 / left_out) + 3) / (n + 1)
-        trust = variance[seen] / (variance[seen] + noise)
-        mean[seen] += trust * surprise
-        variance[seen] *= 1 - trust
-        return Estimate(centre + unit * (mean + expected), unit**2 * variance)
+        loo_residual, loo_variance = measured - mean[seen], variance[seen]
+        variance[seen] -= noise
+        variance = np.maximum(variance, 1e-6) * (np.sum(loo_residual**2 / loo_variance) + 3) / (n + 1)
+        # Each language seen is then conditioned on its own value, uncompressed.
+        reliability = variance[seen] / (variance[seen] + noise)
+        mean[seen] += reliability * loo_residual
+        variance[seen] *= 1 - reliability
+        return Posterior(centre + unit * (mean + expected), unit**2 * variance)
+
+
+def regress(k: Floats, diagonal: Floats, seen: Ints, y: Floats, noise: Floats) -> tuple[Floats, Floats]:
+    """The mean and variance of f at each new language, and of y at each one seen, given the others.
+
+    `k` is the covariance of all languages with those seen.
+    """
+    precision = inverse(k[seen], noise)
+    alpha = precision @ y
+    mean, variance, new = k @ alpha, diagonal.copy(), np.setdiff1d(np.arange(len(k)), seen)  # (2.25)
+    variance[new] -= np.einsum("ij,ij->i", k[new] @ precision, k[new])  # (2.26)
+    variance[seen] = 1 / precision.diagonal()  # leave-one-out (5.12)
+    mean[seen] = y - alpha * variance[seen]
+    return mean, variance

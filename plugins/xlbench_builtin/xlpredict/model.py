@@ -5,27 +5,27 @@ import numpy as np
 from xlbench import Floats, Ints, Mask, Pairs
 
 from .affinity import Affinity, Similarity
-from .effects import Role
+from .effects import EffectProcess
 from .evidence import Evidence, own_features, unskewed
-from .grid import Grid, levels
+from .twoway import TwoWayTable, levels
 
 SCALE_CELLS = 3  # a target's scale starts from the common one, as if this many cells showed it
 LEAST_SCALE = 0.05  # of the common variance: a flat column must not magnify its noise
 
 
-class Model:
+class TransferModel:
     """One fit, with or without the matrix's own columns."""
 
     def __init__(self, pairs: Pairs, scores: Floats, own: bool) -> None:
-        self.grid = grid = Grid(pairs, scores)
+        self.grid = grid = TwoWayTable(pairs, scores)
         evidence = pairs.derived("xlpredict", lambda: Evidence.of(pairs))
         columns, tables = own_features(pairs) if own else ([], [])
         seen = np.union1d(grid.sources, grid.targets)
         columns = [unskewed(column, column[seen]) for column in columns]
         tables = [unskewed(table, table[pairs.source, pairs.target]) for table in tables]
-        self.roles = sources, targets = (
-            Role(evidence, grid.sources, grid.targets, columns, tables),
-            Role(evidence, grid.targets, grid.sources, columns, [table.T for table in tables]),
+        self.effects = sources, targets = (
+            EffectProcess(evidence, grid.sources, grid.targets, columns, tables),
+            EffectProcess(evidence, grid.targets, grid.sources, columns, [table.T for table in tables]),
         )
         self._fit_scale(targets)
         scale = self.scale[grid.targets]
@@ -39,15 +39,15 @@ class Model:
         bonus = deviation * np.tensordot(similarity.slopes(closeness, left, 1), closeness, 1)
         net = levels(grid, grid.scores - scale * bonus, scale)
 
-        self.source = sources.estimate(net.source, net.residual * grid.uncertainty(1), net.residual)
-        self.target = targets.estimate(
+        self.source = sources.posterior(net.source, net.residual * grid.uncertainty(1), net.residual)
+        self.target = targets.posterior(
             net.target, net.residual * scale**2 * grid.uncertainty(0), net.residual
         )
         self.deviation = deviation
         left = self._left(self.source.mean[grid.sources], self.target.mean[grid.targets]) / deviation
-        self.affinity = Affinity(grid, left, similarity, evidence, self.roles)
+        self.affinity = Affinity(grid, left, similarity, evidence, self.effects)
 
-    def _fit_scale(self, targets: Role) -> None:
+    def _fit_scale(self, targets: EffectProcess) -> None:
         """How much the choice of source matters to each target."""
         grid = self.grid
         counts = grid.measured.sum(axis=0)
@@ -55,8 +55,8 @@ class Model:
         common = (squares.sum() + 0.1) / (np.sum(counts - 1) + 1)
         missing = SCALE_CELLS * counts * grid.uncertainty(0) + 0.1
         logs = np.log((squares / common + missing) / (counts - 1 + missing) + LEAST_SCALE) / 2
-        estimate = targets.estimate(logs, grid.uncertainty(0) / 4, 0.05, trend=False)
-        self.scale, self.scale_doubt = np.exp(estimate.mean), np.minimum(estimate.variance, 1)
+        estimate = targets.posterior(logs, grid.uncertainty(0) / 4, 0.05, trend=False)
+        self.scale, self.log_scale_variance = np.exp(estimate.mean), np.minimum(estimate.variance, 1)
 
     def _left(self, source: Floats, target: Floats) -> Floats:
         grid = self.grid
@@ -65,7 +65,7 @@ class Model:
 
     def lacks_own(self, source: Ints, target: Ints) -> Mask:
         """Pairs with a new language that has none of the own columns on which this fit leans."""
-        return np.asarray(self.roles[0].lacks_own[source] | self.roles[1].lacks_own[target])
+        return np.asarray(self.effects[0].lacks_own[source] | self.effects[1].lacks_own[target])
 
     def parts(self, source: Ints, target: Ints) -> dict[str, Floats]:
         """Contributions that add up to the prediction."""
@@ -80,7 +80,7 @@ class Model:
 
     def errors(self, source: Ints, target: Ints) -> dict[str, Floats]:
         """The error's standard deviation, and the degrees of freedom with which that is known."""
-        grid, scale, doubt = self.grid, self.scale[target] ** 2, self.scale_doubt[target]
+        grid, scale, doubt = self.grid, self.scale[target] ** 2, self.log_scale_variance[target]
         pair = self.deviation**2 * self.affinity.variance(source, target)
         variances = [
             scale * self.source.variance[source],

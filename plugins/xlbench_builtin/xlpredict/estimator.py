@@ -1,18 +1,15 @@
-"""The predictor as the harness sees it. The numerical modules load at the first fit."""
-
-from __future__ import annotations
+"""The predictor as the harness sees it."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Self
+from typing import Self
+
+import numpy as np
+import pandas as pd
 
 import xlbench
+from xlbench import Floats, Ints, Pairs
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from xlbench import Floats, Ints, Pairs
-
-    from .model import Model
+from .model import TransferModel
 
 
 class XLPredict(xlbench.Predictor):
@@ -29,45 +26,37 @@ class XLPredict(xlbench.Predictor):
     )
 
     def fit(self, pairs: Pairs, scores: Floats) -> Self:
-        from .model import Model
-
         if not len(pairs):
             raise xlbench.InputError("xlpredict needs at least one measured pair.")
         self.training_ = (pairs, scores.copy())
-        self.model_ = Model(pairs, scores, own=True)
-        self.without_own_: Model | None = None
+        self.model_ = TransferModel(pairs, scores, own=True)
+        self.without_own_: TransferModel | None = None
         return self
 
     def predict(self, pairs: Pairs) -> Floats:
-        import numpy as np
-
-        return np.asarray(np.sum(list(self._ask(pairs, type(self.model_).parts).values()), axis=0))
+        return np.asarray(np.sum(list(self._ask(pairs, TransferModel.parts).values()), axis=0))
 
     def predict_interval(self, pairs: Pairs, level: float = 0.9) -> tuple[Floats, Floats]:
         """Bounds that hold the measured score with probability `level`."""
-        from scipy.special import stdtrit
+        from scipy.special import stdtrit  # commands that only list methods never load SciPy
 
         if not 0 < level < 1:
             raise xlbench.InputError(f"An interval's level lies between 0 and 1, such as 0.9; got {level}.")
-        errors, centre = self._ask(pairs, type(self.model_).errors), self.predict(pairs)
+        errors, centre = self._ask(pairs, TransferModel.errors), self.predict(pairs)
         half = stdtrit(errors["freedom"], (1 + level) / 2) * errors["deviation"]
         return centre - half, centre + half
 
     def explain(self, pairs: Pairs) -> pd.DataFrame:
         """A row a pair, with contributions on the scale of the scores that add up to the prediction."""
-        import pandas as pd
-
-        return pd.DataFrame(self._ask(pairs, type(self.model_).parts))
+        return pd.DataFrame(self._ask(pairs, TransferModel.parts))
 
     def _ask(
-        self, pairs: Pairs, question: Callable[[Model, Ints, Ints], dict[str, Floats]]
+        self, pairs: Pairs, question: Callable[[TransferModel, Ints, Ints], dict[str, Floats]]
     ) -> dict[str, Floats]:
         """Where the matrix's own columns are unknown, a fit that never leaned on them answers."""
-        from .model import Model
-
         answers = question(self.model_, pairs.source, pairs.target)
         if (lacking := self.model_.lacks_own(pairs.source, pairs.target)).any():
-            self.without_own_ = self.without_own_ or Model(*self.training_, own=False)
+            self.without_own_ = self.without_own_ or TransferModel(*self.training_, own=False)
             for name, values in question(
                 self.without_own_, pairs.source[lacking], pairs.target[lacking]
             ).items():

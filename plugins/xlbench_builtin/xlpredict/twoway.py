@@ -9,7 +9,7 @@ from xlbench import Floats, Pairs
 SWEEPS = 12
 
 
-class Grid:
+class TwoWayTable:
     """`scores` are standardised, and 0 where `measured` is 0."""
 
     def __init__(self, pairs: Pairs, scores: Floats) -> None:
@@ -39,8 +39,11 @@ class Levels:
     residual: float
 
 
-def levels(grid: Grid, scores: Floats, scale: Floats) -> Levels:
-    """Fits score = target + scale * (source + noise), with random effects so that few cells are enough."""
+def levels(grid: TwoWayTable, scores: Floats, scale: Floats) -> Levels:
+    """Fits score = target + scale * (source + noise), with random effects so that few cells are enough.
+
+    Backfitting: each effect is its raw mean times its reliability, variance / (variance + error variance).
+    """
     measured = grid.measured
     by_source, by_target = measured.sum(axis=1), measured.sum(axis=0)
     scaled = scores * measured / scale
@@ -49,18 +52,18 @@ def levels(grid: Grid, scores: Floats, scale: Floats) -> Levels:
     for _ in range(SWEEPS):
         raw_target = scale * (scaled.sum(axis=0) - source @ measured) / by_target
         target_error = residual * scale**2 / by_target
-        target_trust = target_variance / (target_variance + target_error)
-        mean = np.average(raw_target, weights=target_trust)
-        target = mean + target_trust * (raw_target - mean)
+        target_reliability = target_variance / (target_variance + target_error)
+        mean = np.average(raw_target, weights=target_reliability)
+        target = mean + target_reliability * (raw_target - mean)
         raw_source = (scaled.sum(axis=1) - measured @ (target / scale)) / by_source
         raw_source -= raw_source.mean()
-        source_trust = source_variance / (source_variance + residual / by_source)
-        source = source_trust * raw_source
+        source_reliability = source_variance / (source_variance + residual / by_source)
+        source = source_reliability * raw_source
 
-        target_variance = _pooled(np.sum((target - mean) ** 2), target_trust.sum(), residual)
-        source_variance = _pooled(np.sum(source**2), source_trust.sum(), residual)
+        target_variance = _pooled(np.sum((target - mean) ** 2), target_reliability.sum(), residual)
+        source_variance = _pooled(np.sum(source**2), source_reliability.sum(), residual)
         left = (scaled - source[:, None] - target / scale) * measured
-        freedom = measured.sum() - source_trust.sum() - target_trust.sum()
+        freedom = measured.sum() - source_reliability.sum() - target_reliability.sum()
         residual = _pooled(np.vdot(left, left), freedom, 0.1)
     return Levels(raw_source, raw_target, residual)
 
