@@ -64,6 +64,8 @@ from .harness.session import featurize as featurize
 from .harness.session import load_matrix as load_matrix
 from .languages import Language as Language
 from .languages import all_languages as all_languages
+from .languages import corpus_codes as corpus_codes
+from .languages import database_entries as database_entries
 from .languages import language as language
 from .languages import language_level as language_level
 from .languages import language_table_source as language_table_source
@@ -73,6 +75,8 @@ from .languages import relatives as relatives
 from .languages import resolve as resolve
 from .languages import resolve_all as resolve_all
 from .languages import try_resolve as try_resolve
+from .languages.kinship import haversine_km as haversine_km
+from .languages.kinship import lineage_distance as lineage_distance
 from .reading import TomlMatrix as TomlMatrix
 from .reading import read_features as read_features
 from .reading import read_matrix as read_matrix

@@ -1,4 +1,3 @@
-import subprocess
 import sys
 from dataclasses import replace
 
@@ -10,7 +9,6 @@ from scipy.spatial.distance import cosine
 
 import xlbench
 from xlbench_builtin.features import PROVIDERS, Grambank, Metadata, Uriel, UrielGrambank, Wals
-from xlbench_builtin.features.fallback import best_attested
 from xlbench_builtin.features.uriel import cosine as cosine_table
 
 LECTS = """ID,Name,Glottocode,Family,Genus,Latitude,Longitude,lineage
@@ -43,12 +41,6 @@ def folder(tmp_path):
     (tmp_path / "cldf/languages.csv").write_text(LECTS, encoding="utf-8-sig")
     (tmp_path / "cldf/values.csv").write_text(VALUES, newline="\r\n")
     return tmp_path
-
-
-def test_registering_imports_nothing_heavy():
-    code = "import sys, xlbench_builtin.features; print(*sys.modules)"
-    modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert not {"numpy", "pandas", "scipy", "tokenizers", "requests", "regex"} & set(modules.split())
 
 
 def test_a_cldf_folder_is_joined_by_glottocode(folder):
@@ -200,13 +192,6 @@ def test_values_do_not_depend_on_the_other_languages(provider):
         np.testing.assert_array_equal(values, whole.pairs[name])
     assert part.sources
     assert all(source.release and len(source.sha256) == 64 for source in part.sources)
-
-
-def test_an_own_entry_gives_way_only_to_one_more_than_twice_as_full():
-    assert best_attested(["own", "other"], {"own": 10, "other": 20}) == "own"
-    assert best_attested(["own", "other"], {"own": 10, "other": 21}) == "other"
-    assert best_attested([None, "absent", "other"], {"other": 0}) == "other"
-    assert best_attested(["absent"], {"other": 5}) is None
 
 
 @given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1, max_size=40))

@@ -20,11 +20,6 @@ pickle.dump(Forest(20, random_state=0).predict_grid(pairs[40:], scores[40:], pai
 """
 
 
-def test_importing_loads_nothing_heavy():
-    code = "import sys, xlbench_builtin.forest; print(*{'numpy', 'numba', 'pandas'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
-
-
 def test_unwritable_install_on_a_plain_cpu_predicts_the_same(random_problem, tmp_path):
     package = tmp_path / "forest"
     shutil.copytree(

@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from sklearn.cluster import KMeans
 from sklearn.metrics.pairwise import haversine_distances
 
-from xlbench import pin, resolve_all
-from xlbench_builtin.features.geography import haversine_km, lineage_distance, regions
+from xlbench import haversine_km, lineage_distance, pin, resolve_all
+from xlbench.languages.kinship import Kinship
 from xlbench_builtin.features.metadata import Metadata
+from xlbench_builtin.features.regions import regions
 
 PAPER_REGIONS = ["mr ps fa", "it pt hr ca fr en sv cy", "fil ms vi", "he el tr ru ar uk", "sw", "ko zh ja"]
 PAPER_GLOTTOCODES = {"ps": "sout2649", "hr": "sout1528"}
@@ -79,3 +80,12 @@ def test_regions_agree_with_scikit_learn(seed):
     places = np.random.default_rng(seed).uniform(-90, 90, (40, 2))
     expected = KMeans(6, n_init=10, random_state=42).fit_predict(places)
     np.testing.assert_array_equal(regions(*places.T), expected)
+
+
+def test_advice_and_features_measure_the_same_distances():
+    languages = resolve_all(["eng", "mri", "deu", "hin"])
+    kin, pairs = Kinship.of(languages), Metadata().compute(languages).pairs
+    places = np.radians([(x.latitude, x.longitude) for x in languages])
+    np.testing.assert_allclose(kin.km, 6371 * haversine_distances(places), atol=1e-3)
+    assert round(kin.km[0, 1]) == round(pairs["geo_km"][0, 1]) == 18_368
+    np.testing.assert_allclose(kin.descent, 1 - pairs["lineage_distance"])

@@ -46,10 +46,8 @@ def look_up(
         code = label if label in own else lexicon.fixes.get(label, label)
         if label in resolved and not readings(code):  # as in `English (en)`
             code = resolved[label].iso639_3 or resolved[label].key
-        matches = match(code, languages)
-        if label not in own and label in resolved and any(reading.script for reading in readings(code)):
-            # Scores measured in one script are not those of the language in another.
-            matches = [other for other in matches if other.script_group == resolved[label].script_group]
+        # Scores measured in one script are not those of the language in another.
+        matches = match(code, languages, any_script=False)
         found[label] = matches or [new.setdefault(replace(resolved[label], label=""), resolved[label])]
     return found
 

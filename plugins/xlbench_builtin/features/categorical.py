@@ -7,9 +7,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, Features, Language, Profiles
+from xlbench import DataSource, Features, Language, Profiles, database_entries
 
-from .fallback import glottocode_entries
 from .provenance import some
 
 UNKNOWN = ("", "?", "no_cov", "-1")
@@ -25,7 +24,7 @@ class Database:
 
     def entries(self, languages: Sequence[Language]) -> list[str | None]:
         counts = self.values.notna().to_numpy().sum(axis=1)
-        return glottocode_entries(languages, dict(zip(self.values.index, counts.tolist(), strict=True)))
+        return database_entries(languages, dict(zip(self.values.index, counts.tolist(), strict=True)))
 
     def facts(self, *columns: str) -> pd.DataFrame:
         """By Glottocode, the first lect that has all of `columns`."""

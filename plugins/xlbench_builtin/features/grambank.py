@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, Download, Features, Language
+from xlbench import DataSource, Download, Features, Language, haversine_km, lineage_distance
 
 from .categorical import Database, read_wide
 from .cldf import read_table
-from .geography import haversine_km, lineage_distance
 from .provenance import installed_file
 
 # The release's values as one 1 MB table, a row a language.

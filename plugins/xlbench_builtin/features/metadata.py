@@ -1,17 +1,15 @@
 """What is known of a language without looking at its grammar or its text."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
 
 import xlbench
+from xlbench import Features, Floats, Language, haversine_km, lineage_distance
 
-from .geography import haversine_km, lineage_distance, regions
-
-if TYPE_CHECKING:
-    from xlbench import Features, Floats, Language
+from .regions import regions
 
 
 class Metadata(xlbench.FeatureProvider):
@@ -23,9 +21,6 @@ class Metadata(xlbench.FeatureProvider):
         return xlbench.language_table_source()
 
     def compute(self, languages: Sequence[Language]) -> Features:
-        import numpy as np
-        import pandas as pd
-
         def numbers(fact: str) -> Floats:
             return np.array([getattr(language, fact) for language in languages], dtype=float)
 
@@ -48,7 +43,7 @@ class Metadata(xlbench.FeatureProvider):
             "size_bin": pd.Series(_as_categories(_quartiles_below(log_wikipedia)), dtype=object),
         }
         frame = pd.DataFrame(table)
-        return xlbench.Features(
+        return Features(
             languages=frame.where(frame.notna(), np.nan),
             pairs={
                 "script_differs": _differs(scripts),
@@ -62,16 +57,12 @@ class Metadata(xlbench.FeatureProvider):
 
 
 def _differs(values: Sequence[str | None]) -> Floats:
-    import numpy as np
-
     numbering = {value: number for number, value in enumerate(values) if value is not None}
     codes = np.array([np.nan if value is None else numbering[value] for value in values], dtype=float)
     return np.asarray(np.minimum(np.abs(codes[:, None] - codes), 1))
 
 
 def _quartiles_below(sizes: Floats) -> Floats:
-    import numpy as np
-
     if np.isnan(sizes).all():
         return sizes
     return np.where(np.isnan(sizes), np.nan, np.searchsorted(np.nanpercentile(sizes, [25, 50, 75]), sizes))

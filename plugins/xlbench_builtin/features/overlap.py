@@ -1,17 +1,14 @@
-"""The text providers. Each imports its corpus only when asked, so registering stays quick."""
-
-from __future__ import annotations
+"""The text providers."""
 
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import xlbench
 
-if TYPE_CHECKING:
-    from .text.corpus import Corpus
-    from .text.samples import Measure
+from .text import folder, measures, sib200, udhr, wikipedia
+from .text.corpus import Corpus
+from .text.samples import Measure, compare
 
 
 class Overlap(xlbench.FeatureProvider):
@@ -30,8 +27,6 @@ class Overlap(xlbench.FeatureProvider):
         """The pair tables by name. All but `jaccard` are extras."""
 
     def compute(self, languages: Sequence[xlbench.Language]) -> xlbench.Features:
-        from .text.samples import compare
-
         return compare(self._open(), languages, self.measures())
 
     def fingerprint(self) -> object:
@@ -41,8 +36,6 @@ class Overlap(xlbench.FeatureProvider):
         self._open().fetch()
 
     def _open(self) -> Corpus:
-        from .text import folder, sib200, udhr, wikipedia
-
         match self.corpus.lower() if isinstance(self.corpus, str) else None:
             case "udhr":
                 return udhr.Udhr()
@@ -59,8 +52,6 @@ class NgramOverlap(Overlap):
     name = "ngram-overlap"
 
     def measures(self) -> dict[str, Measure]:
-        from .text import measures
-
         return {"jaccard": measures.ngram_jaccard, "trigram_cosine": measures.trigram_cosine}
 
 
@@ -70,8 +61,6 @@ class BpeOverlap(Overlap):
     name = "bpe-overlap"
 
     def measures(self) -> dict[str, Measure]:
-        from .text import measures
-
         return {"jaccard": measures.bpe_jaccard}
 
 
@@ -81,6 +70,4 @@ class VocabOverlap(Overlap):
     name = "vocab-overlap"
 
     def measures(self) -> dict[str, Measure]:
-        from .text import measures
-
         return {"jaccard": measures.word_jaccard}

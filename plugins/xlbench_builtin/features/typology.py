@@ -1,11 +1,11 @@
-"""The typological providers. Each imports its tables only when asked, so registering stays quick."""
-
-from __future__ import annotations
+"""The typological providers."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import xlbench
+
+from . import cldf, grambank, uriel, wals
 
 
 class Grambank(xlbench.FeatureProvider):
@@ -17,16 +17,12 @@ class Grambank(xlbench.FeatureProvider):
         self.folder = folder
 
     def compute(self, languages: Sequence[xlbench.Language]) -> xlbench.Features:
-        from . import cldf, grambank
-
         return grambank.features(cldf.read(self.folder) if self.folder else grambank.pinned(), languages)
 
     def fingerprint(self) -> object:
-        return _folder_fingerprint(self.folder)
+        return cldf.sources(self.folder) if self.folder else None
 
     def fetch(self) -> None:
-        from . import grambank
-
         if not self.folder:
             grambank.VALUES.path()
             grambank.LANGUAGES.path()
@@ -41,16 +37,12 @@ class Wals(xlbench.FeatureProvider):
         self.folder = folder
 
     def compute(self, languages: Sequence[xlbench.Language]) -> xlbench.Features:
-        from . import cldf, wals
-
         return wals.features(cldf.read(self.folder) if self.folder else wals.pinned(), languages)
 
     def fingerprint(self) -> object:
-        return _folder_fingerprint(self.folder)
+        return cldf.sources(self.folder) if self.folder else None
 
     def fetch(self) -> None:
-        from . import wals
-
         if not self.folder:
             wals.VALUES.path()
             wals.LANGUAGES.path()
@@ -65,8 +57,6 @@ class Uriel(xlbench.FeatureProvider):
         self.all_vectors = all_vectors  # also the 3,718 family and 299 geography columns
 
     def compute(self, languages: Sequence[xlbench.Language]) -> xlbench.Features:
-        from . import uriel
-
         return uriel.features(languages, self.all_vectors)
 
 
@@ -76,14 +66,4 @@ class UrielGrambank(xlbench.FeatureProvider):
     name = "uriel-grambank"
 
     def compute(self, languages: Sequence[xlbench.Language]) -> xlbench.Features:
-        from . import grambank
-
         return grambank.binarised_features(languages)
-
-
-def _folder_fingerprint(folder: str | Path | None) -> object:
-    if not folder:
-        return None
-    from . import cldf
-
-    return cldf.sources(folder)

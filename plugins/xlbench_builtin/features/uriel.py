@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, Features, Floats, Language, relatives
+from xlbench import DataSource, Features, Floats, Language, database_entries, haversine_km
 
-from .fallback import best_attested
-from .geography import haversine_km
 from .provenance import installed_file, some
 
 PREFIXES = {"syntactic": "S_", "phonological": "P_", "inventory": "INV_"}
@@ -39,11 +38,6 @@ class Vectors:
         rows = np.array([self.rows.get(code or "", -1) for code in codes], int)
         return np.where(rows[:, None] >= 0, self.values[rows], np.nan).astype(np.float32)
 
-    def first_filled(self, codes: Sequence[str | None]) -> str | None:
-        return next(
-            (code for code in codes if code in self.rows and self.values[self.rows[code]].any()), None
-        )
-
 
 def features(languages: Sequence[Language], all_vectors: bool) -> Features:
     observed, imputed, tree = map(
@@ -51,11 +45,10 @@ def features(languages: Sequence[Language], all_vectors: bool) -> Features:
     )
     n_observed = (observed.values[:, observed.columns("S_")] >= 0).sum(axis=1).tolist()
     counts = dict(zip(observed.rows, n_observed, strict=True))
-    candidates = [[each.iso639_3 for each in (language, *relatives(language))] for language in languages]
-    entries = [best_attested(codes, counts) for codes in candidates]
+    entries = database_entries(languages, counts)
 
     vectors = imputed.take(entries)
-    placed = [tree.first_filled(codes) for codes in candidates]
+    placed = database_entries(languages, dict.fromkeys(compress(tree.rows, tree.values.any(axis=1)), 1))
     ancestry = tree.take(placed)
     pairs = {name: 1 - cosine(vectors[:, imputed.columns(prefix)]) for name, prefix in PREFIXES.items()}
     featural = np.mean(list(pairs.values()), axis=0)

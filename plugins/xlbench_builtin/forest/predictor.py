@@ -1,20 +1,17 @@
-"""The forest as a predictor. NumPy and Numba wait until the first fit."""
-
-from __future__ import annotations
+"""The forest as a predictor. Numba waits until the first fit."""
 
 import copy
 import random
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 import xlbench
+from xlbench import Floats, Pairs
 
 from .settings import Growth, resolve
-
-if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
-
-    from xlbench import Floats, Pairs
 
 
 class Forest(xlbench.Predictor):
@@ -65,8 +62,6 @@ class Forest(xlbench.Predictor):
 
         The result equals that of separate fits. Entries that differ only in `max_depth` share their trees.
         """
-        import numpy as np
-
         fitted = copy.copy(self).fit(train_pairs, scores)
         settings = self.get_params()
         shared: dict[Growth, dict[int, list[int]]] = {}

@@ -7,10 +7,8 @@ from dataclasses import dataclass
 
 import regex
 
-from xlbench import DataSource, Language, relatives
+from xlbench import DataSource, Language, corpus_codes
 
-# Corpora file these languages' written standards under another code.
-FILED_UNDER = {"fil": "tgl", "nor": "nob", "pbt": "pbu", "pbu": "pbt", "zsm": "zlm"}
 # ISO 15924 codes that are not the name of one Unicode script.
 UNICODE_SCRIPTS = {
     "Aran": ("Arab",),
@@ -73,20 +71,13 @@ class CodedCorpus(Corpus):
         script = (language.script or "").lower()
         # Only its name tells simplified from traditional Chinese.
         other_han = {"hans": "hant", "hant": "hans"}.get(script)
-        for code in _codes(language):
+        for code in corpus_codes(language):
             names = [name for name in self.names(code) if not (other_han and other_han in name.lower())]
             for name in sorted(names, key=lambda name: script not in name.lower()):
                 text = Text(name, self.read(name), borrowed=code != language.iso639_3)
                 if written_in(text, language.script):
                     return text
         return None
-
-
-def _codes(language: Language) -> Iterable[str]:
-    # A neighbour's text would give the two an overlap of 1, so only other names for the language count.
-    same = [language, *(other for other in relatives(language) if other.key == language.key)]
-    codes = [each.iso639_3 for each in same if each.iso639_3]
-    return dict.fromkeys([*codes, *(FILED_UNDER[code] for code in codes if code in FILED_UNDER)])
 
 
 def written_in(text: Text, script: str | None) -> bool:

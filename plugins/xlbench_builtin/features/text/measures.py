@@ -10,7 +10,6 @@ from itertools import chain, repeat
 import numpy as np
 import pandas as pd
 import regex
-from scipy import sparse
 
 from xlbench import Floats
 
@@ -100,6 +99,8 @@ def _jaccard(sets: Sequence[Collection[str]]) -> Floats:
 
 def _products(rows: Sequence[Collection[str]], weights: Iterable[int]) -> Floats:
     """The dot products of sparse rows, given each row's items and all their weights in that order."""
+    from scipy import sparse  # a cached run imports no SciPy
+
     columns, items = pd.factorize(np.fromiter(chain.from_iterable(rows), object))
     starts = np.cumsum([0, *map(len, rows)])
     table = sparse.csr_array((np.fromiter(weights, float), columns, starts), shape=(len(rows), len(items)))

@@ -1,6 +1,16 @@
 import pytest
 
-from xlbench import InputError, language_level, match, pin, relatives, resolve, resolve_all
+from xlbench import (
+    InputError,
+    corpus_codes,
+    database_entries,
+    language_level,
+    match,
+    pin,
+    relatives,
+    resolve,
+    resolve_all,
+)
 
 
 @pytest.mark.parametrize(
@@ -77,3 +87,29 @@ def test_the_labels_of_a_matrix_come_before_the_table():
     assert match("Albanian", languages) == [languages[2]]
     with pytest.raises(InputError, match="Closest"):
         match("swhh", languages)
+
+
+@pytest.mark.parametrize(
+    ("counts", "entry"),
+    [
+        ({"fil": 10, "tgl": 20}, "fil"),
+        ({"fil": 10, "tgl": 21}, "tgl"),
+        ({"fili1244": 10, "taga1270": 21}, "taga1270"),
+        ({"tgl": 0}, "tgl"),
+        ({"eng": 5}, None),
+    ],
+)
+def test_an_own_entry_gives_way_only_to_one_more_than_twice_as_full(counts, entry):
+    assert database_entries([resolve("fil")], counts) == [entry]
+
+
+def test_a_corpus_lends_no_neighbours_text():
+    assert "arb" in [other.iso639_3 for other in relatives(resolve("arz"))]
+    assert corpus_codes(resolve("arz")) == ["arz"]
+    assert corpus_codes(resolve("fil")) == ["fil", "tgl"]
+
+
+def test_another_script_matches_only_if_allowed():
+    hindi = resolve_all(["hin_Deva"])
+    assert match("hin_Latn", hindi) == list(hindi)
+    assert match("hin_Latn", hindi, any_script=False) == []
