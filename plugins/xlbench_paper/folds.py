@@ -36,7 +36,7 @@ class KeepLast(Protocol):
             yield Fold("+".join(pairs.languages[i].label for i in group), ~held, held & ~later, group)
 
 
-class Unseen(Protocol):
+class PaperUnseen(Protocol):
     """The paper's five draws of five groups. Only pairs within the held-out group are tested."""
 
     name = "paper-unseen"

@@ -16,12 +16,12 @@ Figures = dict[str, float]
 
 
 @dataclass(frozen=True, eq=False)
-class Finding:
+class Reproduced:
     table: pd.DataFrame
     figures: Mapping[str, float] = field(default_factory=dict)  # by their ids among the published ones
 
 
-Compute = Callable[[Study], Finding]
+Compute = Callable[[Study], Reproduced]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +41,10 @@ class Recipe:
     def caption(self) -> str:
         return " ".join(cleandoc(self.compute.__doc__ or "").split())
 
-    def run(self, study: Study) -> Finding:
+    def run(self, study: Study) -> Reproduced:
         found = [self.compute(replace(study, seed=study.seed + SEED_STEP * run)) for run in range(self.runs)]
         figures = {name: sum(each.figures[name] for each in found) / len(found) for name in found[0].figures}
-        return Finding(mean_table([each.table for each in found]), figures)
+        return Reproduced(mean_table([each.table for each in found]), figures)
 
 
 def mean_table(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

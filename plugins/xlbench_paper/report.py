@@ -9,7 +9,7 @@ from xlbench import Floats, Pairs
 from xlbench.report import Report, file_names, heatmap, null_histogram
 
 from .published import summary
-from .recipe import RUNS, Finding, Recipe
+from .recipe import RUNS, Recipe, Reproduced
 from .recipes.significance import NULL
 from .study import Study
 
@@ -34,7 +34,7 @@ def output_names(recipes: Sequence[Recipe]) -> list[str]:
     return file_names(["verdicts", *(recipe.name for recipe in recipes)], FIGURES if NULL in recipes else [])
 
 
-def build_report(study: Study, findings: Mapping[Recipe, Finding], verdicts: pd.DataFrame) -> Report:
+def build_report(study: Study, findings: Mapping[Recipe, Reproduced], verdicts: pd.DataFrame) -> Report:
     report = Report(
         "Reproducing Harmsen et al. 2026",
         "Zero-Compute Cross-Lingual Transferability Estimation Using Typological Feature Proxies",

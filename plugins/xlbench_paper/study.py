@@ -10,7 +10,7 @@ import pandas as pd
 
 from xlbench import Floats, Harness, Ints, Matrix, Method, Pairs, Protocol, analysis
 
-from .folds import PAPER_SEED, KeepLast, Unseen, pooled
+from .folds import PAPER_SEED, KeepLast, PaperUnseen, pooled
 from .ridge_importance import fold_importance, global_importance, rank_by_inner_folds
 
 LOLO = KeepLast()
@@ -121,7 +121,7 @@ class Study:
         return mean_scores(score_trials([replace(trial, predictor=forest) for forest in forests]))
 
     def unseen(self, method: Method, matrix: Matrix | None = None) -> Scores:
-        return self.over_seeds(method, Unseen(), 3, matrix)
+        return self.over_seeds(method, PaperUnseen(), 3, matrix)
 
     def leave_k(self, method: Method, partitions: Sequence[Ints]) -> Floats:
         """The Pearson of each partition, given as a row of languages for each fold."""

@@ -132,7 +132,10 @@ def test_a_format_with_no_verdict_row_still_states_it(audit):
 @pytest.mark.parametrize(("standing", "flagged"), [(0, True), (-1, False)])
 def test_a_close_call_is_flagged_where_it_could_change_the_verdict(folder, standing, flagged):
     done = xlbench.examine(folder / "mine.csv", "two-way-means", replicates=19)
-    findings = {"controls": Finding([], evidence=standing), "shuffled-languages": Finding([CLOSE_CALL])}
+    findings = {
+        "controls": Finding([], evidence=standing),
+        "shuffled-languages": Finding([], close_call=True),
+    }
     assert (CLOSE_CALL in replace(done, findings=findings).verdict) == flagged
 
 
@@ -189,6 +192,18 @@ def test_variance_shares_of_a_balanced_table_are_its_sums_of_squares():
     assert variance_shares(matrix)["share"].tolist() == pytest.approx([1 / 6, 4 / 6, 1 / 6])
 
 
-def test_larger_matrices_get_fewer_replicates_unless_more_are_asked_for():
-    assert [Effort.of(n, n * (n - 1), None, None).language_shuffles for n in (24, 38, 100)] == [99, 39, 19]
-    assert Effort.of(100, 9900, 500, 40) == Effort(500, 500, None, 40)
+def test_larger_matrices_get_fewer_shuffles_but_enough_to_be_significant():
+    efforts = [Effort.of(n, n * (n - 1), None, None) for n in range(4, 2001)]
+    shuffles = [effort.language_shuffles for effort in efforts]
+    assert shuffles == sorted(shuffles, reverse=True) and shuffles[0] > shuffles[-1]
+    # A permutation test of n replicates cannot give a p below 1 / (n + 1).
+    assert all(1 / (n + 1) <= 0.05 for each in efforts for n in (each.score_shuffles, each.language_shuffles))
+
+
+def test_replicates_that_are_asked_for_all_run_even_when_the_answer_is_plain(folder):
+    def replicates(**options):
+        table = xlbench.audit(folder / "mine.csv", "random", **options)
+        [item] = set(table.query("check == 'shuffled-scores'")["item"])
+        return int(item.split()[2])
+
+    assert replicates(replicates=45) == 45 > replicates()

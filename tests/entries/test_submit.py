@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import xlbench
+from xlbench.base.provenance import public
 from xlbench.entries import entry_scores, entry_text, load_entries, read_entry
-from xlbench.entries.recipes import public
 
 KEY = ["matrix", "protocol", "view", "metric", "method"]
 

@@ -6,8 +6,8 @@ import pytest
 from sklearn.linear_model import Ridge
 
 import xlbench
-from xlbench_paper.folds import KeepLast, Unseen
-from xlbench_paper.grid import GRID, GRID_PLUS, by_rank_sum
+from xlbench_paper.folds import KeepLast, PaperUnseen
+from xlbench_paper.forest_grid import GRID, GRID_PLUS, by_rank_sum
 from xlbench_paper.published import published, tolerances, verdicts
 from xlbench_paper.recipe import mean_table
 from xlbench_paper.ridge_importance import fold_importance, global_importance
@@ -31,7 +31,7 @@ def test_a_pair_is_tested_in_its_last_fold_only(atlas):
 
 
 def test_unseen_makes_460_predictions(atlas):
-    split = xlbench.Harness().split(atlas, Unseen())
+    split = xlbench.Harness().split(atlas, PaperUnseen())
     assert (len(split.folds), len(split.rows)) == (25, 460)
 
 

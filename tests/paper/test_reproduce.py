@@ -14,10 +14,10 @@ from xlbench_paper.study import Data, Study
 
 FEW = {
     recipes.tiers: {"PARTITIONS": 1, "BUDGET_SUBSETS": 1},
-    recipes.sources: {"SCRAMBLES": 2},
+    recipes.databases: {"SCRAMBLES": 2},
     recipes.significance: {"NULL_REPLICATES": 3, "NOISE_REPLICATES": 2},
-    recipes.tuning: {"FINALISTS": 1, "FINAL_SEEDS": 1},
-    recipes.features: {"KS": (1, 5)},
+    recipes.forest_settings: {"FINALISTS": 1, "FINAL_SEEDS": 1},
+    recipes.which_features: {"KS": (1, 5)},
     recipes.best_source: {"LEAD_REPLICATES": 2},
 }
 

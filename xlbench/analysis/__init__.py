@@ -10,8 +10,9 @@ from .bias import bias_layer as bias_layer
 from .bias import debias as debias
 from .bias import descriptor_subsets as descriptor_subsets
 from .bias import explained as explained
-from .distances import mantel as mantel
-from .distances import mrm as mrm
+from .distance_tests import mantel as mantel
+from .distance_tests import mrm as mrm
+from .feature_ranking import rank_by_fit as rank_by_fit
 from .importance import feature_importance as feature_importance
 from .importance import importance_by_language as importance_by_language
 from .importance import importance_stability as importance_stability
@@ -19,7 +20,6 @@ from .importance import top_overlaps as top_overlaps
 from .nulls import Null as Null
 from .nulls import shuffled_languages_null as shuffled_languages_null
 from .nulls import shuffled_scores_null as shuffled_scores_null
-from .ranking import rank_by_fit as rank_by_fit
 from .resampling import bootstrap as bootstrap
 from .resampling import bootstrap_predictions as bootstrap_predictions
 from .resampling import draw_counts as draw_counts

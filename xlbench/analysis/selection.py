@@ -8,7 +8,7 @@ import pandas as pd
 from ..base.errors import InputError, unknown_name
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.fits import feature_names, predict_selected
-from .ranking import Ranker, rank_by_fit, rank_in_fold
+from .feature_ranking import Ranker, rank_by_fit, rank_in_fold
 from .trials import Metrics, Trial
 
 Ranking = Ranker | Mapping[str, Sequence[str]] | Sequence[str]

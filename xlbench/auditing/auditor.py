@@ -12,13 +12,13 @@ from ..base.notes import note
 from ..base.options import option
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
 from ..scoring.metrics import MACRO_METRICS, METRICS, better
+from .best_sources import check_sources
 from .case import Case, open_case
-from .controls import check_controls
 from .dependence import check_features, check_languages
 from .findings import Finding
 from .outcome import FILES, PAGE, Audit
 from .shuffles import check_shuffled_languages, check_shuffled_scores
-from .sources import check_sources
+from .standing import check_controls
 from .variance import check_variance
 
 CHECKS: dict[str, Callable[[Case], Finding]] = {

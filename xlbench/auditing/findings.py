@@ -36,6 +36,7 @@ class Finding:
     illustrate: Callable[[Report], None] | None = field(default=None, repr=False)
     status: Literal["ok", "not-applicable", "failed"] = "ok"
     evidence: int = 0
+    close_call: bool = False  # more replicates could turn the evidence
 
 
 def not_applicable(reason: str) -> Finding:

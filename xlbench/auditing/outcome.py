@@ -8,9 +8,9 @@ import pandas as pd
 
 from ..report import Report, file_names
 from .case import Case
-from .controls import STANDINGS
 from .findings import Finding, figure
 from .shuffles import CLOSE_CALL
+from .standing import STANDINGS
 
 HEADINGS = {
     "variance": "Where the variance lies",
@@ -56,7 +56,7 @@ class Audit:
             answer = "No"
         verb = "do" if shuffled.evidence else "are not shown to do"
         features = f"The true features {verb} better than shuffled ones."
-        if CLOSE_CALL in shuffled.sentences and controls.evidence >= 0:  # nothing turns a No
+        if shuffled.close_call and controls.evidence >= 0:  # nothing turns a No
             features += f" {CLOSE_CALL}"
         if shuffled.status == "not-applicable":
             features = "Shuffling the languages cannot test it."

@@ -69,7 +69,7 @@ def _finding(null: Null, most: int, shuffled: str, opening: str, more: list[str]
         f"{null.reached} of {len(null)} replicates did as well (p = {null.p:.2g}{remark}).",
         *more,
     ]
-    if null.reached and LEVEL / 2 < null.p <= 2 * LEVEL:
+    if close_call := bool(null.reached and LEVEL / 2 < null.p <= 2 * LEVEL):
         sentences.insert(2, CLOSE_CALL)
     rows = [
         Row(f"mean of {len(null)} replicates", view, metric, mean, low, high, p, (view, metric) == key)
@@ -89,4 +89,4 @@ def _finding(null: Null, most: int, shuffled: str, opening: str, more: list[str]
             report.figure(name, chart, f"{len(null)} replicates. The test is of {null.metric}.")
         report.table(name, table, "Other scores under this null: their mean and middle 95%", folded=True)
 
-    return Finding(sentences, rows, illustrate, evidence=int(null.p <= LEVEL))
+    return Finding(sentences, rows, illustrate, evidence=int(null.p <= LEVEL), close_call=close_call)

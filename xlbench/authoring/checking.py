@@ -163,7 +163,7 @@ def _findings(done: Done, plan: _Plan) -> Findings | Unavailable:
 def _rows(subject: Subject, found: Findings | Unavailable, plan: _Plan | None) -> list[list[str | None]]:
     what = [subject.kind, subject.name]
     if isinstance(found, Unavailable):
-        reason = str(found).replace("XLBENCH_OFFLINE forbids", "`check` never makes")
+        reason = f"{found} `check` itself always runs offline."
         return [[*what, "unavailable", None, reason, None]]
     faults, no_workers = found.faults.items(), option("jobs", 0)
     made_up = f"with made-up {', '.join(plan.made_up)} features" if plan and plan.made_up else None

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..base.errors import NotFinite, WrongShape
+
 ADVICE = {
     "does not load": "Fix the error. A package that was installed without -e must then be installed again.",
     "raises": "Run with {no_workers} to debug it in one process.",
@@ -33,7 +35,4 @@ class Findings:
 
 def fault_of(error: Exception) -> str:
     """The kind of an error from the harness's own checks of what a plugin returned."""
-    text = str(error)
-    if "NaN or infinity for" in text:
-        return "NaN"
-    return "wrong shape" if "returned the shape" in text or "compute returned" in text else "raises"
+    return {NotFinite: "NaN", WrongShape: "wrong shape"}.get(type(error), "raises")

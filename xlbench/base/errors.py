@@ -20,6 +20,14 @@ class MethodFailed(RuntimeError):
     """Plugin code raised, hung, died or returned something unusable. Exit status 1."""
 
 
+class WrongShape(MethodFailed):
+    """Plugin code returned another type or number of values than was asked for."""
+
+
+class NotFinite(MethodFailed):
+    """Plugin code predicted NaN or infinity."""
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str], listing: str = "") -> InputError:
     """The error for a name that is not among `known`, with the closest ones."""
     known = sorted(known)

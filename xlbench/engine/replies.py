@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ..base.errors import InputError, MethodFailed, Unavailable, describe_with_place
+from ..base.errors import InputError, MethodFailed, NotFinite, Unavailable, WrongShape, describe_with_place
 from ..base.options import Style, current_style, spelling
 
 
@@ -24,7 +24,7 @@ def attempt(call: Callable[[], object], style: Style | None = None) -> Reply:
             return Reply(call(), time.process_time() - start, style=spelt.style if spelt.used else None)
     except (Exception, SystemExit) as error:
         # Rebuilt from its text, because a plugin's own exception may not survive pickling.
-        for kind in (InputError, Unavailable, MethodFailed):
+        for kind in (InputError, Unavailable, WrongShape, NotFinite, MethodFailed):
             if isinstance(error, kind):
                 return Reply(error=kind(str(error)))
         return Reply(error=MethodFailed(describe_with_place(error)))

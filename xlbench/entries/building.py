@@ -19,9 +19,9 @@ from ..scoring.splits import Split
 from ..scoring.table import Record, score_table
 from ..scoring.tally import Tally
 from .benchmarks import Benchmarks
-from .format import SUMMED_METRICS, SUMMED_VIEWS, Benchmark, Data, Entry, Result, Scores
+from .format import SUMMED_METRICS, SUMMED_VIEWS, Benchmark, Entry, Result, Scores, StatedData
 from .loading import DECIMALS
-from .recipes import recipe_of
+from .stating import state_method
 
 DIGITS = 5  # significant, of a sum or of a score in the matrix's units
 
@@ -60,9 +60,9 @@ def build_entry(
     return Entry(
         author=author,
         date=datetime.datetime.now(datetime.UTC).date().isoformat(),
-        method=recipe_of(method, catalog),
+        method=state_method(method, catalog),
         benchmark=benchmark,
-        data=[Data(name=public(s.name), release=public(s.release), sha256=s.sha256) for s in sources],
+        data=[StatedData(name=public(s.name), release=public(s.release), sha256=s.sha256) for s in sources],
         libraries=library_versions(),
         means={protocol: each for (matrix, protocol), each in scores.items() if matrix == results.suite},
         results=[

@@ -4,12 +4,12 @@ import json
 from collections.abc import Iterator, Mapping
 
 from ..scoring.metrics import IN_UNITS
-from .format import Entry, Recipe, Result
+from .format import Entry, Result, StatedMethod
 from .loading import PARTS, shown, title
 from .scores import stored_scores
 
 
-def changes(stated: Recipe, now: Recipe, defaults: Mapping[str, object]) -> Iterator[str]:
+def changes(stated: StatedMethod, now: StatedMethod, defaults: Mapping[str, object]) -> Iterator[str]:
     """How the method here differs from the one submitted. Built-ins answer for their numbers alone.
 
     A setting that the predictor has gained since counts as having its value in `defaults`.

@@ -26,7 +26,7 @@ Score = tuple[Number, Number | None, Number | None]  # the value and its 95% int
 Scores = dict[str, dict[str, Score]]  # by view and metric
 
 
-class Code(Strict):
+class StatedCode(Strict):
     """A predictor or feature provider that the method runs, and where to get it."""
 
     kind: Literal["predictor", "features"]
@@ -38,13 +38,13 @@ class Code(Strict):
     sha256: Hash
 
 
-class Data(Strict):
+class StatedData(Strict):
     name: Text
     release: Text
     sha256: Text
 
 
-class Recipe(Strict):
+class StatedMethod(Strict):
     """What was run. It is a record: nothing here is ever imported, opened or passed to a plugin."""
 
     name: Name
@@ -56,7 +56,7 @@ class Recipe(Strict):
     params: dict[str, JsonValue]
     features: list[Name]
     options: dict[str, JsonValue]
-    code: list[Code] = Field(min_length=1)
+    code: list[StatedCode] = Field(min_length=1)
 
 
 class Benchmark(Strict):
@@ -96,9 +96,9 @@ class Result(Strict):
 class Entry(Strict):
     author: Name
     date: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$")]
-    method: Recipe
+    method: StatedMethod
     benchmark: Benchmark
-    data: list[Data]  # behind the features
+    data: list[StatedData]  # behind the features
     libraries: dict[Name, Name]
     means: dict[Name, Scores]  # across a suite, by protocol
     results: list[Result] = Field(min_length=1, max_length=500)
@@ -139,7 +139,7 @@ def _require_known(scores: Scores) -> None:
 
 
 def read_entry(path: Path) -> Entry:
-    """Raises `InputError` unless the file has the form of an entry."""
+    """Raises `InputError` unless the file has the form of an entry. The caller names the file."""
     try:
         if not path.is_file():
             raise InputError("no such file.")
@@ -154,13 +154,13 @@ def read_entry(path: Path) -> Entry:
         return Entry.model_validate(content)
     except pydantic.ValidationError as error:
         problems = [f"{'.'.join(map(str, p['loc'])) or 'entry'}: {p['msg']}." for p in error.errors()]
-        raise InputError(f"{path}: {' '.join(problems[:5])}") from error
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(" ".join(problems[:5])) from error
+    except InputError:  # a ValueError too
+        raise
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: it is not valid JSON: {error}.") from error
+        raise InputError(f"it is not valid JSON: {error}.") from error
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from error
+        raise InputError(f"{error.strerror}.") from error
 
 
 def entry_text(entry: Entry) -> str:

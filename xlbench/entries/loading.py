@@ -12,7 +12,7 @@ from ..catalog.names import Catalog
 from ..scoring.bootstrap import intervals
 from ..scoring.table import boards
 from .benchmarks import Benchmarks
-from .format import Benchmark, Entry, Recipe, read_entry
+from .format import Benchmark, Entry, StatedMethod, read_entry
 from .scores import Place, entry_records, is_summed, stored_scores, suite_of
 
 FOLDER = Path("leaderboard", "entries")
@@ -27,6 +27,10 @@ class Filed:
     entry: Entry
     stale: str | None  # why it cannot share a ranking with current entries
 
+    @property
+    def edited(self) -> bool:
+        return self.entry.sealed().checksum != self.entry.checksum
+
 
 def load_entries(folder: str | Path = FOLDER, catalog: Catalog | None = None) -> list[Filed]:
     """Every entry in `folder`, by file name. Raises one `InputError` for all invalid ones and duplicates."""
@@ -36,7 +40,7 @@ def load_entries(folder: str | Path = FOLDER, catalog: Catalog | None = None) ->
         try:
             entry = read_entry(path)
         except InputError as error:
-            problems.append(str(error))
+            problems.append(f"{path}: {error}")
             continue
         filed.append(Filed(path, entry, benchmarks.staleness(entry.benchmark)))
         problems += [f"{path}: {problem}." for problem in inconsistencies(filed[-1])[:5]]
@@ -66,7 +70,7 @@ def inconsistencies(filed: Filed) -> list[str]:
                 if (a is None) != (b is None) or abs((a or 0) - (b or 0)) > 0.6 * 10**-DECIMALS:
                     problems.append(f"{title(place)}{part} is {shown(a)}, but its sums give {shown(b)}")
                     break
-    return [*problems, *([EDITED] if entry.sealed().checksum != entry.checksum else [])]
+    return [*problems, *([EDITED] if filed.edited else [])]
 
 
 def scores_from_sums(entry: Entry) -> dict[Place, list[float | None]]:
@@ -89,7 +93,7 @@ def shown(number: float | None) -> str:
     return "missing" if number is None else f"{round(number, 8):.8g}"
 
 
-def identities(method: Recipe, benchmark: Benchmark) -> list[str]:
+def identities(method: StatedMethod, benchmark: Benchmark) -> list[str]:
     """What two entries must not share: a name, or the same settings under two names."""
     settings = method.model_dump(include={"predictor", "params", "features", "options"})
     where = benchmark.model_dump()

@@ -24,10 +24,10 @@ from ..harness.running import as_list
 from ..harness.session import Harness, MethodLike, Setup, harness_for
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark
-from .format import Benchmark, Entry, Recipe, entry_text, read_entry
+from .format import Benchmark, Entry, StatedMethod, entry_text, read_entry
 from .loading import FOLDER, entry_files, identities
-from .recipes import recipe_of
 from .scores import stored_scores
+from .stating import state_method
 
 # Control characters, overrides of the writing direction, and bytes that the locale could not decode.
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\ud800-\udfff]")
@@ -72,16 +72,16 @@ def submit(
         )
     kind, name = ("matrix", matrix) if matrix else ("suite", suite or catalog.defaults.suite)
     benchmark = Benchmarks(catalog).current(kind, name)
-    recipes = [recipe_of(method, catalog) for method in chosen]
-    _require_own_names(recipes, catalog)
-    paths = _destinations(folder, recipes, benchmark, author)
+    stated = [state_method(method, catalog) for method in chosen]
+    _require_own_names(stated, catalog)
+    paths = _destinations(folder, stated, benchmark, author)
 
     if problems := failures(check_subjects(harness, subjects_of_methods(chosen, catalog))):
         raise MethodFailed("\n  ".join(["Nothing was written, because `xlbench check` fails:", *problems]))
     results = run_benchmark(harness, benchmark, chosen)
     _require_complete(results)
     entries = [build_entry(results, method, benchmark, author, catalog) for method in chosen]
-    _destinations(folder, recipes, benchmark, author)  # the folder may have changed during the run
+    _destinations(folder, stated, benchmark, author)  # the folder may have changed during the run
     for path, entry in zip(paths, entries, strict=True):
         write_atomically(path, entry_text(entry))
     table = pd.DataFrame([_summary(path, entry) for path, entry in zip(paths, entries, strict=True)])
@@ -108,14 +108,16 @@ def _author(given: str | None) -> str:
     return author
 
 
-def _require_own_names(recipes: Sequence[Recipe], catalog: Catalog) -> None:
+def _require_own_names(stated: Sequence[StatedMethod], catalog: Catalog) -> None:
     """`verify` finds a method by its name, so it would re-run a registered namesake instead."""
-    for recipe in recipes:
-        if (namesake := catalog.methods.get(recipe.name)) and recipe_of(namesake, catalog) != recipe:
-            raise InputError(f"The name {recipe.name!r} is taken by a registered method. Rename yours.")
+    for method in stated:
+        if (namesake := catalog.methods.get(method.name)) and state_method(namesake, catalog) != method:
+            raise InputError(f"The name {method.name!r} is taken by a registered method. Rename yours.")
 
 
-def _destinations(folder: Path, recipes: Sequence[Recipe], benchmark: Benchmark, author: str) -> list[Path]:
+def _destinations(
+    folder: Path, stated: Sequence[StatedMethod], benchmark: Benchmark, author: str
+) -> list[Path]:
     """Where the entries go. Only the same author's entry for the same method is ever replaced."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -124,7 +126,7 @@ def _destinations(folder: Path, recipes: Sequence[Recipe], benchmark: Benchmark,
         raise InputError(
             f"Cannot write to {folder}: {error.strerror}. Choose another {option('out')}."
         ) from error
-    paths = [folder / f"{_slug(recipe.name)}.{_slug(benchmark.name)}.json" for recipe in recipes]
+    paths = [folder / f"{_slug(method.name)}.{_slug(benchmark.name)}.json" for method in stated]
     present = {}
     for path in entry_files(folder):
         with contextlib.suppress(InputError):
@@ -135,17 +137,17 @@ def _destinations(folder: Path, recipes: Sequence[Recipe], benchmark: Benchmark,
         if path not in paths
         for key in identities(entry.method, entry.benchmark)
     }
-    for path, recipe in zip(paths, recipes, strict=True):
+    for path, method in zip(paths, stated, strict=True):
         old = present.get(path)
         own = old and (old.author, old.method.name, old.benchmark.name) == (
             author,
-            recipe.name,
+            method.name,
             benchmark.name,
         )
         if path.is_symlink() or (path.exists() and not own):
             what = f"the entry of {old.author} for {old.method.name}" if old else "not an entry"
             raise InputError(f"{path} is {what}. Nothing was replaced. Move it, or rename your method.")
-        keys: list[str | Path] = [path, *identities(recipe, benchmark)]
+        keys: list[str | Path] = [path, *identities(method, benchmark)]
         if other := next((taken[key] for key in keys if key in taken), None):
             raise InputError(
                 f"{path} would be a duplicate of {other}: they have one name or the same settings."

@@ -23,9 +23,9 @@ from ..harness.session import Harness, Setup, harness_for
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark
 from .comparing import changes, context, differences
-from .format import Code, Recipe, read_entry
-from .loading import EDITED, FOLDER, Filed, duplicates, entry_files, inconsistencies
-from .recipes import recipe_of
+from .format import StatedCode, StatedMethod, read_entry
+from .loading import FOLDER, Filed, duplicates, entry_files, inconsistencies
+from .stating import state_method
 
 TOLERANCE = 0.005
 COLUMNS = ["entry", "method", "status", "passed", "detail"]
@@ -100,7 +100,7 @@ def _read(given: Sequence[str | Path], benchmarks: Benchmarks) -> list[_Verdict]
             entry = read_entry(verdict.path)
             verdict.filed = Filed(verdict.path, entry, benchmarks.staleness(entry.benchmark))
         except InputError as error:
-            verdict.add("invalid", [str(error).removeprefix(f"{verdict.path}: ").removesuffix(".")])
+            verdict.add("invalid", [str(error).removesuffix(".")])
     return list(verdicts.values())
 
 
@@ -130,7 +130,7 @@ def _validate(verdict: _Verdict, filed: Filed, catalog: Catalog, wanted: bool) -
         verdict.add("unavailable", missing if wanted else [])
     else:
         try:
-            now = recipe_of(catalog.methods[stated.name], catalog)
+            now = state_method(catalog.methods[stated.name], catalog)
             bare = catalog.predictors.get(now.predictor)
             changed = list(changes(stated, now, public(bare.get_params()) if bare else {}))
         except InputError as error:
@@ -140,7 +140,7 @@ def _validate(verdict: _Verdict, filed: Filed, catalog: Catalog, wanted: bool) -
     return False
 
 
-def _missing(stated: Recipe, catalog: Catalog) -> list[str]:
+def _missing(stated: StatedMethod, catalog: Catalog) -> list[str]:
     registered = {"predictor": set(catalog.predictors), "features": set(catalog.providers)}
     lacking = [_remedy(code) for code in stated.code if code.name not in registered[code.kind]]
     if not lacking and stated.name not in catalog.methods:
@@ -151,7 +151,7 @@ def _missing(stated: Recipe, catalog: Catalog) -> list[str]:
     return list(dict.fromkeys(lacking))
 
 
-def _remedy(code: Code) -> str:
+def _remedy(code: StatedCode) -> str:
     """Never a bare package name, unless the package came from an index: anyone may own that name there."""
     if code.package is None:
         return f"{code.name} came from a Python file. Pass that file as {option('plugins', ['FILE'])}"
@@ -184,8 +184,7 @@ def _rerun(
             continue
         again = build_entry(results, methods[stated.method.name], benchmark, stated.author, catalog)
         # An entry that is known to be edited gets no tolerance, so that the smallest edit is named.
-        edited = ("invalid", EDITED) in verdict.findings
-        if found := list(differences(stated, again, 0 if edited else tolerance)):
+        if found := list(differences(stated, again, 0 if filed.edited else tolerance)):
             verdict.add("differs", [*found, *context(stated, again)])
         elif not verdict.findings:
             where = ", ".join(matrices) or benchmark.name

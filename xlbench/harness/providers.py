@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..base.errors import InputError, MethodFailed
+from ..base.errors import InputError, WrongShape
 from ..catalog.names import find
 from ..core.features import Features
 from ..core.interfaces import FeatureProvider, clone
@@ -82,14 +82,14 @@ def patterns_by_provider(features: Sequence[str]) -> dict[str, list[str]]:
 def compute_features(provider: FeatureProvider, languages: Sequence[Language]) -> Features:
     features, n = provider.compute(languages), len(languages)
     if not isinstance(features, Features):
-        raise MethodFailed(f"compute returned {type(features).__name__}, not xlbench.Features")
+        raise WrongShape(f"compute returned {type(features).__name__}, not xlbench.Features")
     table = pd.DataFrame(features.languages).reset_index(drop=True).rename(columns=str)
     if len(table.columns) and len(table) != n:
-        raise MethodFailed(f"compute returned {len(table)} rows for {n} languages")
+        raise WrongShape(f"compute returned {len(table)} rows for {n} languages")
     pairs = {name: np.asarray(values) for name, values in features.pairs.items()}
     for name, values in pairs.items():
         if values.shape != (n, n):
-            raise MethodFailed(f"compute returned the shape {values.shape} for {name!r}, not ({n}, {n})")
+            raise WrongShape(f"compute returned the shape {values.shape} for {name!r}, not ({n}, {n})")
         if values.dtype.kind != "f":
             pairs[name] = values.astype(float)
     return replace(features, languages=table, pairs=pairs)

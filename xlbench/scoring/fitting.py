@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..base.arrays import Floats
-from ..base.errors import MethodFailed
+from ..base.errors import MethodFailed, NotFinite, WrongShape
 from ..core.interfaces import Predictor, clone
 from ..core.pairs import Pairs
 from .splits import SplitFold
@@ -41,9 +41,9 @@ def predict_fold(predictor: Predictor, pairs: Pairs, scores: Floats, fold: Split
 def _checked(returned: Any, n_pairs: int, function: str) -> Floats:
     values = np.asarray(returned, float)
     if values.shape != (n_pairs,):
-        raise MethodFailed(
+        raise WrongShape(
             f"{function} returned the shape {values.shape} for {n_pairs} pairs, not ({n_pairs},)"
         )
     if bad := int((~np.isfinite(values)).sum()):
-        raise MethodFailed(f"{function} returned NaN or infinity for {bad} of {n_pairs} pairs")
+        raise NotFinite(f"{function} returned NaN or infinity for {bad} of {n_pairs} pairs")
     return values

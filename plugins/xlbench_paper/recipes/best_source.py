@@ -7,7 +7,7 @@ import pandas as pd
 
 from xlbench import Floats, Mask, Matrix, analysis
 
-from ..recipe import Figures, Finding, Recipe, named
+from ..recipe import Figures, Recipe, Reproduced, named
 from ..study import Study
 from ..weighted import fit_weighted
 from .bias import bias_of, smoothed, source_means, spearman
@@ -31,7 +31,7 @@ def _reweighted(study: Study) -> Floats:
     return fitted
 
 
-def rankings(study: Study) -> Finding:
+def rankings(study: Study) -> Reproduced:
     """Tables 4 and 19: each source's mean over its targets. Empirical: the scores. Debiased: F, the
     forest's in-sample fit to the scores less the bias layer. On scale: F plus the layer. Centrality:
     typological similarity. OOD: targets of other WALS families. Reweighted: a forest for which each
@@ -52,13 +52,13 @@ def rankings(study: Study) -> Finding:
         agreement = spearman(means, columns["empirical"])
         figures |= named(f"e5.rank.{name}", means.to_dict() | {"spearman": agreement})
     table = pd.DataFrame(columns).sort_values("empirical", key=analysis.rank_best_first, kind="stable")
-    return Finding(table.reset_index(names="source"), figures)
+    return Reproduced(table.reset_index(names="source"), figures)
 
 
-def ranks(study: Study) -> Finding:
+def ranks(study: Study) -> Reproduced:
     """The ranks of those means. Tied sources share the better rank."""
     means = rankings(study).table.set_index("source")
-    return Finding(means.apply(analysis.rank_best_first).astype(int).reset_index())
+    return Reproduced(means.apply(analysis.rank_best_first).astype(int).reset_index())
 
 
 def _ood_pairs(study: Study, sources_need_family: bool = False) -> Mask:
@@ -68,7 +68,7 @@ def _ood_pairs(study: Study, sources_need_family: bool = False) -> Mask:
     return np.asarray(known & (family[matrix.source] != family[matrix.target]))
 
 
-def coverage(study: Study) -> Finding:
+def coverage(study: Study) -> Reproduced:
     """Tables 20 and 21: at how many targets a source scores above 0, and at how many none does better."""
     matrix, scores = study.matrix, study.matrix.scores
     debiased = analysis.with_scores(matrix, _debiased(study))
@@ -95,20 +95,20 @@ def coverage(study: Study) -> Finding:
         pd.DataFrame(counts).rename(columns=lambda name: name.replace(".", "_")).reset_index(names="source")
     )
     order = ["best_empirical", "positive_empirical", "source"]
-    return Finding(table.sort_values(order, ascending=[False, False, True], ignore_index=True), figures)
+    return Reproduced(table.sort_values(order, ascending=[False, False, True], ignore_index=True), figures)
 
 
-def gap(study: Study) -> Finding:
+def gap(study: Study) -> Reproduced:
     """Table 15: Marathi's mean F less English's, from 2,000 resamples of the targets."""
     debiased = analysis.with_scores(study.matrix, _debiased(study))
     table = analysis.source_gap(debiased, "mr", "en", shared_targets=False, **study.options)
     # The paper's p does not count the observed gap among the rounds.
     table["p"] = (table["p"] * 2001 - 2).round() / 2000
     row = table.iloc[0]
-    return Finding(table, {"e5.gap": row["gap"]} | named("e5.gap", row[["low", "high", "p"]].to_dict()))
+    return Reproduced(table, {"e5.gap": row["gap"]} | named("e5.gap", row[["low", "high", "p"]].to_dict()))
 
 
-def held_out_bias(study: Study) -> Finding:
+def held_out_bias(study: Study) -> Reproduced:
     """The debiased ranking when each pair's bias comes from a layer that was fitted without it."""
     trial, bias = study.trial(study.method()), np.empty(len(study.matrix))
     for fold in trial.split.folds:
@@ -116,10 +116,10 @@ def held_out_bias(study: Study) -> Finding:
         bias[fold.test] = layer.fitted[fold.test]
     means = source_means(study, smoothed(study, [trial.scores - bias])[0])
     table = pd.DataFrame({"held_out_bias": means, "in_sample_bias": source_means(study, _debiased(study))})
-    return Finding(table.sort_values("held_out_bias", ascending=False).reset_index(names="source"))
+    return Reproduced(table.sort_values("held_out_bias", ascending=False).reset_index(names="source"))
 
 
-def lead(study: Study) -> Finding:
+def lead(study: Study) -> Reproduced:
     """Table 15: the top source's lead in mean F, and the same lead in 200 runs on shuffled scores."""
     rng, scores = study.rng(), study.matrix.scores
     versions = [scores, *(rng.permutation(scores) for _ in range(LEAD_REPLICATES))]
@@ -134,7 +134,7 @@ def lead(study: Study) -> Finding:
     median, english = rows
     figures = {"e5.lead": median["lead"], "e5.lead_over_english.p": english["p"]}
     figures |= named("e5.lead.null", {"low": median["null_low"], "high": median["null_high"]})
-    return Finding(pd.DataFrame(rows), figures)
+    return Reproduced(pd.DataFrame(rows), figures)
 
 
 RECIPES = [

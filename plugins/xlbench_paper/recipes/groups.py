@@ -6,7 +6,7 @@ import pandas as pd
 from xlbench import Protocol, analysis
 
 from ..folds import NamedGroups
-from ..recipe import Figures, Finding, Recipe, named
+from ..recipe import Figures, Recipe, Reproduced, named
 from ..study import LOLO, Study
 
 FACTORS = {
@@ -17,7 +17,7 @@ FACTORS = {
 }
 
 
-def scripts(study: Study) -> Finding:
+def scripts(study: Study) -> Reproduced:
     """Table 2: the Pearson of the tuned forest's LOLO predictions within and across scripts, and that of
     a ridge on script alone. Intervals resample sources."""
     matrix = study.matrix
@@ -33,10 +33,10 @@ def scripts(study: Study) -> Finding:
         for method, masks in runs
     ]
     table = pd.concat(parts, ignore_index=True).drop(columns="metric").rename(columns={"value": "pearson"})
-    return Finding(table, {f"e2.{row['subset']}.rho": row["pearson"] for _, row in table.iterrows()})
+    return Reproduced(table, {f"e2.{row['subset']}.rho": row["pearson"] for _, row in table.iterrows()})
 
 
-def _held_out(study: Study, short: str, protocol: str | Protocol) -> Finding:
+def _held_out(study: Study, short: str, protocol: str | Protocol) -> Reproduced:
     groups = analysis.group_scores(study.matrix, study.method(), protocol, LOLO, **study.options)
     table = pd.concat([groups.astype({"pairs": "Int64"}), analysis.macro_scores(groups, study.seed)])
     table = table.rename(columns={"value": "pearson"}).reset_index(drop=True)
@@ -44,22 +44,22 @@ def _held_out(study: Study, short: str, protocol: str | Protocol) -> Finding:
     for _, row in table.iterrows():
         group = row["group"].lower().replace("-", "_")
         figures |= named(f"e3.{short}.{group}", row.drop(["group", "pairs"]).dropna().to_dict())
-    return Finding(table, figures)
+    return Reproduced(table, figures)
 
 
-def loso(study: Study) -> Finding:
+def loso(study: Study) -> Reproduced:
     """Table 14: each script held out. Matched is the Pearson of the LOLO predictions on the same pairs."""
     return _held_out(study, "loso", "loso")
 
 
-def lofo(study: Study) -> Finding:
+def lofo(study: Study) -> Reproduced:
     """Table 14: each WALS family held out. Filipino and Pashto have none, and are always trained on."""
     family = study.data.wals_groups["family"]
     members = {name: np.flatnonzero(family == name).tolist() for name in sorted(set(family) - {""})}
     return _held_out(study, "lofo", NamedGroups(members))
 
 
-def distances(study: Study) -> Finding:
+def distances(study: Study) -> Reproduced:
     """Table 13: Mantel tests of four distances against the loss of transfer, and the regression on all
     four. The typological distance is Grambank's alone."""
     features = study.harness.pairs(study.matrix, list(FACTORS.values())).features
@@ -74,7 +74,7 @@ def distances(study: Study) -> Finding:
     for test, table in tests.items():
         for factor, row in table.set_index("factor").iterrows():
             figures |= named(f"e3.{test}.{factor}", row.to_dict())
-    return Finding(tests["mantel"].merge(tests["mrm"], on="factor", suffixes=("_mantel", "_mrm")), figures)
+    return Reproduced(tests["mantel"].merge(tests["mrm"], on="factor", suffixes=("_mantel", "_mrm")), figures)
 
 
 RECIPES = [

@@ -9,7 +9,7 @@ import pandas as pd
 from xlbench import Floats, analysis
 
 from ..folds import present, touching
-from ..recipe import Figures, Finding, Recipe, named
+from ..recipe import Figures, Recipe, Reproduced, named
 from ..study import LOLO, Study, score_trials
 
 NULL_REPLICATES, NOISE_REPLICATES = 200, 100
@@ -24,17 +24,19 @@ def piled_up_shuffle(trial: analysis.Trial, rng: np.random.Generator) -> Floats:
     return scores
 
 
-def null(study: Study) -> Finding:
+def null(study: Study) -> Reproduced:
     """Figure 1's scores: the tuned forest's own, then those of 200 runs trained on shuffled scores."""
     trial, rng = study.trial(study.method()), study.rng()
     trials = [replace(trial, scores=piled_up_shuffle(trial, rng)) for _ in range(NULL_REPLICATES)]
     table = pd.DataFrame(score_trials([trial, *trials]))
     table.insert(0, "replicate", ["observed", *map(str, range(1, len(table)))])
     pearson = table["pearson"].to_numpy()
-    return Finding(table, {"e1.null.p": np.mean(pearson >= pearson[0]), "e1.null.mean": pearson[1:].mean()})
+    return Reproduced(
+        table, {"e1.null.p": np.mean(pearson >= pearson[0]), "e1.null.mean": pearson[1:].mean()}
+    )
 
 
-def bootstraps(study: Study) -> Finding:
+def bootstraps(study: Study) -> Reproduced:
     """Table 15: 95% intervals of the tuned forest's LOLO score, and of its lead over two ridges."""
     forest, script = study.method(), study.method("script-ridge", standardize=False)
     runs: dict[str, tuple[str, dict[str, Any]]] = {
@@ -50,12 +52,12 @@ def bootstraps(study: Study) -> Finding:
         )
         figures |= named(f"e1.{short}", found.drop(columns="metric").iloc[0].to_dict())
         parts.append(found.assign(test=test))
-    return Finding(
+    return Reproduced(
         pd.concat(parts, ignore_index=True)[["test", "metric", "value", "low", "high", "p"]], figures
     )
 
 
-def noise(study: Study) -> Finding:
+def noise(study: Study) -> Reproduced:
     """The tuned forest trained on scores with uniform noise of up to 0.05, 100 times."""
     options: dict[str, Any] = {"width": 0.05, "replicates": NOISE_REPLICATES, "metrics": ["pearson", "r2"]}
     runs = analysis.add_noise(study.matrix, study.method(), LOLO, **study.options | options)
@@ -63,7 +65,7 @@ def noise(study: Study) -> Finding:
         {"mean": runs.mean(), "sd": runs.std(), "low": runs.quantile(0.025), "high": runs.quantile(0.975)}
     )
     figures = {"e1.noise.rho": runs["pearson"].mean(), "e1.noise.rho.sd": runs["pearson"].std()}
-    return Finding(table.reset_index(names="metric"), figures)
+    return Reproduced(table.reset_index(names="metric"), figures)
 
 
 NULL = Recipe("e1-null", null, runs=1)

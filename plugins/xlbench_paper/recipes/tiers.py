@@ -8,7 +8,7 @@ import pandas as pd
 from xlbench import Floats, Ints, analysis
 
 from ..folds import PAPER_SEED
-from ..recipe import Figures, Finding, Recipe, named
+from ..recipe import Figures, Recipe, Reproduced, named
 from ..ridge_importance import best_first
 from ..study import Study, mean_scores, score_trials
 
@@ -22,16 +22,16 @@ METADATA_FORESTS = {"metadata_rf": "metadata-forest", "metadata_rf_swept": "meta
 PARTITIONS, BUDGET_SUBSETS = 25, 20
 
 
-def _lolo_table(study: Study, prefix: str, methods: dict[str, str]) -> Finding:
+def _lolo_table(study: Study, prefix: str, methods: dict[str, str]) -> Reproduced:
     rows, figures = [], Figures()
     for short, name in methods.items():
         scores = study.lolo(study.method(name))
         rows.append({"method": name, **scores})
         figures |= named(f"{prefix}.{short}", scores)
-    return Finding(pd.DataFrame(rows), figures)
+    return Reproduced(pd.DataFrame(rows), figures)
 
 
-def data(study: Study) -> Finding:
+def data(study: Study) -> Reproduced:
     """The languages, pairs and features behind each design."""
     designs = {
         "grambank": study.harness.pairs(study.matrix, ["grambank"]),
@@ -45,15 +45,15 @@ def data(study: Study) -> Finding:
     )
     covered = analysis.well_covered(study.data.atlas38, "grambank", 0.7, harness=study.harness)
     figures = named("data.features", dict(zip(table["design"], table["features"], strict=True)))
-    return Finding(table, figures | {"data.languages": len(covered.languages)})
+    return Reproduced(table, figures | {"data.languages": len(covered.languages)})
 
 
-def tiers(study: Study) -> Finding:
+def tiers(study: Study) -> Reproduced:
     """Table 1: the four tiers and the two metadata forests under LOLO."""
     return _lolo_table(study, "e1.lolo", TIERS | METADATA_FORESTS)
 
 
-def metadata_ridges(study: Study) -> Finding:
+def metadata_ridges(study: Study) -> Reproduced:
     """Standardised ridges on metadata under LOLO; those that use WALS families have 22 languages."""
     ridges = {
         "script": ("script-ridge", study.matrix),
@@ -66,17 +66,17 @@ def metadata_ridges(study: Study) -> Finding:
         scores = study.lolo(study.method(name), matrix)
         rows.append({"method": name, "languages": len(matrix.languages), **scores})
         figures |= named(f"e1.lolo.{short}_ridge", scores)
-    return Finding(pd.DataFrame(rows), figures)
+    return Reproduced(pd.DataFrame(rows), figures)
 
 
-def baselines(study: Study) -> Finding:
+def baselines(study: Study) -> Reproduced:
     """Table 16: ridges on distances and on text overlap under LOLO. The overlaps come from another
     corpus than the paper's, whose sample of Wikipedia is not published."""
     methods = {"lang2vec": "lang2vec-cosine", "uriel": "uriel-ridge", "vocabulary": "vocab-overlap"}
     return _lolo_table(study, "e1.baseline", methods | {"ngram": "ngram-overlap", "bpe": "bpe-overlap"})
 
 
-def budget(study: Study) -> Finding:
+def budget(study: Study) -> Reproduced:
     """Table 12: the forest on five of the 15 most important features, as the mean over 20 subsets. The
     features were ranked on all pairs, the test pairs included."""
     best = best_first(study.data.union, study.data.global_importance)[:15]
@@ -85,7 +85,7 @@ def budget(study: Study) -> Finding:
     trials = [replace(trial, pairs=study.harness.pairs(study.matrix, subset)) for subset in subsets]
     scores = mean_scores(score_trials(trials))
     table = pd.DataFrame([{"features": 5, "subsets": len(subsets), **scores}])
-    return Finding(table, named("e1.lolo.budget_rf", scores))
+    return Reproduced(table, named("e1.lolo.budget_rf", scores))
 
 
 def _partitions(rng: np.random.Generator, k: int, count: int) -> list[Ints]:
@@ -98,7 +98,7 @@ def _summary(method: str, k: int, pearson: Floats) -> dict[str, object]:
     return row | {"pearson": pearson.mean(), "low": low, "high": high}
 
 
-def leave_k(study: Study) -> Finding:
+def leave_k(study: Study) -> Reproduced:
     """Table 1's last column: the mean Pearson over random partitions into groups of k, and the range
     of the middle 95% of partitions."""
     rng = study.rng()
@@ -114,20 +114,20 @@ def leave_k(study: Study) -> Finding:
         pearson = study.leave_k(study.method(name), partitions)
         rows.append(_summary(name, k, pearson))
         figures[f"e1.leave{k}.{short}.rho"] = pearson.mean()
-    return Finding(pd.DataFrame(rows), figures)
+    return Reproduced(pd.DataFrame(rows), figures)
 
 
-def leave_k_longer(study: Study) -> Finding:
+def leave_k_longer(study: Study) -> Reproduced:
     """The tuned forest over 50 partitions, and once with the languages of LOLO in a random order."""
     rng, rows, figures = study.rng(), [], {}
     for k, count in ((1, 1), (2, 2 * PARTITIONS), (3, 2 * PARTITIONS)):
         pearson = study.leave_k(study.method(), _partitions(rng, k, count))
         rows.append(_summary("tuned-forest", k, pearson))
         figures[f"e1.leave{k}.tuned_rf_50.rho"] = pearson.mean()
-    return Finding(pd.DataFrame(rows), figures)
+    return Reproduced(pd.DataFrame(rows), figures)
 
 
-def leave_k_metadata(study: Study) -> Finding:
+def leave_k_metadata(study: Study) -> Reproduced:
     """Metadata alone over 50 partitions: the forest that won over five seeds, and unscaled ridges."""
     methods = {"metadata-forest-tuned, depth 16": study.method("metadata-forest-tuned", max_depth=16)}
     for name in ("script-ridge", "family-ridge", "wikipedia-ridge"):
@@ -137,7 +137,7 @@ def leave_k_metadata(study: Study) -> Finding:
         _summary(name, 2, study.leave_k(method, _partitions(rng, 2, 2 * PARTITIONS)))
         for name, method in methods.items()
     ]
-    return Finding(pd.DataFrame(rows))
+    return Reproduced(pd.DataFrame(rows))
 
 
 RECIPES = [

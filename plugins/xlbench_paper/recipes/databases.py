@@ -8,8 +8,8 @@ import pandas as pd
 from xlbench import analysis
 
 from ..folds import PAPER_SEED, pooled
-from ..grid import MAX_FEATURES
-from ..recipe import Figures, Finding, Recipe, named
+from ..forest_grid import MAX_FEATURES
+from ..recipe import Figures, Recipe, Reproduced, named
 from ..study import LOLO, Study
 
 FORESTS = {"grambank": "tuned-forest-grambank", "wals": "tuned-forest-wals", "union": "tuned-forest"}
@@ -28,7 +28,7 @@ def _best_max_features(trial: analysis.Trial) -> dict[str, Any]:
     }
 
 
-def databases(study: Study) -> Finding:
+def databases(study: Study) -> Reproduced:
     """Table 8: the tuned forest on each database, under LOLO and with both languages unseen."""
     rows, figures = [], Figures()
     for short, name in FORESTS.items():
@@ -39,20 +39,20 @@ def databases(study: Study) -> Finding:
             | {"unseen_pearson": unseen["pearson"], "unseen_r2": unseen["r2"]}
         )
         figures |= named(f"e1.sources.{short}", lolo) | named(f"e1.unseen.{short}", unseen)
-    return Finding(pd.DataFrame(rows), figures)
+    return Reproduced(pd.DataFrame(rows), figures)
 
 
-def shared22(study: Study) -> Finding:
+def shared22(study: Study) -> Reproduced:
     """Table 9: each database on the 22 languages that both cover, at its best max_features."""
     rows, figures = [], Figures()
     for short, name in FORESTS.items():
         best = _best_max_features(study.trial(study.method(name), LOLO, study.data.wals22))
         rows.append({"features": short, **best})
         figures |= named(f"e1.shared22.{short}", {metric: best[metric] for metric in ("pearson", "r2")})
-    return Finding(pd.DataFrame(rows), figures)
+    return Reproduced(pd.DataFrame(rows), figures)
 
 
-def scramble(study: Study) -> Finding:
+def scramble(study: Study) -> Reproduced:
     """Table 10: Grambank with WALS profiles dealt out to the wrong languages, ten times, beside Grambank
     alone and the true union. Each run takes its best max_features."""
     union = study.trial(study.method())
@@ -67,10 +67,10 @@ def scramble(study: Study) -> Finding:
         {"features": "grambank + scrambled wals", **mean, "pearson_sd": sd["pearson"], "r2_sd": sd["r2"]},
     ]
     spreads = {f"{name}.sd": value for name, value in named("e1.scramble", sd).items()}
-    return Finding(pd.DataFrame(rows), named("e1.scramble", mean) | spreads)
+    return Reproduced(pd.DataFrame(rows), named("e1.scramble", mean) | spreads)
 
 
-def floors(study: Study) -> Finding:
+def floors(study: Study) -> Reproduced:
     """Table 11: lowering the share of Grambank's features that a language must have."""
     rows, figures = [], Figures()
     for floor in FLOORS:
@@ -86,7 +86,7 @@ def floors(study: Study) -> Finding:
         )
         for short, scores in {"glm": glm, "default_rf": default, "tuned_rf": tuned, "unseen": unseen}.items():
             figures |= named(f"e1.floor{100 * floor:02.0f}.{short}", scores)
-    return Finding(pd.DataFrame(rows), figures)
+    return Reproduced(pd.DataFrame(rows), figures)
 
 
 RECIPES = [

@@ -17,12 +17,12 @@ from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
 from ..core.interfaces import Component
 from ..harness.providers import OWN_COLUMNS, patterns_by_provider
-from .format import Code, Recipe
+from .format import StatedCode, StatedMethod
 
 
-def recipe_of(method: Method, catalog: Catalog) -> Recipe:
+def state_method(method: Method, catalog: Catalog) -> StatedMethod:
     try:
-        return _recipe(method, catalog)
+        return _state(method, catalog)
     except pydantic.ValidationError as error:
         problem = error.errors()[0]
         raise InputError(
@@ -30,11 +30,11 @@ def recipe_of(method: Method, catalog: Catalog) -> Recipe:
         ) from error
 
 
-def _recipe(method: Method, catalog: Catalog) -> Recipe:
+def _state(method: Method, catalog: Catalog) -> StatedMethod:
     names = [name for name in patterns_by_provider(method.features) if name != OWN_COLUMNS]
     providers = [find("feature provider", name, catalog.providers, "features") for name in names]
     predictor = method.base_predictor
-    return Recipe(
+    return StatedMethod(
         name=method.name,
         description=method.description[:2000],
         citation=method.citation[:2000],
@@ -51,11 +51,11 @@ def _recipe(method: Method, catalog: Catalog) -> Recipe:
     )
 
 
-def _code(kind: Literal["predictor", "features"], component: Component, catalog: Catalog) -> Code:
+def _code(kind: Literal["predictor", "features"], component: Component, catalog: Catalog) -> StatedCode:
     plugin = catalog.plugin_of(component)
     package, version = (plugin.package, plugin.version) if plugin else (None, None)
     stated = {"kind": kind, "name": component.name or type(component).__name__, "package": package}
-    return Code.model_validate(
+    return StatedCode.model_validate(
         stated | {"version": version, "sha256": _code_hash(type(component), package)} | _origin(package)
     )
 

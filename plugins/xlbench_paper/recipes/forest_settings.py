@@ -6,9 +6,9 @@ import pandas as pd
 
 from xlbench import Matrix, Method, analysis
 
-from ..folds import Unseen, pooled
-from ..grid import GRID, GRID_PLUS, RankSumTuned, by_rank_sum
-from ..recipe import Figures, Finding, Recipe, named
+from ..folds import PaperUnseen, pooled
+from ..forest_grid import GRID, GRID_PLUS, RankSumTuned, by_rank_sum
+from ..recipe import Figures, Recipe, Reproduced, named
 from ..study import LOLO, Study
 
 FINALISTS, FINAL_SEEDS = 8, 5
@@ -31,7 +31,7 @@ def _describe(name: str) -> dict[str, str]:
     return {"name": name} | {setting: str(value) for setting, value in GRID_PLUS[name].items()}
 
 
-def metadata_sweep(study: Study) -> Finding:
+def metadata_sweep(study: Study) -> Reproduced:
     """Table 12's sweep of the metadata forest: the best eight of 168 settings by LOLO R2 at one seed,
     and their means over five seeds."""
     sweep, rows = _sweep(study, "metadata-forest"), []
@@ -39,10 +39,10 @@ def metadata_sweep(study: Study) -> Finding:
         rerun = study.over_seeds(study.method("metadata-forest", **GRID_PLUS[name]), LOLO, FINAL_SEEDS)
         once = {metric: sweep.loc[name, metric] for metric in ("pearson", "r2")}
         rows.append(_describe(name) | once | {"mean_pearson": rerun["pearson"], "mean_r2": rerun["r2"]})
-    return Finding(pd.DataFrame(rows).drop(columns="name"))
+    return Reproduced(pd.DataFrame(rows).drop(columns="name"))
 
 
-def union_sweep(study: Study) -> Finding:
+def union_sweep(study: Study) -> Reproduced:
     """The sweep that chose the tuned settings, on the folds that also score them: the finalists, best
     first. The paper's winner is max_features 0.5 with full trees."""
     rows = []
@@ -52,15 +52,15 @@ def union_sweep(study: Study) -> Finding:
         rows.append(
             _describe(name) | {"pearson": lolo["pearson"], "r2": lolo["r2"], "unseen_r2": unseen["r2"]}
         )
-    return Finding(by_rank_sum(pd.DataFrame(rows)).reset_index(drop=True))
+    return Reproduced(by_rank_sum(pd.DataFrame(rows)).reset_index(drop=True))
 
 
 def nested_trial(study: Study, forest: Method, matrix: Matrix) -> analysis.Trial:
-    tuner = RankSumTuned(forest.predictor, list(GRID_PLUS.values()), [LOLO, Unseen()])
+    tuner = RankSumTuned(forest.predictor, list(GRID_PLUS.values()), [LOLO, PaperUnseen()])
     return study.trial(replace(forest, predictor=tuner), LOLO, matrix)
 
 
-def nested(study: Study) -> Finding:
+def nested(study: Study) -> Reproduced:
     """LOLO with the settings chosen inside each fold, and the union's paired difference from metadata."""
     designs = {
         "union": ("tuned-forest", study.matrix),
@@ -86,7 +86,7 @@ def nested(study: Study) -> Finding:
     bounds = {"low": gap["low"], "high": gap["high"]}
     rows.append({"features": "union less metadata", "pearson": gap["value"], **bounds})
     figures |= {"e1.nested.difference": gap["value"]} | named("e1.nested.difference", bounds)
-    return Finding(pd.DataFrame(rows), figures)
+    return Reproduced(pd.DataFrame(rows), figures)
 
 
 RECIPES = [

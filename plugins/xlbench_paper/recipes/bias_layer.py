@@ -9,7 +9,7 @@ import pandas as pd
 from xlbench import Floats, analysis
 
 from ..folds import pooled
-from ..recipe import Figures, Finding, Recipe, named
+from ..recipe import Figures, Recipe, Reproduced, named
 from ..study import Study
 
 
@@ -30,7 +30,7 @@ def spearman(one: "pd.Series[float]", other: "pd.Series[float]") -> float:
     return analysis.rank_best_first(one, "average").corr(analysis.rank_best_first(other, "average"))
 
 
-def layer(study: Study) -> Finding:
+def layer(study: Study) -> Reproduced:
     """Table 17: the bias layer, fitted and evaluated on all pairs. scr is a change of script, gene the
     distance in lineage, geo that in km, and res_s and res_t the log sizes of the two Wikipedias."""
     scores = study.matrix.scores
@@ -39,10 +39,10 @@ def layer(study: Study) -> Finding:
     figures = named("e5.bias", pooled(scores, bias) | {"mean": bias.mean()})
     for descriptor, row in table.set_index("descriptor").iterrows():
         figures |= named(f"e5.bias.{descriptor}", row.to_dict())
-    return Finding(table, figures)
+    return Reproduced(table, figures)
 
 
-def ablation(study: Study) -> Finding:
+def ablation(study: Study) -> Reproduced:
     """Table 18: a bias layer from each subset of the descriptors. Its Pearson is that of the layer plus
     the LOLO forest on what it leaves; the layer has seen the test pairs. Sources are ranked by F + B."""
     trial, descriptors = study.trial(study.method()), study.data.descriptors
@@ -65,7 +65,7 @@ def ablation(study: Study) -> Finding:
         found.append({"descriptors": name, **numbers, "top": ranking.idxmax()})
         figures |= named(f"e5.ablation.{name}", numbers)
     table = pd.DataFrame(found)
-    return Finding(table, figures | {"e5.ablation.english_top": (table["top"] == "en").sum()})
+    return Reproduced(table, figures | {"e5.ablation.english_top": (table["top"] == "en").sum()})
 
 
 RECIPES = [Recipe("e5-bias-layer", layer, runs=1), Recipe("e5-bias-ablation", ablation)]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from xlbench import analysis
 
-from ..recipe import Figures, Finding, Recipe, named
+from ..recipe import Figures, Recipe, Reproduced, named
 from ..ridge_importance import best_first
 from ..study import LOLO, Study, score_trials
 
@@ -17,7 +17,7 @@ KS, TOP = (1, 5, 10, 25, 50, 100, 200), 25
 DOMAINS = Path(__file__).parents[1] / "data" / "domains.toml"
 
 
-def importance(study: Study) -> Finding:
+def importance(study: Study) -> Reproduced:
     """The 25 features whose shuffling lowers the ridge's LOLO Pearson most, and in how many of the 24
     folds each is among that fold's own 25."""
     data = study.data
@@ -25,10 +25,10 @@ def importance(study: Study) -> Finding:
     table = pd.DataFrame(
         {"feature": data.union.profiles.features, "importance": data.global_importance, "folds": in_top}
     )
-    return Finding(table.nlargest(TOP, "importance").reset_index(drop=True))
+    return Reproduced(table.nlargest(TOP, "importance").reset_index(drop=True))
 
 
-def top_k(study: Study) -> Finding:
+def top_k(study: Study) -> Reproduced:
     """Table 3: the LOLO Pearson with the best k features. The global ranking has seen the test pairs; so
     has the one printed as leak-free, through the other folds. The corrected one has not."""
     data, forest = study.data, study.method()
@@ -48,10 +48,10 @@ def top_k(study: Study) -> Finding:
         )
         table[name] = [*found["pearson"], everything]
         figures |= {f"e4.topk.{name}.k{k}.rho": value for k, value in zip(KS, found["pearson"], strict=True)}
-    return Finding(table, figures)
+    return Reproduced(table, figures)
 
 
-def top_k_seeds(study: Study) -> Finding:
+def top_k_seeds(study: Study) -> Reproduced:
     """The corrected best 200 features against all 387, over three forest seeds."""
     forests = [study.method(random_state=study.seed + step) for step in range(3)]
     options: dict[str, Any] = {"ks": KS[-1:], "ranking": study.data.leak_free_rankings, "metrics": "pearson"}
@@ -61,10 +61,10 @@ def top_k_seeds(study: Study) -> Finding:
         "all": [scores["pearson"] for scores in score_trials(list(map(study.trial, forests)))],
     }
     rows = [{"features": name, "pearson": np.mean(each), "sd": np.std(each)} for name, each in runs.items()]
-    return Finding(pd.DataFrame(rows))
+    return Reproduced(pd.DataFrame(rows))
 
 
-def stability(study: Study) -> Finding:
+def stability(study: Study) -> Reproduced:
     """Table 15: the mean Jaccard index of two folds' best 25 features. The interval resamples the pairs
     of folds as if they were independent."""
     overlaps = analysis.top_overlaps(pd.DataFrame(study.data.fold_importance), TOP)
@@ -72,7 +72,7 @@ def stability(study: Study) -> Finding:
     low, high = np.percentile(means[1:], [2.5, 97.5])
     rest = {"low": low, "high": high, "chance": TOP / (2 * len(study.data.fold_importance) - TOP)}
     table = pd.DataFrame([{"jaccard": means[0], **rest}])
-    return Finding(table, {"e4.jaccard": means[0]} | named("e4.jaccard", rest))
+    return Reproduced(table, {"e4.jaccard": means[0]} | named("e4.jaccard", rest))
 
 
 def grambank_domains(features: list[str]) -> dict[str, list[str]]:
@@ -85,7 +85,7 @@ def grambank_domains(features: list[str]) -> dict[str, list[str]]:
     return groups | {"verbal": [feature for feature in features if feature not in taken]}
 
 
-def domains(study: Study) -> Finding:
+def domains(study: Study) -> Reproduced:
     """The LOLO Pearson on Grambank with each domain of grammar alone, and without it."""
     forest = study.method("tuned-forest-grambank")
     groups = grambank_domains(analysis.feature_names(study.trial(forest).pairs))
@@ -95,7 +95,7 @@ def domains(study: Study) -> Finding:
     table = runs.pivot(index="group", columns="use", values="pearson").rename_axis("domain")
     table.insert(0, "features", [len(groups[name]) for name in table.index])
     figures = {f"e4.domain.{row['group']}.{row['use']}": row["pearson"] for _, row in runs.iterrows()}
-    return Finding(table.reset_index(), figures)
+    return Reproduced(table.reset_index(), figures)
 
 
 RECIPES = [
