@@ -31,13 +31,13 @@ from .base.storage import write_atomically as write_atomically
 from .base.wording import listed as listed
 from .catalog.methods import Method as Method
 from .core.features import Features as Features
-from .core.hooks import hookimpl as hookimpl
 from .core.interfaces import FeatureProvider as FeatureProvider
 from .core.interfaces import Fold as Fold
 from .core.interfaces import MatrixSource as MatrixSource
 from .core.interfaces import Predictor as Predictor
 from .core.interfaces import Protocol as Protocol
 from .core.interfaces import clone as clone
+from .core.interfaces import hookimpl as hookimpl
 from .core.matrix import Matrix as Matrix
 from .core.matrix import MatrixInfo as MatrixInfo
 from .core.pairs import Pairs as Pairs

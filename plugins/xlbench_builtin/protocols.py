@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from xlbench import Fold, Language, Mask, Pairs, Protocol
+from xlbench import Fold, Language, Mask, Pairs, Protocol, listed
 
 NAMED_IN_FULL = 5
 
@@ -29,8 +29,7 @@ def varieties(pairs: Pairs, among: Iterable[int] | None = None) -> list[list[int
 
 def labels(pairs: Pairs, positions: Sequence[int]) -> str:
     """A fold's name. It stands beside each of its predictions, so a large group is cut short."""
-    named = "+".join(pairs.languages[position].label for position in positions[:NAMED_IN_FULL])
-    return named if len(positions) <= NAMED_IN_FULL else f"{named} and {len(positions) - NAMED_IN_FULL} more"
+    return listed((pairs.languages[position].label for position in positions), NAMED_IN_FULL, "+")
 
 
 def ends_among(pairs: Pairs, positions: Sequence[int]) -> tuple[Mask, Mask]:

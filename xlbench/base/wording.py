@@ -1,4 +1,4 @@
-"""Phrases that the reader's notes and errors share."""
+"""Phrases that notes and errors share."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,10 +12,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: Iterable[object], limit: int = 6) -> str:
+def listed(items: Iterable[object], limit: int = 6, between: str = ", ") -> str:
+    """A list for a message, cut short after `limit` items: "a, b and 3 more"."""
     texts = [str(item) for item in items]
     rest = f" and {len(texts) - limit:,} more" if len(texts) > limit else ""
-    return ", ".join(texts[:limit]) + rest
+    return between.join(texts[:limit]) + rest
 
 
 def quoted(items: Iterable[str], limit: int = 6) -> str:

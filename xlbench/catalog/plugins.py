@@ -16,8 +16,7 @@ import pluggy
 
 from ..base.errors import InputError, describe_with_place, unknown_name
 from ..base.options import option
-from ..core.hooks import Hooks
-from ..core.interfaces import FeatureProvider, MatrixSource, Predictor, Protocol
+from ..core.interfaces import FeatureProvider, Hooks, MatrixSource, Predictor, Protocol
 
 KINDS: dict[str, type] = {
     "matrices": MatrixSource,

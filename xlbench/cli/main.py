@@ -16,7 +16,7 @@ from ..base.notes import logger
 from ..base.options import spelling
 from ..catalog.plugins import load_plugins
 from . import commands
-from .options import GLOBAL_PLUGINS
+from .flags import GLOBAL_PLUGINS
 
 BUILT_IN = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
 

@@ -1,4 +1,4 @@
-"""What plugins implement. This module imports nothing heavy, so registering stays quick."""
+"""What plugins implement, and their hooks. It imports nothing heavy, so registering stays quick."""
 
 from __future__ import annotations
 
@@ -10,6 +10,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+import pluggy
 
 if TYPE_CHECKING:
     import numpy as np
@@ -141,3 +143,31 @@ class Protocol(Component):
     def variant(self, name: str) -> Self | None:
         """The member of this protocol's family called `name`, such as `leave-7`, if there is one."""
         return None
+
+
+hookspec = pluggy.HookspecMarker("xlbench")
+hookimpl = pluggy.HookimplMarker("xlbench")
+
+
+class Hooks:
+    """Each returns a list of classes or instances."""
+
+    @hookspec
+    def xlbench_matrices(self) -> Iterable[object] | None:
+        """`MatrixSource`s."""
+
+    @hookspec
+    def xlbench_features(self) -> Iterable[object] | None:
+        """`FeatureProvider`s."""
+
+    @hookspec
+    def xlbench_predictors(self) -> Iterable[object] | None:
+        """`Predictor`s."""
+
+    @hookspec
+    def xlbench_protocols(self) -> Iterable[object] | None:
+        """`Protocol`s."""
+
+    @hookspec
+    def xlbench_commands(self) -> Iterable[object] | None:
+        """`click.Command`s, which become `xlbench NAME`."""

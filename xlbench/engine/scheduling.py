@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 from ..base.errors import InputError, MethodFailed, Unavailable, describe
 from ..base.hashing import digest
+from ..base.notes import progress_bar
 from ..base.options import Style, current_style, option
 from .backends import Backend, Cluster, InProcess, Local, Payload
 from .cache import Cache
-from .progress import progress_bar
 from .replies import Reply, attempt
 
 Value = TypeVar("Value")

@@ -11,14 +11,14 @@ from ..base.errors import InputError
 from ..base.hashing import digest
 from ..catalog.names import Catalog, find
 from ..catalog.suites import Suite
-from ..core.interfaces import MatrixSource, Protocol, clone
+from ..core.interfaces import MatrixSource, Protocol
 from ..core.pairs import Pairs
 from ..languages import Language, language_table_source
 from ..reading import TomlMatrix
 from ..reading.matrix_spec import Located
 from ..scoring.control import TwoWayMeans
 from ..scoring.fitting import predict_fold
-from ..scoring.splits import split
+from ..scoring.splits import repeated, split
 from ..scoring.table import Draws, Record
 from ..scoring.tally import Scorer
 from .format import SUMMED_METRICS, Benchmark
@@ -60,9 +60,7 @@ class Benchmarks:
         return self._current[kind, name]
 
     def _protocol_key(self, name: str, suite: Suite) -> str:
-        protocol = self.catalog.protocol(name)
-        repeated = suite.repeats and "repeats" in protocol.get_params()
-        return protocol_key(clone(protocol, repeats=suite.repeats) if repeated else protocol)
+        return protocol_key(repeated(self.catalog.protocol(name), suite.repeats))
 
     def staleness(self, stated: Benchmark) -> str | None:
         """Why an entry for `stated` cannot be ranked with today's; None if it can."""

@@ -20,8 +20,8 @@ from ..scoring.control import TwoWayMeans
 from ..scoring.splits import FEWEST_TRAINING_LANGUAGES, Split
 from ..scoring.table import Record
 from ..scoring.tally import Scorer
-from .feature_files import methods_for_file
 from .outcomes import Outcome
+from .own_features import methods_for_file
 from .results import FILES, Results
 from .session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
 

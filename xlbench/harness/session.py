@@ -16,13 +16,13 @@ from ..base.notes import note
 from ..base.options import READING, option, spelling
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
-from ..core.interfaces import MatrixSource, Predictor, Protocol, clone
+from ..core.interfaces import MatrixSource, Predictor, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Engine, Job
 from ..reading import TomlMatrix, read_matrix
 from ..scoring.fitting import predict_fold
-from ..scoring.splits import Split, split
+from ..scoring.splits import Split, repeated, split
 from .outcomes import Outcome
 from .providers import FeatureStore
 
@@ -151,7 +151,7 @@ class Harness:
         found = self.catalog.protocol(protocol) if isinstance(protocol, str) else protocol
         if repeats is not None and repeats < 1:
             raise InputError(f"{option('repeats')} must be at least 1.")
-        return clone(found, repeats=repeats) if repeats and "repeats" in found.get_params() else found
+        return repeated(found, repeats)
 
     def pairs(self, matrix: Matrix, features: Method | Sequence[str]) -> Pairs:
         """The measured pairs with a method's features, or with those named."""

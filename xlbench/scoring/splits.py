@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import InputError, describe
 from ..base.hashing import seed_from
-from ..core.interfaces import Fold, Protocol
+from ..core.interfaces import Fold, Protocol, clone
 from ..core.pairs import Pairs
 
 FEWEST_TRAINING_LANGUAGES = 3
@@ -84,6 +84,11 @@ class Split:
         if view not in parts:
             raise InputError(f"Unknown view {view!r}. Known: all, paper, {', '.join(parts)}.")
         return weights * parts[view]
+
+
+def repeated(protocol: Protocol, repeats: int | None) -> Protocol:
+    """With that many repeats, if it has random groups to repeat."""
+    return clone(protocol, repeats=repeats) if repeats and "repeats" in protocol.get_params() else protocol
 
 
 def split(pairs: Pairs, protocol: Protocol, seed: int = 0) -> Split:

@@ -7,9 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, Features, Language, Profiles, database_entries
-
-from .provenance import some
+from xlbench import DataSource, Features, Language, Profiles, database_entries, listed
 
 UNKNOWN = ("", "?", "no_cov", "-1")
 
@@ -47,7 +45,7 @@ class Database:
                 for language, entry in zip(languages, entries, strict=True)
                 if entry and entry != language.glottocode
             },
-            notes=[f"No values for {some(lacking)}."] if lacking else [],
+            notes=[f"No values for {listed(lacking, 8)}."] if lacking else [],
             sources=self.sources,
         )
 

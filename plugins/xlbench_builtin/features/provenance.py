@@ -22,9 +22,3 @@ def installed_file(package: str, relative: str) -> tuple[Path, DataSource]:
     if not path.is_file():
         raise Unavailable(f"{package} {installed.version} has no {relative}. Install xlbench again.")
     return path, file_source(f"{package} {path.name}", installed.version, path)
-
-
-def some(labels: list[str], limit: int = 8) -> str:
-    """Labels for a note, cut short when they are many."""
-    rest = f" and {len(labels) - limit} more" if len(labels) > limit else ""
-    return ", ".join(labels[:limit]) + rest

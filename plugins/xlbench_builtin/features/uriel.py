@@ -7,9 +7,9 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, Features, Floats, Language, database_entries, haversine_km
+from xlbench import DataSource, Features, Floats, Language, database_entries, haversine_km, listed
 
-from .provenance import installed_file, some
+from .provenance import installed_file
 
 PREFIXES = {"syntactic": "S_", "phonological": "P_", "inventory": "INV_"}
 ANTIPODE_KM = 20015.09
@@ -112,4 +112,4 @@ def _notes(languages: Sequence[Language], observed_syntax: Floats) -> list[str]:
         "No entry for {}.": np.isnan(observed_syntax),
         "No syntax was observed for {}: URIEL imputed all of it.": observed_syntax == 0,
     }
-    return [note.format(some(labels[which].tolist())) for note, which in kinds.items() if which.any()]
+    return [note.format(listed(labels[which].tolist())) for note, which in kinds.items() if which.any()]

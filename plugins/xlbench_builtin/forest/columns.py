@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from xlbench import InputError, Ints, Pairs
+from xlbench import InputError, Ints, Pairs, listed
 
 from .lanes import LANES
 
@@ -92,9 +92,8 @@ def _require_categorical(pairs: Pairs) -> None:
         )
     ]
     if numeric:
-        more = f" and {len(numeric) - 3} more" if len(numeric) > 3 else ""
         raise InputError(
-            f"The forest uses categorical features only, but got numbers: {', '.join(numeric[:3])}{more}. "
+            f"The forest uses categorical features only, but got numbers: {listed(numeric, 3)}. "
             "Select the categorical columns as provider:pattern, or use a scikit-learn regressor."
         )
     if not pairs.profiles.features:

@@ -6,6 +6,7 @@ import click
 import xlbench
 
 from .. import echo, echo_table, format_option, reading_options, seed_option, setup_options
+from ..flags import repeats_option
 
 
 @click.command("audit")
@@ -22,9 +23,7 @@ from .. import echo, echo_table, format_option, reading_options, seed_option, se
 @click.option(
     "--blocks", type=int, metavar="N", help="Shuffle features in about N blocks. [default: 12 or 24]"
 )
-@click.option(
-    "--repeats", type=click.IntRange(1, 1000), metavar="N", help="For protocols with random groups."
-)
+@repeats_option
 @seed_option
 @click.option("--out", metavar="DIR", help="Save an HTML report, with its tables and figures.")
 @format_option

@@ -5,6 +5,7 @@ import click
 import xlbench
 
 from .. import echo, echo_table, format_option, reading_options, seed_option, setup_options
+from ..flags import repeats_option
 
 
 @click.command("compare")
@@ -13,9 +14,7 @@ from .. import echo, echo_table, format_option, reading_options, seed_option, se
 @click.argument("matrices", nargs=-1, metavar="[MATRIX|FILE]...")
 @click.option("--suite", metavar="NAME", help="Compare on a suite, and across it.")
 @click.option("-p", "--protocol", "protocols", metavar="PROTOCOL", multiple=True)
-@click.option(
-    "--repeats", type=click.IntRange(1, 1000), metavar="N", help="For protocols with random groups."
-)
+@repeats_option
 @seed_option
 @format_option
 @reading_options

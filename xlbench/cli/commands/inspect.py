@@ -19,8 +19,6 @@ def command(matrix: str, format: str, reading: dict[str, Any], setup: dict[str, 
 
     The other formats list the measured pairs.
     """
-    from ...base.wording import listed
-
     if format != "table":
         echo_table(xlbench.inspect(matrix, reading, **setup), format)
         return
@@ -52,9 +50,9 @@ def command(matrix: str, format: str, reading: dict[str, Any], setup: dict[str, 
             known = f"{provider['languages']:.0f} of {len(languages)} languages"
             echo(f"{provider['provider']}: {known}, {provider['coverage']:.0%} of values", "  ")
             if provider["lacks"]:
-                echo(f"lacks {listed(provider['lacks'], MOST_LABELS)}", "    ")
+                echo(f"lacks {xlbench.listed(provider['lacks'], MOST_LABELS)}", "    ")
             if provider["fallbacks"]:
                 swaps = [f"{used} for {label}" for label, used in provider["fallbacks"].items()]
-                echo(f"uses {listed(swaps, MOST_LABELS)}", "    ")
+                echo(f"uses {xlbench.listed(swaps, MOST_LABELS)}", "    ")
         for line in provider["notes"]:
             echo(line, "    ")

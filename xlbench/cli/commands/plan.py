@@ -5,7 +5,7 @@ import click
 import xlbench
 
 from .. import echo_table, format_option, reading_options, seed_option, setup_options
-from ..advice_options import grid_options
+from ..flags import grid_options
 
 
 @click.command("plan")

@@ -7,7 +7,7 @@ import click
 import xlbench
 
 from .. import echo, echo_table, format_option, reading_options, setup_options
-from ..advice_options import method_options
+from ..flags import method_options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -51,7 +51,7 @@ def _echo_sources(table: pd.DataFrame) -> None:
     """Reasons that do not fit go on in the next line."""
     import textwrap
 
-    from ...report.tables import number, printable
+    from ...report.tables import number
 
     intervals = [
         "" if not low <= high else f"{number(low)} to {number(high)}"
@@ -61,9 +61,8 @@ def _echo_sources(table: pd.DataFrame) -> None:
     shown = table[["rank", "source"]].assign(name=names, score=table["predicted"], interval=intervals)
     shown.loc[table["measured"].notna(), "interval"] = "measured"
     empty = [name for name in ("score", "interval") if not shown[name].map(number).any()]
-    lines = xlbench.render(shown.drop(columns=empty).assign(reasons="|")).splitlines()
-    start = len(lines[0]) - len("reasons")
-    click.echo(lines[0])
-    for line, reasons in zip(lines[1:], table["reasons"], strict=True):
-        wrapped = textwrap.wrap(printable(reasons), max(WIDTH - start, 24))
-        click.echo((line[:-1] + f"\n{' ' * start}".join(wrapped)).rstrip())
+    shown = shown.drop(columns=empty).astype({"rank": "Int64"}).reset_index(drop=True)
+    room = max(WIDTH - 2 - max(map(len, xlbench.render(shown).splitlines())), 24)
+    lines = shown.assign(reasons=[textwrap.wrap(text, room) for text in table["reasons"]]).explode("reasons")
+    lines.loc[lines.index.duplicated(), shown.columns] = None
+    echo_table(lines)

@@ -5,6 +5,7 @@ import click
 import xlbench
 
 from .. import echo_table, format_option, reading_options, seed_option, setup_options
+from ..flags import repeats_option
 
 
 @click.command("run")
@@ -15,9 +16,7 @@ from .. import echo_table, format_option, reading_options, seed_option, setup_op
 @click.option(
     "--features", metavar="FILE", multiple=True, help="Your own vectors or distances: adds two rows."
 )
-@click.option(
-    "--repeats", type=click.IntRange(1, 1000), metavar="N", help="For protocols with random groups."
-)
+@repeats_option
 @seed_option
 @click.option("--rank-by", metavar="METRIC", default="skill", show_default=True)
 @click.option("--view", default="all", show_default=True, help="Or new-source, new-target, both-new, paper.")

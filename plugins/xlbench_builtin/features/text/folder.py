@@ -5,9 +5,8 @@ from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 
-from xlbench import DataSource, InputError, Language, digest, try_resolve
+from xlbench import DataSource, InputError, Language, digest, listed, try_resolve
 
-from ..provenance import some
 from .corpus import CodedCorpus, Text, common_size, tidy
 
 MAX_CHARACTERS = 1_000_000  # read from each file
@@ -59,7 +58,7 @@ class Folder(CodedCorpus):
 
     def notes(self) -> list[str]:
         others = [file.name for file in self.files.values() if file.name not in self.languages]
-        return [f"Not named by a known language: {some(others)}."] if others else []
+        return [f"Not named by a known language: {listed(others, 8)}."] if others else []
 
     def fingerprint(self) -> str:
         return digest({file.name: digest(_head(file)) for file in self.files.values()})

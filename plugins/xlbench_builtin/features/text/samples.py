@@ -4,9 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from xlbench import Features, Floats, Language
+from xlbench import Features, Floats, Language, listed
 
-from ..provenance import some
 from .corpus import Corpus, Text
 
 Measure = Callable[[Sequence[str]], Floats]  # samples to a square table
@@ -24,11 +23,11 @@ def compare(corpus: Corpus, languages: Sequence[Language], measures: Mapping[str
     notes = [f"{corpus.title}: samples of {full:,} {corpus.unit} each."]
     for size in sorted(set(sizes.values()) - {full, 0}, reverse=True):
         short = [label for label, text in labelled if text and sizes[text.name] == size]
-        notes.append(f"Less text for {some(short)}: their pairs compare {size:,} {corpus.unit} a side.")
+        notes.append(f"Less text for {listed(short, 8)}: their pairs compare {size:,} {corpus.unit} a side.")
     if thin := [label for label, text in labelled if text and not sizes[text.name]]:
-        notes.append(f"Too little text to compare for {some(thin)}.")
+        notes.append(f"Too little text to compare for {listed(thin, 8)}.")
     if lacking := [label for label, text in labelled if not text]:
-        notes.append(f"No text, or none in the language's script, for {some(lacking)}.")
+        notes.append(f"No text, or none in the language's script, for {listed(lacking, 8)}.")
     return Features(
         pairs={name: _table(measure, texts, sizes)[np.ix_(rows, rows)] for name, measure in measures.items()},
         extras=[name for name in measures if name != "jaccard"],

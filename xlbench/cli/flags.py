@@ -129,4 +129,26 @@ setup_options = _group(
 format_option = click.option(
     "--format", type=_choice("table", "json", "csv", "markdown", "latex"), default="table", show_default=True
 )
+repeats_option = click.option(
+    "--repeats", type=click.IntRange(1, 1000), metavar="N", help="For protocols with random groups."
+)
 seed_option = click.option("--seed", type=int, default=0, show_default=True, help="Seeds folds and methods.")
+
+
+def method_options(command: Command) -> Command:
+    method = click.option(
+        "-m", "--method", metavar="METHOD", help="Predict with this, in place of the advisor."
+    )
+    limits = click.option(
+        "--range", "limits", type=(float, float), metavar="LOW HIGH", help="The scores that are possible."
+    )
+    return method(limits(seed_option(command)))
+
+
+def grid_options(command: Command) -> Command:
+    command = click.option("--square", is_flag=True, help="Every language is a source and a target.")(command)
+    for name, ends in (("--add-targets", "targets"), ("--add-sources", "sources"), ("--add", "both")):
+        command = click.option(name, metavar="LANG,...", multiple=True, help=f"More languages, as {ends}.")(
+            command
+        )
+    return command
