@@ -15,7 +15,7 @@ from langcodes.data_dicts import LANGUAGE_REPLACEMENTS, LIKELY_SUBTAGS, NORMALIZ
 from language_data import names as cldr
 from language_data.registry_parser import parse_registry
 
-from xlbench.languages.table import FORMAT, UMBRELLAS, Languoid, fold_name, path_of
+from xlbench.languages.languoids import FORMAT, UMBRELLAS, Languoid, fold_name, path_of
 
 Rows = dict[str, dict[str, str]]
 

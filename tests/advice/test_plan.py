@@ -83,15 +83,15 @@ def test_a_new_language_is_measured_first(small_matrix, scores):
     assert sorted([*table.source, *table.target]).count("Swahili") == 2
 
 
-def test_an_erratic_target_gets_more_runs():
+@pytest.mark.parametrize(("end", "wording"), [("target", "on fra"), ("source", "from fra")])
+def test_an_erratic_language_gets_more_runs_at_that_end(end, wording):
     codes = [*CODES, "swh", "yor", "jpn", "kor", "tur", "vie", "tha", "heb"]
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(itertools.permutations(codes, 2), columns=["source", "target"])
-    frame["score"] = rng.normal(0, np.where(frame.target == "fra", 10, 1))
+    frame["score"] = rng.normal(0, np.where(frame[end] == "fra", 10, 1))
     table = xlbench.plan(frame[np.arange(len(frame)) % 2 == 0], 5)
-    assert set(table.target) == {"fra"} and "scores on fra are erratic" in table.reason[0].replace(
-        "from", "on"
-    )
+    assert set(table[end]) == {"fra"}
+    assert f"scores {wording} are erratic" in table.reason[0]
 
 
 def test_large_budgets_go_on_evenly(monkeypatch):

@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from xlbench import InputError
-from xlbench.reading.grid import Grid
 from xlbench.reading.numbers import parse_numbers
+from xlbench.reading.text_grid import TextGrid
 
 
 def parse(*texts):
-    return parse_numbers(Grid.from_rows([texts]).cells, lambda i: f"cell {i}").tolist()
+    return parse_numbers(TextGrid.from_rows([texts]).cells, lambda i: f"cell {i}").tolist()
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from ..core.pairs import Pairs
 from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
 from .calls import fit_and_predict
-from .grid import measured_values
+from .wanted_pairs import measured_values
 
 FEWEST_CELLS = 3
 FEWEST_LANGUAGES = 3  # at each end, to tell a language's effect from chance

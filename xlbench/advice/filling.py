@@ -18,10 +18,10 @@ from ..reading import TomlMatrix
 from ..report.tables import render
 from ..scoring.fitting import INTERVAL_LEVEL
 from .estimates import estimate
-from .grid import Grid, wanted_grid
-from .labels import Labels
 from .limits import Limits, limits_of, within
 from .lists import matrix_or_list
+from .named_languages import Labels
+from .wanted_pairs import WantedPairs, wanted_grid
 
 TABLE = "filled.csv"
 FIGURES: dict[str, Literal["png", "pdf"]] = {"heatmap.png": "png", "heatmap.pdf": "pdf"}
@@ -95,7 +95,7 @@ def _folder(harness: Harness, matrix: MatrixLike, out: str | Path) -> OutputFold
     return OutputFolder(out, [TABLE, *FIGURES])
 
 
-def _note_caveats(grid: Grid) -> None:
+def _note_caveats(grid: WantedPairs) -> None:
     matrix = grid.matrix
     for end, wanted, measured in (
         ("source", grid.is_source, matrix.source),
@@ -107,7 +107,7 @@ def _note_caveats(grid: Grid) -> None:
         note(f"{matrix.name} holds ranks, so a prediction is an expected rank among its measured sources.")
 
 
-def _heatmaps(grid: Grid, table: pd.DataFrame) -> dict[str, bytes]:
+def _heatmaps(grid: WantedPairs, table: pd.DataFrame) -> dict[str, bytes]:
     from ..report import figure_bytes, heatmap
 
     matrix = grid.matrix

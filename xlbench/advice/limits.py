@@ -9,14 +9,9 @@ from ..base.errors import InputError
 from ..base.notes import note
 from ..base.options import option
 from ..core.matrix import Matrix
-from ..reading.vocabulary import ERROR_METRICS, is_perplexity, mentions, words
+from ..reading.vocabulary import ERROR_METRICS, SHARES, is_perplexity, is_relative, is_unnamed, mentions
 
 Limits = tuple[float, float]
-_SHARES = frozenset(
-    words("accuracy acc f1 f bleu spbleu sacrebleu chrf meteor rouge las uas em mrr precision recall auc")
-)
-_UNNAMED = frozenset(words("score value result performance mean avg average"))
-_RELATIVE = frozenset(words("ratio relative normalised normalized gain delta diff difference change log δ"))
 
 
 def limits_of(matrix: Matrix, stated: Limits | None = None) -> Limits:
@@ -32,12 +27,12 @@ def limits_of(matrix: Matrix, stated: Limits | None = None) -> Limits:
                 f"{option('limits')} is {low:g} to {high:g}, but scores run from {least:g} to {most:g}."
             )
         return low, high
-    if least < 0 or mentions(metric, _RELATIVE):
+    if least < 0 or is_relative(metric):
         return -math.inf, math.inf
     if matrix.info.ranks_only:
         return min(least, 1), max(most, len(np.unique(matrix.source)))
-    unnamed = set(words(metric)) <= _UNNAMED
-    if mentions(metric, _SHARES) or (unnamed and matrix.info.higher_is_better):
+    unnamed = is_unnamed(metric)
+    if mentions(metric, SHARES) or (unnamed and matrix.info.higher_is_better):
         return 0, next(top for top in (1, 100, math.inf) if most <= top)
     if is_perplexity(metric) and least >= 1:
         return 1, math.inf

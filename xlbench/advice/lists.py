@@ -16,7 +16,7 @@ from ..harness.session import Harness, MatrixLike
 from ..reading import read_matrix
 from ..reading.files import File
 from ..reading.lexicon import Lexicon
-from ..reading.options import MAX_LANGUAGES, Options, check_language_count
+from ..reading.read_options import MAX_LANGUAGES, Options, check_language_count
 from ..reading.vocabulary import LANGUAGE, mentions
 
 LARGEST_LIST_BYTES = 1_000_000  # a larger file is a table, and is not read twice

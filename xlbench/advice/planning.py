@@ -16,9 +16,9 @@ from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, Setup, harness_for
 from ..languages.kinship import CLOSE_DESCENT, Kinship
 from .design import design
-from .grid import wanted_grid
-from .labels import Labels
 from .lists import matrix_or_list
+from .named_languages import Labels
+from .wanted_pairs import wanted_grid
 
 ERRATIC = 1.5  # times the usual residual variance
 

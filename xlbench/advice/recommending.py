@@ -19,11 +19,11 @@ from ..languages import Language, try_resolve
 from ..languages.kinship import Kinship
 from ..scoring.fitting import INTERVAL_LEVEL
 from .estimates import Estimates, estimate
-from .grid import Grid, measured_values
-from .labels import Labels, look_up, mapping, note_mappings, split_labels, titled, with_languages
 from .limits import Limits, limits_of, within
+from .named_languages import Labels, look_up, mapping, note_mappings, split_labels, titled, with_languages
 from .reasons import reasons
 from .trust import coverage, evidence, track_record
+from .wanted_pairs import WantedPairs, measured_values
 
 USUAL_TOP = 10
 
@@ -77,7 +77,7 @@ def recommendation(
         raise InputError(f"{option('candidates')} names no language.")
     found = look_up([target, *named], loaded.languages, reading.get("label"))
     language = _one_target(target, found[target], loaded)
-    usual = [loaded.languages[i] for i in np.flatnonzero(Grid.of(loaded).is_source)]
+    usual = [loaded.languages[i] for i in np.flatnonzero(WantedPairs.of(loaded).is_source)]
     spelling = _candidates(target, language, found, named, usual)
 
     larger = with_languages(loaded, [language, *spelling])

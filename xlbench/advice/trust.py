@@ -19,7 +19,7 @@ from ..scoring.metrics import RANKING_VIEW
 from ..scoring.table import Record, score_table
 from ..scoring.tally import Scorer
 from .calls import predict_as_new
-from .labels import titled
+from .named_languages import titled
 
 ONE_BY_ONE_UP_TO = 40  # languages in the matrix
 GROUPS = 10

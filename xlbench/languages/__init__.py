@@ -3,6 +3,7 @@
 from .facts import all_languages as all_languages
 from .facts import language_level as language_level
 from .identity import Language as Language
+from .languoids import language_table_source as language_table_source
 from .resolver import language as language
 from .resolver import pin as pin
 from .resolver import resolve as resolve
@@ -12,4 +13,3 @@ from .stand_ins import corpus_codes as corpus_codes
 from .stand_ins import database_entries as database_entries
 from .stand_ins import match as match
 from .stand_ins import relatives as relatives
-from .table import language_table_source as language_table_source

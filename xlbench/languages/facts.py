@@ -3,7 +3,7 @@
 from functools import cache
 
 from .identity import Language
-from .table import Languoid, ancestors, languoid, table
+from .languoids import Languoid, ancestors, languoid, table
 
 
 def usual_meaning(entry: Languoid) -> Languoid:

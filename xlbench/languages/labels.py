@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .facts import describe, private_use, script_facts, usual_meaning
 from .identity import Language
-from .table import Languoid, by_code, fold_name, languoid, members, table
+from .languoids import Languoid, by_code, fold_name, languoid, members, table
 
 LONGEST_LABEL = 100
 _PRIVATE_USE = re.compile("q[a-t][a-z]")
@@ -20,7 +20,7 @@ _BRACKETS = re.compile(r"([^(]+)\((.+)\)")
 _TREEBANK_STEMS = {"akk": "akk", "got": "got", "nor": "no", "san": "sa", "srp": "sr", "zho": "zh"}
 
 
-class Reading(NamedTuple):
+class Meaning(NamedTuple):
     """One meaning of a label."""
 
     language: Language
@@ -39,24 +39,24 @@ def tidy(label: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", re.sub("[\u200b-\u200f\ufeff]", "", label)).split())
 
 
-def as_code(text: str) -> Reading | None:
+def as_code(text: str) -> Meaning | None:
     """A Glottocode, an ISO 639 or Wikipedia code, a BCP 47 tag, a FLORES code or a treebank id."""
     tag = re.sub(" ?[-_] ?", "-", text.lower())
     if not _TAG.fullmatch(tag) or text == "NaN":  # a missing value, unlike `nan`
         return None
     if _GLOTTOCODE.fullmatch(tag) and tag in table("languoids"):
-        return Reading(describe(languoid(tag)), languoid(tag).iso639_3 or None)
+        return Meaning(describe(languoid(tag)), languoid(tag).iso639_3 or None)
     subtags = _SPLIT.sub("", tag).split("-")
     for length in range(min(len(subtags), 3), 0, -1):
         if found := table("codes").get("-".join(subtags[:length])):
             id, _, script = found.partition("\t")
             return _qualified(languoid(id), script or None, subtags[length:], text)
     if _PRIVATE_USE.fullmatch(subtags[0]):
-        return Reading(private_use(subtags[0]), subtags[0], _stated_script(subtags[1:]))
+        return Meaning(private_use(subtags[0]), subtags[0], _stated_script(subtags[1:]))
     return None
 
 
-def as_name(text: str) -> list[Reading]:
+def as_name(text: str) -> list[Meaning]:
     """The languages with this English name, or of this Universal Dependencies folder."""
     if folder := _TREEBANK_FOLDER.fullmatch(text):
         return _treebank(folder[1], folder[2] or "")
@@ -71,20 +71,20 @@ def as_name(text: str) -> list[Reading]:
     return _with_qualifier(rest, first) if first.lower() in ("simplified", "traditional") else []
 
 
-def _reading(entry: Languoid, script: str | None = None) -> Reading:
-    return Reading(describe(usual_meaning(entry)), entry.iso639_3 or None, script)
+def _reading(entry: Languoid, script: str | None = None) -> Meaning:
+    return Meaning(describe(usual_meaning(entry)), entry.iso639_3 or None, script)
 
 
-def _named(name: str) -> list[Reading]:
+def _named(name: str) -> list[Meaning]:
     entries = [languoid(id) for id in table("names").get(fold_name(name), "").split()]
     entries.sort(key=lambda entry: not entry.dominant)
-    readings: dict[str, Reading] = {}
+    readings: dict[str, Meaning] = {}
     for reading in map(_reading, entries):  # a macrolanguage and its dominant member are one meaning
         readings.setdefault(reading.language.key, reading)
     return list(readings.values())
 
 
-def _with_qualifier(name: str, qualifier: str) -> list[Reading]:
+def _with_qualifier(name: str, qualifier: str) -> list[Meaning]:
     """`Serbian (Latin)` or `Portuguese (Brazil)`."""
     qualifier = fold_name(qualifier).removesuffix(" script")
     if qualifier not in table("subtags"):
@@ -92,7 +92,7 @@ def _with_qualifier(name: str, qualifier: str) -> list[Reading]:
     return [reading._replace(script=_stated_script([qualifier])) for reading in _named(name)]
 
 
-def _treebank(name: str, treebank: str) -> list[Reading]:
+def _treebank(name: str, treebank: str) -> list[Meaning]:
     found = _named(name)
     if len(found) > 1:
         found = [r for r in found if r.named and by_code(r.named).treebank] or found
@@ -105,7 +105,7 @@ def _stated_script(subtags: list[str]) -> str | None:
     return next((script for subtag in subtags if (script := script_facts(subtag)[0])), None)
 
 
-def _qualified(entry: Languoid, script: str | None, subtags: list[str], text: str) -> Reading | None:
+def _qualified(entry: Languoid, script: str | None, subtags: list[str], text: str) -> Meaning | None:
     """A language with the rest of its tag, or None if that makes it something else, as in `not_a_code`."""
     if not subtags:
         return _reading(entry, script)

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 from ..base.errors import InputError, unknown_name
 from .facts import describe, script_facts
 from .identity import Language
-from .labels import LONGEST_LABEL, Reading, as_code, as_name, tidy
+from .labels import LONGEST_LABEL, Meaning, as_code, as_name, tidy
+from .languoids import by_code, table
 from .suggestions import unresolved
-from .table import by_code, table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,7 +30,7 @@ _FACTS: dict[str, tuple[Any, str]] = {
 
 
 @lru_cache(maxsize=1 << 16)
-def readings(label: str) -> tuple[Reading, ...]:
+def readings(label: str) -> tuple[Meaning, ...]:
     """The meanings of a label on its own: none if it is unknown, several if it is ambiguous."""
     if len(label := label.strip()) > LONGEST_LABEL:
         return ()
@@ -44,18 +44,18 @@ def readings(label: str) -> tuple[Reading, ...]:
     return tuple(names)
 
 
-def _outweighs(code: Reading, names: list[Reading], text: str) -> bool:
+def _outweighs(code: Meaning, names: list[Meaning], text: str) -> bool:
     """`En` is English and not the En language, but `Ga` is Ga and not Irish."""
     if any(name.language.key == code.language.key for name in names):
         return True
     return _widely_spoken(code) and not _well_known_as(text, names)
 
 
-def _widely_spoken(reading: Reading) -> bool:
+def _widely_spoken(reading: Meaning) -> bool:
     return (reading.language.speakers or 0) >= _WIDELY_SPOKEN
 
 
-def _well_known_as(text: str, names: Iterable[Reading]) -> list[Reading]:
+def _well_known_as(text: str, names: Iterable[Meaning]) -> list[Meaning]:
     return [r for r in names if _widely_spoken(r) and r.language.name.split(" (")[0] == text.title()]
 
 
@@ -91,7 +91,7 @@ def resolve_all(labels: Iterable[str], overrides: Mapping[str, str] | None = Non
     return [languages[label] for label in labels]
 
 
-def _read_together(labels: list[str]) -> dict[str, tuple[Reading, ...]]:
+def _read_together(labels: list[str]) -> dict[str, tuple[Meaning, ...]]:
     """A short label may be a code, a Wikipedia code or a name. Its neighbours show which."""
     found = {label: readings(label) for label in labels}
     texts = {label: tidy(label) for label in labels if found[label]}

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from .facts import describe, language_level, up_to_language
 from .identity import Language
 from .labels import tidy
+from .languoids import UMBRELLAS, Languoid, by_code, languoid, members, table
 from .resolver import readings, resolve
-from .table import UMBRELLAS, Languoid, by_code, languoid, members, table
 
 _EQUIVALENTS = {"fil": "tgl", "tgl": "fil"}
 # Corpora file these languages' written standards under another code.

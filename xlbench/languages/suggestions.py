@@ -8,7 +8,7 @@ from ..base.options import option
 from .facts import describe, usual_meaning
 from .identity import Language
 from .labels import LONGEST_LABEL, tidy
-from .table import fold_name, languoid, table
+from .languoids import fold_name, languoid, table
 
 _EXPLAINED = 20  # labels that get near matches; the others are only listed
 

@@ -7,14 +7,14 @@ import pyarrow.compute as pc
 
 from ..base.arrays import Floats, Ints, Mask
 from ..base.wording import SHOWN, problems
-from .table import Labels, Table
+from .headed_table import HeadedTable, Labels
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
     """A value for each mention of a pair, gaps and repeats included."""
 
-    table: Table
+    table: HeadedTable
     source: Labels
     target: Labels
     values: Floats
@@ -41,12 +41,12 @@ class Cells:
         return self.source.codes * len(self.target.distinct) + self.target.codes
 
 
-def refuse_rows(table: Table, rows: Mask, fault: str, remedy: str) -> None:
+def refuse_rows(table: HeadedTable, rows: Mask, fault: str, remedy: str) -> None:
     if (positions := np.flatnonzero(rows)).size:
         raise problems([f"{table.place(row)} {fault}." for row in positions[:SHOWN]], len(positions), remedy)
 
 
-def check_row_lengths(table: Table) -> None:
+def check_row_lengths(table: HeadedTable) -> None:
     """A row that is longer than the header has its cells under the wrong names."""
     grid = table.grid
     named = max(i + 1 for i, name in enumerate(table.names) if name)

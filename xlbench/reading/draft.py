@@ -9,7 +9,7 @@ import tomli_w
 
 from .lexicon import Lexicon
 from .matrices import read
-from .options import Options
+from .read_options import Options
 
 _TO_COMPLETE = """\
 version = 1

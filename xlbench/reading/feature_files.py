@@ -14,20 +14,20 @@ from ..base.options import option, spelling
 from ..base.wording import about, counted, listed, quoted
 from ..core.features import Features
 from ..languages import Language
-from . import distances
-from .alignment import align, stand_ins
+from ..languages.stand_ins import closest_labels
 from .cells import Cells
-from .columns import pair_table
+from .feature_distances import between_vectors, combined, turned_round
 from .files import File
-from .grid import Grid
+from .headed_table import HeadedTable
 from .layout import Layout, by_languages, candidates, choose_sheet, ends
 from .lexicon import Lexicon
 from .long import find_ends, measurements, read_long
 from .npz import is_npz, npz_frame
-from .options import Options
+from .own_features import pair_table
+from .read_options import Options
 from .repeats import check_repeats
 from .spellings import respellings
-from .table import Table
+from .text_grid import TextGrid
 from .vectors import find_vectors, read_vectors
 from .vocabulary import LANGUAGE, is_similarity, mentions, names_a_distance, role
 from .wide import read_wide, stated_rows
@@ -46,7 +46,7 @@ def read_features(
     path, lexicon, options = Path(path).expanduser(), Lexicon(label), Options(rows=rows, sheet=sheet)
     with about(str(path)):
         file = File.read(path)
-        grids = [Grid.from_frame(npz_frame(file, lexicon))] if is_npz(file) else file.grids(options)
+        grids = [TextGrid.from_frame(npz_frame(file, lexicon))] if is_npz(file) else file.grids(options)
         found = choose_sheet(
             grids, lambda grid: _find_pairs(grid, lexicon, languages) or find_vectors(grid, lexicon)
         )
@@ -71,7 +71,7 @@ def read_features(
             f"{option('label', {'LABEL': 'CODE'})} gives their codes."
         )
     return replace(
-        features, notes=notes, fallbacks=stand_ins(languages, chosen, lexicon), sources=[file.source]
+        features, notes=notes, fallbacks=_stand_ins(languages, chosen, lexicon), sources=[file.source]
     )
 
 
@@ -80,18 +80,18 @@ Aligned = tuple[
 ]  # with the file's labels, and the one for each language
 
 
-def _from_vectors(table: Table, column: int, languages: Sequence[Language]) -> Aligned:
+def _from_vectors(table: HeadedTable, column: int, languages: Sequence[Language]) -> Aligned:
     labels = table.labels(column).distinct
     labels = sorted(set(labels) - table.lexicon.left_out(labels))
-    chosen = align(languages, labels, table.lexicon)
+    chosen = closest_labels(languages, {label: table.lexicon.find(label) for label in labels})
     frame, notes = read_vectors(table, column, {label for label in chosen if label})
     frame = frame.reindex(chosen).reset_index(drop=True).rename(columns={"distance": "distance (column)"})
-    distance, kind = distances.between_vectors(frame)
+    distance, kind = between_vectors(frame)
     summary = f"{counted(frame.shape[1], 'feature')} for each language, compared by {kind}"
     return Features(frame, {"distance": distance}, notes=[summary, *notes]), labels, chosen
 
 
-def _find_pairs(grid: Grid, lexicon: Lexicon, languages: Sequence[Language]) -> Layout | None:
+def _find_pairs(grid: TextGrid, lexicon: Lexicon, languages: Sequence[Language]) -> Layout | None:
     """The layout of a table of pairs, told from vectors whose columns happen to be language codes."""
     for table in candidates(grid, lexicon):
         if not (layout := by_languages(table, Options())):
@@ -118,7 +118,7 @@ def _from_pairs(layout: Layout, languages: Sequence[Language], options: Options,
     cells = cells.relabelled(respellings(cells, known, ()))
     check_repeats(cells, ())
     labels = cells.source.distinct
-    chosen = align(languages, labels, lexicon)
+    chosen = closest_labels(languages, {label: lexicon.find(label) for label in labels})
     position = {label: i for i, label in enumerate(labels)}
     order = [
         position.get(label or "", len(labels)) for label in chosen
@@ -131,7 +131,7 @@ def _from_pairs(layout: Layout, languages: Sequence[Language], options: Options,
         similar = _is_similarity(square, name, stem)
         turned += [name if layout.row_labels is None else "the cells"] * similar
         tables[name] = square[np.ix_(order, order)]
-        distance = distances.turned_round(square) if similar else square.copy()
+        distance = turned_round(square) if similar else square.copy()
         distance[np.diag_indices(len(labels))] = 0
         as_distances.append(distance[np.ix_(order, order)])
     plain = [table for name, table in zip(columns, as_distances, strict=True) if name.lower() == "distance"]
@@ -139,7 +139,7 @@ def _from_pairs(layout: Layout, languages: Sequence[Language], options: Options,
         tables, summary = {"distance": as_distances[0]}, "a distance for each pair"
     else:
         tables = {name: table for name, table in tables.items() if name.lower() != "distance"}
-        tables["distance"] = plain[0] if plain else distances.combined(as_distances)
+        tables["distance"] = plain[0] if plain else combined(as_distances)
         summary = f"{len(columns)} values for each pair" + (
             "" if plain else ", whose scaled mean is the distance"
         )
@@ -190,3 +190,15 @@ def _is_similarity(square: Floats, name: str, file_name: str) -> bool:
     if own.size and rest.size and (own.min() >= rest.max()) != (own.max() <= rest.min()):
         return bool(own.min() >= rest.max())
     return is_similarity(file_name)
+
+
+def _stand_ins(
+    languages: Sequence[Language], chosen: Sequence[str | None], lexicon: Lexicon
+) -> dict[str, str]:
+    """The labels that took the data of another language or script."""
+    return {
+        language.label: label
+        for language, label in zip(languages, chosen, strict=True)
+        if label and label != language.label and (found := lexicon.find(label))
+        if (found.key, found.script_group) != (language.key, language.script_group)
+    }

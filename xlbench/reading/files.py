@@ -15,10 +15,9 @@ import pyarrow as pa
 from ..base.errors import InputError, unknown_name
 from ..base.options import option
 from ..base.provenance import DataSource
-from .delimited import delimited_grid
-from .grid import Grid
-from .markup import is_latex, latex_rows
-from .options import MAX_BYTES, Options, check_cell_count
+from .read_options import MAX_BYTES, Options, check_cell_count
+from .text_formats import delimited_grid, is_latex, latex_rows
+from .text_grid import TextGrid
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _GZIP_SIGNATURE = b"\x1f\x8b"
@@ -53,7 +52,7 @@ class File:
             raise InputError(f"it unpacks to over the limit of {5 * MAX_BYTES // 10**6:,} MB.")
         return archive
 
-    def grids(self, options: Options) -> list[Grid]:
+    def grids(self, options: Options) -> list[TextGrid]:
         """One grid, or one for each sheet. The content tells the format, whatever the file is called."""
         if self.content.startswith(_WORKBOOK_SIGNATURES):
             return list(self._sheets(options.sheet))
@@ -65,7 +64,7 @@ class File:
         if re.match(r'\s*(\[\s*)?\{\s*"', text):
             return [_json_grid(text)]
         if is_latex(text[:100_000]):
-            return [Grid.from_rows(latex_rows(text), unit="row")]
+            return [TextGrid.from_rows(latex_rows(text), unit="row")]
         return [delimited_grid(text)]
 
     def _text(self, encoding: str | None) -> str:
@@ -85,7 +84,7 @@ class File:
             raise InputError("it is not text, a workbook or Parquet. Unpack it, or save it as CSV.")
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
-    def _sheets(self, wanted: str | None) -> Iterator[Grid]:
+    def _sheets(self, wanted: str | None) -> Iterator[TextGrid]:
         from python_calamine import CalamineError, CalamineWorkbook
 
         try:
@@ -105,17 +104,17 @@ class File:
                 for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
                     for row in rows[top + 1 : bottom + 1]:
                         row[left : left + 1] = rows[top][left : left + 1]
-                yield Grid.from_rows(rows, unit="row", sheet=name)
+                yield TextGrid.from_rows(rows, unit="row", sheet=name)
         except (CalamineError, zipfile.BadZipFile) as error:
             raise InputError(f"it cannot be read as a workbook ({error}). Save it again.") from None
 
-    def _parquet(self) -> Grid:
+    def _parquet(self) -> TextGrid:
         from pyarrow import parquet
 
         try:
             file = parquet.ParquetFile(pa.BufferReader(self.content))
             check_cell_count(file.metadata.num_rows * file.metadata.num_columns)
-            return Grid.from_frame(file.read().to_pandas())
+            return TextGrid.from_frame(file.read().to_pandas())
         except (pa.ArrowException, OSError) as error:
             raise InputError(f"it cannot be read as Parquet ({error}).") from None
 
@@ -124,7 +123,7 @@ def _cell_text(cell: object) -> str:
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
-def _json_grid(text: str) -> Grid:
+def _json_grid(text: str) -> TextGrid:
     """JSON Lines, a list of records, or an object of objects (a wide table, the outer keys as rows)."""
     decoder, blank, values = json.JSONDecoder(), re.compile(r"\s*"), []
     position = len(text) - len(text.lstrip())
@@ -143,10 +142,10 @@ def _json_grid(text: str) -> Grid:
             rows = [row if isinstance(row, dict) else dict(enumerate(row)) for row in whole.values()]
             frame = pd.DataFrame(rows, index=list(whole))
             are_columns = any(isinstance(field[0], str) for field in lists)
-            return Grid.from_frame(frame.T if are_columns else frame)
+            return TextGrid.from_frame(frame.T if are_columns else frame)
     if not all(isinstance(value, dict) for value in values):
         raise InputError(
             'each JSON record must be an object, like {"source": "en", "target": "de", "f1": 7}.'
         )
     nested = any(isinstance(field, dict) for field in values[0].values())
-    return Grid.from_frame(pd.json_normalize(values) if nested else pd.DataFrame(values))
+    return TextGrid.from_frame(pd.json_normalize(values) if nested else pd.DataFrame(values))

@@ -10,11 +10,11 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.options import option
 from ..base.wording import quoted
-from .grid import Grid
+from .headed_table import SAMPLED_ROWS, HeadedTable
 from .lexicon import Lexicon
 from .numbers import looks_numeric
-from .options import Options
-from .table import SAMPLED_ROWS, Table
+from .read_options import Options
+from .text_grid import TextGrid
 from .vocabulary import LANGUAGE, is_metric, is_plain_role, mentions, role, rows_in_corner, summaries
 
 HEADER_WITHIN = 50  # rows that are not empty
@@ -23,11 +23,11 @@ Found = TypeVar("Found")
 
 @dataclass(frozen=True)
 class Layout:
-    table: Table
+    table: HeadedTable
     row_labels: int | None = None  # the column of a wide table's row labels; None for a long table
 
 
-def choose_sheet(grids: Sequence[Grid], find: Callable[[Grid], Found | None]) -> Found | None:
+def choose_sheet(grids: Sequence[TextGrid], find: Callable[[TextGrid], Found | None]) -> Found | None:
     """What `find` makes of the one sheet that holds a table."""
     found = {grid.sheet or "": result for grid in grids if (result := find(grid)) is not None}
     if len(found) > 1:
@@ -38,7 +38,7 @@ def choose_sheet(grids: Sequence[Grid], find: Callable[[Grid], Found | None]) ->
     return next(iter(found.values()), None)
 
 
-def find_layout(grids: Sequence[Grid], lexicon: Lexicon, options: Options) -> Layout:
+def find_layout(grids: Sequence[TextGrid], lexicon: Lexicon, options: Options) -> Layout:
     for recognise in (by_languages, _by_names):
         if layout := choose_sheet(grids, partial(_first_layout, recognise, lexicon, options)):
             return layout
@@ -55,12 +55,15 @@ def find_layout(grids: Sequence[Grid], lexicon: Lexicon, options: Options) -> La
 
 
 def _first_layout(
-    recognise: Callable[[Table, Options], Layout | None], lexicon: Lexicon, options: Options, grid: Grid
+    recognise: Callable[[HeadedTable, Options], Layout | None],
+    lexicon: Lexicon,
+    options: Options,
+    grid: TextGrid,
 ) -> Layout | None:
     return next(filter(None, (recognise(table, options) for table in candidates(grid, lexicon))), None)
 
 
-def candidates(grid: Grid, lexicon: Lexicon) -> Iterator[Table]:
+def candidates(grid: TextGrid, lexicon: Lexicon) -> Iterator[HeadedTable]:
     """The table that each of the first rows would head."""
     filled = np.flatnonzero(grid.extents)
     for position, top in enumerate(filled[:-1][:HEADER_WITHIN].tolist()):
@@ -70,13 +73,13 @@ def candidates(grid: Grid, lexicon: Lexicon) -> Iterator[Table]:
         width = int(np.median(grid.extents[body[:200]]))
         # R, and pandas when it prints, give the row names no header cell.
         if (grid.widths[body[:200]] == grid.widths[top] + 1).all() and width > len(names) and names[0]:
-            shifted = Table(grid, top, ["", *names], body, lexicon)
+            shifted = HeadedTable(grid, top, ["", *names], body, lexicon)
             if grid.aligned or (shifted.labels(0).at(0) == "1" and not mentions(names[0], frozenset({"id"}))):
                 names = shifted.names
-        yield Table(grid, top, names + [""] * (width - len(names)), body, lexicon)
+        yield HeadedTable(grid, top, names + [""] * (width - len(names)), body, lexicon)
 
 
-def by_languages(table: Table, options: Options) -> Layout | None:
+def by_languages(table: HeadedTable, options: Options) -> Layout | None:
     """The layout, if the table's languages show it."""
     named = [name for name in table.names if name]
     if not (columns := table.language_columns):
@@ -92,7 +95,7 @@ def by_languages(table: Table, options: Options) -> Layout | None:
     return None
 
 
-def _heads_another(table: Table, options: Options) -> bool:
+def _heads_another(table: HeadedTable, options: Options) -> bool:
     """Whether the next row is the true header, and this one only groups its columns."""
     below = table.grid.row(int(table.body[0]))
     return not any(map(looks_numeric, below)) and (
@@ -101,7 +104,7 @@ def _heads_another(table: Table, options: Options) -> bool:
     )
 
 
-def ends(table: Table, options: Options) -> dict[str, list[int]]:
+def ends(table: HeadedTable, options: Options) -> dict[str, list[int]]:
     """The columns that could be the source and the target: by an option, else by name and content."""
     given = {"source": options.source, "target": options.target}
     found = {end: table.matching(name) for end, name in given.items() if name is not None}
@@ -113,7 +116,7 @@ def ends(table: Table, options: Options) -> dict[str, list[int]]:
     return {end: columns for end, columns in found.items() if columns}
 
 
-def _as_wide(table: Table) -> Layout | None:
+def _as_wide(table: HeadedTable) -> Layout | None:
     find, columns = table.lexicon.find, table.language_columns
     across = [
         name
@@ -142,7 +145,7 @@ def _as_wide(table: Table) -> Layout | None:
     return Layout(table, best)
 
 
-def _by_names(table: Table, options: Options) -> Layout | None:
+def _by_names(table: HeadedTable, options: Options) -> Layout | None:
     """The layout of a table with few known labels, so that the error can list the unknown ones."""
     text = [column for column in range(len(table.names)) if not table.holds_numbers(column)]
     given = [column for name in (options.source, options.target) if name for column in table.matching(name)]

@@ -7,7 +7,7 @@ from typing import Any
 from ..base.errors import InputError
 from ..base.options import option
 from ..languages import Language, pin, resolve_all, try_resolve
-from .grid import clean
+from .text_grid import clean
 from .vocabulary import summaries
 
 LEAVE_OUT = "-"  # as in `--label multi=-`

@@ -10,13 +10,13 @@ from ..base.options import option
 from ..base.wording import quoted
 from . import vocabulary
 from .cells import Cells, check_row_lengths, refuse_rows
+from .headed_table import HeadedTable, Labels
 from .layout import ends
-from .options import Options, check_language_count
-from .table import Labels, Table
+from .read_options import Options, check_language_count
 from .vocabulary import is_bookkeeping, is_metric, is_repeat, mentions, role, words
 
 
-def find_ends(table: Table, options: Options) -> tuple[int, int]:
+def find_ends(table: HeadedTable, options: Options) -> tuple[int, int]:
     """The columns of the source and the target."""
     found = ends(table, options)
     for end, name in {"source": options.source, "target": options.target}.items():
@@ -47,7 +47,7 @@ def find_ends(table: Table, options: Options) -> tuple[int, int]:
     return source, target
 
 
-def measurements(table: Table, taken: Sequence[int]) -> list[int]:
+def measurements(table: HeadedTable, taken: Sequence[int]) -> list[int]:
     """The columns that could hold a measured value, by content or by name."""
     free = [(column, name) for column, name in enumerate(table.names) if column not in taken]
     return [
@@ -58,7 +58,7 @@ def measurements(table: Table, taken: Sequence[int]) -> list[int]:
     ]
 
 
-def find_score(table: Table, taken: Sequence[int], options: Options) -> int:
+def find_score(table: HeadedTable, taken: Sequence[int], options: Options) -> int:
     if options.score is not None:
         if (column := table.column(options.score, option("score"))) in taken:
             raise InputError(f"{option('score')} names {options.score!r}, which holds languages.")
@@ -82,7 +82,7 @@ def find_score(table: Table, taken: Sequence[int], options: Options) -> int:
     )
 
 
-def read_long(table: Table, source: int, target: int, score: int) -> Cells:
+def read_long(table: HeadedTable, source: int, target: int, score: int) -> Cells:
     sources, targets = table.labels(source), table.labels(target)
     notes = []
     keep = ~(sources.among({table.names[source]}) & targets.among({table.names[target]}))  # files joined
@@ -122,11 +122,11 @@ def read_long(table: Table, source: int, target: int, score: int) -> Cells:
     )
 
 
-def _unknown(table: Table, labels: Labels) -> Mask:
+def _unknown(table: HeadedTable, labels: Labels) -> Mask:
     return labels.among({label for label in labels.distinct if table.lexicon.find(label) is None})
 
 
-def skipped_note(table: Table, rows: Mask) -> list[str]:
+def skipped_note(table: HeadedTable, rows: Mask) -> list[str]:
     """The note on rows that hold no scores. Rules and fences are not worth one."""
     worded = rows.copy()
     for row in np.flatnonzero(rows).tolist():

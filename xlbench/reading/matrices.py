@@ -16,17 +16,17 @@ from ..base.provenance import DataSource
 from ..base.wording import about, counted, listed, quoted
 from ..core.matrix import Matrix, MatrixInfo
 from .cells import Cells
-from .columns import own_features
 from .files import File
-from .grid import Grid
+from .headed_table import Labels
 from .layout import Layout, find_layout
 from .lexicon import Lexicon
 from .long import find_ends, find_score, read_long
-from .options import Options
+from .own_features import own_features
+from .read_options import Options
 from .repeats import average, check_repeats, mixed_conditions
 from .spellings import respellings
-from .table import Labels
-from .vocabulary import UNNAMED, is_lower_better, is_metric, is_perplexity, metric_in_corner, words
+from .text_grid import TextGrid
+from .vocabulary import is_lower_better, is_metric, is_perplexity, is_unnamed, metric_in_corner, words
 from .wide import find_rows, read_wide
 
 Data = str | os.PathLike[str] | pd.DataFrame
@@ -98,7 +98,7 @@ class Reading:
 def read(data: Data, options: Options, lexicon: Lexicon, name: str | None = None) -> Reading:
     if isinstance(data, pd.DataFrame):
         with about(name or "DataFrame"):
-            return _read([Grid.from_frame(data)], options, lexicon, name or "matrix", [])
+            return _read([TextGrid.from_frame(data)], options, lexicon, name or "matrix", [])
     path = Path(data).expanduser()
     with about(str(path)):
         file = File.read(path)
@@ -106,7 +106,7 @@ def read(data: Data, options: Options, lexicon: Lexicon, name: str | None = None
 
 
 def _read(
-    grids: list[Grid], options: Options, lexicon: Lexicon, name: str, sources: list[DataSource]
+    grids: list[TextGrid], options: Options, lexicon: Lexicon, name: str, sources: list[DataSource]
 ) -> Reading:
     cells, options, metric = _cells(find_layout(grids, lexicon, options), options)
     cells = cells.relabelled({})
@@ -126,7 +126,7 @@ def _read(
         notes.append(f"Read {changes}: one language, spelt two ways.")
     if options.lower_is_better is None:
         options = replace(options, lower_is_better=is_lower_better(metric))
-        if not options.lower_is_better and (set(words(metric)) <= UNNAMED or not is_metric(metric)):
+        if not options.lower_is_better and (is_unnamed(metric) or not is_metric(metric)):
             _ask_if_lower_may_be_better(cells, name)
     logged = options.transform == "log" or (options.transform is None and is_perplexity(metric))
     info = MatrixInfo(
@@ -164,7 +164,7 @@ def _cells(layout: Layout, options: Options) -> tuple[Cells, Options, str]:
         score = find_score(table, [source, target], options)
         cells, metric = read_long(table, source, target, score), table.names[score]
         options = replace(options, source=table.names[source], target=table.names[target], score=metric)
-    if set(words(metric)) <= UNNAMED:
+    if is_unnamed(metric):
         for column in {*table.matching("metric"), *table.matching("measure")} & set(cells.spare):
             stated = cells.table.labels(column).used
             metric = stated[0] if len(stated) == 1 else metric

@@ -55,7 +55,7 @@ class LanguageTable(Located):
     features: dict[str, str] = Field(default_factory=dict)  # a feature's name, and its column
 
 
-class Entry(Located):
+class MatrixSpec(Located):
     name: str | None = None
     description: str = ""
     task: str = ""

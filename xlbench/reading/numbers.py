@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ..base.arrays import Floats, Mask
 from ..base.errors import InputError
 from ..base.wording import SHOWN, problems
-from .grid import TEXT, Cells
+from .text_grid import TEXT, Cells
 
 _GAP = (
     r"(?i)[-–—―_./\\?x×✗·]*|-?nan|n[./]?[ad]\.?|<na>|null|none|missing|tbd|todo"

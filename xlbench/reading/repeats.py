@@ -12,7 +12,7 @@ from ..base.options import option
 from ..base.wording import quoted
 from . import vocabulary
 from .cells import Cells
-from .table import Labels
+from .headed_table import Labels
 from .vocabulary import is_bookkeeping, is_repeat, mentions
 
 

@@ -11,7 +11,7 @@ from ..base.downloads import Download
 from ..base.tomlfiles import read_toml
 from ..base.wording import about
 from ..core.interfaces import MatrixSource
-from .matrix_spec import Entry
+from .matrix_spec import MatrixSpec
 from .vocabulary import is_lower_better, is_perplexity
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ class TomlMatrix(MatrixSource):
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
-        self.entry = read_toml(self.path, Entry)
+        self.entry = read_toml(self.path, MatrixSpec)
         self.name = self.entry.name or self.path.stem
 
     @property
@@ -62,7 +62,7 @@ class TomlMatrix(MatrixSource):
             download.path()
 
     def load(self) -> Matrix:
-        from .loading import load_entry
+        from .toml_loading import load_entry
 
         with about(str(self.path)):
             return load_entry(self.entry, self.path.parent, self.name, self.info)

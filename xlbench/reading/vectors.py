@@ -9,22 +9,22 @@ import pandas as pd
 from ..base.errors import InputError
 from ..base.wording import quoted
 from .cells import check_row_lengths, refuse_rows
-from .columns import column_values
-from .grid import Grid
+from .headed_table import HeadedTable
 from .layout import candidates
 from .lexicon import Lexicon
 from .numbers import looks_numeric
-from .table import Table
+from .own_features import column_values
+from .text_grid import TextGrid
 from .vocabulary import LANGUAGE, is_bookkeeping, mentions
 
 
-def find_vectors(grid: Grid, lexicon: Lexicon) -> tuple[Table, int] | None:
+def find_vectors(grid: TextGrid, lexicon: Lexicon) -> tuple[HeadedTable, int] | None:
     """The table and its column of labels. It may lack a header, or have its languages across the top."""
     tables = list(candidates(grid, lexicon))
     return _labelled_rows(tables) or _labelled_columns(tables)
 
 
-def _labelled_rows(tables: Sequence[Table]) -> tuple[Table, int] | None:
+def _labelled_rows(tables: Sequence[HeadedTable]) -> tuple[HeadedTable, int] | None:
     labelled = [table for table in tables if table.language_columns]
     if not labelled:
         return None
@@ -62,11 +62,11 @@ def _are_names(cells: Sequence[str]) -> bool:
     return 2 * len(numbers) <= len(cells) or counting
 
 
-def _labelled_columns(tables: Sequence[Table]) -> tuple[Table, int] | None:
+def _labelled_columns(tables: Sequence[HeadedTable]) -> tuple[HeadedTable, int] | None:
     for table in tables:
         if 2 * sum(table.lexicon.find(name) is not None for name in table.names[:50]) > len(table.names[:50]):
             rows = np.append(table.top, table.body)
-            turned = Grid.from_rows(
+            turned = TextGrid.from_rows(
                 (table.grid.take(rows, [column]).to_pylist() for column in range(len(table.names))),
                 unit="column",
             )
@@ -74,7 +74,7 @@ def _labelled_columns(tables: Sequence[Table]) -> tuple[Table, int] | None:
     return None
 
 
-def read_vectors(table: Table, column: int, wanted: set[str]) -> tuple[pd.DataFrame, list[str]]:
+def read_vectors(table: HeadedTable, column: int, wanted: set[str]) -> tuple[pd.DataFrame, list[str]]:
     """The rows of the wanted labels, indexed by label, and notes."""
     described = [c for c in range(len(table.names)) if c != column]
     ignored = [c for c in described if _is_not_a_feature(table, c, column)]
@@ -102,7 +102,7 @@ def read_vectors(table: Table, column: int, wanted: set[str]) -> tuple[pd.DataFr
     return frame[~repeated], [f"Left out {quoted(left_out)}: not features."] if left_out else []
 
 
-def _is_not_a_feature(table: Table, column: int, labels: int) -> bool:
+def _is_not_a_feature(table: HeadedTable, column: int, labels: int) -> bool:
     """Row numbers, remarks and other names of the language."""
     name = table.names[column]
     if not table.holds_text(column):

@@ -21,11 +21,9 @@ _ROLES = (
 LANGUAGE = _set("lang language lng code iso glottocode")
 _HEADING_FILLERS = LANGUAGE | _set("on set data file treebank name id")
 ERROR_METRICS = _set("perplexity ppl loss error err wer cer ter nll bpb bpc entropy mse rmse mae rank")
-METRICS = ERROR_METRICS | _set(
-    "score accuracy acc f1 f bleu spbleu sacrebleu chrf comet bleurt meteor rouge las uas em mrr precision "
-    "recall auc ndcg result value performance bts mean avg average"
-)
-UNNAMED = _set("score value result mean")  # names that say nothing of the metric
+SHARES = _set("accuracy acc f1 f bleu spbleu sacrebleu chrf meteor rouge las uas em mrr precision recall auc")
+_UNNAMED = _set("score value result performance mean avg average")
+METRICS = ERROR_METRICS | SHARES | _UNNAMED | _set("comet bleurt ndcg bts")
 SPREADS = _set("std stdev stddev stderr sd se sem ci var variance deviation low high lower upper min max")
 REPEATS = _set("seed run repeat repetition rep replicate replication trial fold restart attempt")
 BOOKKEEPING = _set(
@@ -39,7 +37,9 @@ CONDITIONS = _set(
 )
 # These are also language codes, or would pass for them.
 TASKS_AND_SPLITS = _set("ner pos nli dep mt qa sa el lm mlm asr srl sts lid re dev val test train all")
-_GAINS = _set("gain reduction improvement decrease drop neg negative negated minus inverse reciprocal")
+_GAINS = _set("gain reduction improvement decrease drop")
+_TURNED_ROUND = _GAINS | _set("neg negative negated minus inverse reciprocal")
+_CHANGES = _GAINS | _set("log ln delta diff difference change δ")
 _SUMMARIES = _set("avg average mean median total subtotal overall macro stdev stddev variance")
 
 
@@ -112,17 +112,26 @@ def is_metric(name: str) -> bool:
     return mentions(name, METRICS) and not mentions(name, SPREADS | {"level"})
 
 
+def is_unnamed(metric: str) -> bool:
+    """Of a name like `score`, which says nothing of the metric."""
+    return set(words(metric)) <= _UNNAMED
+
+
+def is_relative(metric: str) -> bool:
+    """Of a change, ratio or logarithm, which does not keep to its metric's range."""
+    return mentions(metric, _CHANGES | _set("ratio relative normalised normalized"))
+
+
 def is_lower_better(metric: str) -> bool:
     if "↑" in metric or "↓" in metric:
         return "↓" in metric
     negated_likelihood = mentions(metric, _set("neg negative")) and mentions(metric, _set("likelihood"))
-    return negated_likelihood or (mentions(metric, ERROR_METRICS) and not mentions(metric, _GAINS))
+    return negated_likelihood or (mentions(metric, ERROR_METRICS) and not mentions(metric, _TURNED_ROUND))
 
 
 def is_perplexity(metric: str) -> bool:
     """Of a raw perplexity, and not of its logarithm or a change in it."""
-    changed = _GAINS | _set("log ln delta diff difference change δ")
-    return mentions(metric, _set("perplexity ppl")) and not mentions(metric, changed)
+    return mentions(metric, _set("perplexity ppl")) and not mentions(metric, _CHANGES | _TURNED_ROUND)
 
 
 def metric_in_corner(corner: str) -> str:

@@ -11,17 +11,17 @@ from ..base.options import option
 from ..base.wording import quoted
 from . import vocabulary
 from .cells import Cells, check_row_lengths, refuse_rows
-from .grid import clean
+from .headed_table import HeadedTable, Labels
 from .long import skipped_note
 from .numbers import is_gap
-from .options import Options, check_language_count
-from .table import Labels, Table
+from .read_options import Options, check_language_count
+from .text_grid import clean
 from .vocabulary import heading_role, is_bookkeeping, is_repeat, mentions, other_end, rows_in_corner
 
 _CODE = re.compile(r"[a-z]{2,3}([-_]\w+)?|[a-z]{4}\d{4}")
 
 
-def stated_rows(table: Table, row_labels: int) -> tuple[str, str] | None:
+def stated_rows(table: HeadedTable, row_labels: int) -> tuple[str, str] | None:
     """What the file says that its rows are, and where it says so."""
     grid, corner = table.grid, table.names[row_labels]
     below = [cell for cell in grid.row(int(table.body[0])) if cell]
@@ -36,7 +36,7 @@ def stated_rows(table: Table, row_labels: int) -> tuple[str, str] | None:
     return (by_corner, f"the corner cell {corner!r}") if by_corner else None
 
 
-def find_rows(table: Table, row_labels: int, options: Options) -> tuple[str, str]:
+def find_rows(table: HeadedTable, row_labels: int, options: Options) -> tuple[str, str]:
     """Whether the rows are sources or targets, and on whose word."""
     for key, name in {"source": options.source, "target": options.target, "score": options.score}.items():
         if name is not None:
@@ -54,7 +54,7 @@ def find_rows(table: Table, row_labels: int, options: Options) -> tuple[str, str
     return stated[0], f"by {stated[1]}"
 
 
-def read_wide(table: Table, row_labels: int, rows: str, reason: str, options: Options) -> Cells:
+def read_wide(table: HeadedTable, row_labels: int, rows: str, reason: str, options: Options) -> Cells:
     columns, spare, notes = _columns(table, row_labels, options)
     labels = table.labels(row_labels)
     left_out = table.lexicon.left_out(labels.distinct)
@@ -81,7 +81,7 @@ def read_wide(table: Table, row_labels: int, rows: str, reason: str, options: Op
     return Cells(table, source, target, values, row, spare, direction, notes)
 
 
-def _columns(table: Table, row_labels: int, options: Options) -> tuple[list[int], list[int], list[str]]:
+def _columns(table: HeadedTable, row_labels: int, options: Options) -> tuple[list[int], list[int], list[str]]:
     """The columns of scores, those that describe the rows, and notes."""
     names, lexicon = table.names, table.lexicon
     left_out = lexicon.left_out([name for column, name in enumerate(names) if name and column != row_labels])
@@ -125,7 +125,7 @@ def _describes_rows(name: str) -> bool:
     return is_bookkeeping(name) or is_repeat(name) or mentions(name, vocabulary.SIZES | vocabulary.CONDITIONS)
 
 
-def _remarks(table: Table, labels: Labels, columns: list[int], candidates: Mask) -> Mask:
+def _remarks(table: HeadedTable, labels: Labels, columns: list[int], candidates: Mask) -> Mask:
     """The rows that are not data: units, headings, footnotes, and blocks of statistics under the table."""
     known = candidates & labels.among({label for label in labels.distinct if table.lexicon.find(label)})
     last_known = np.flatnonzero(known).max(initial=-1)
@@ -151,7 +151,7 @@ def _remarks(table: Table, labels: Labels, columns: list[int], candidates: Mask)
     return remarks
 
 
-def _check_short_rows(table: Table, columns: list[int], diagonal: Mask) -> None:
+def _check_short_rows(table: HeadedTable, columns: list[int], diagonal: Mask) -> None:
     """A row that lacks a cell has shifted the rest, unless it stops at the diagonal, as in a triangle."""
     present = np.searchsorted(columns, table.grid.widths[table.body])
     own = np.where(diagonal.any(axis=1), diagonal.argmax(axis=1), -2)
@@ -162,7 +162,7 @@ def _check_short_rows(table: Table, columns: list[int], diagonal: Mask) -> None:
         refuse_rows(table, short, "has fewer cells than the header", remedy)
 
 
-def _check_repeated_rows(table: Table, labels: Labels, spare: list[int]) -> None:
+def _check_repeated_rows(table: HeadedTable, labels: Labels, spare: list[int]) -> None:
     """Without a column to tell them apart, repeated rows are more likely two tables than two runs."""
     counts = np.bincount(labels.codes)
     if counts.max() > 1 and not any(table.names[column] and table.sample(column) for column in spare):

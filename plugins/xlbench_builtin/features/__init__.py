@@ -2,9 +2,11 @@
 
 from xlbench import FeatureProvider
 
+from .grambank import Grambank, UrielGrambank
 from .metadata import Metadata
 from .overlap import BpeOverlap, NgramOverlap, VocabOverlap
-from .typology import Grambank, Uriel, UrielGrambank, Wals
+from .uriel import Uriel
+from .wals import Wals
 
 PROVIDERS: list[type[FeatureProvider]] = [
     Grambank,

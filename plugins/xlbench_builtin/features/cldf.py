@@ -9,17 +9,17 @@ import pandas as pd
 from xlbench import DataSource, InputError
 
 from .categorical import UNKNOWN, Database
-from .provenance import file_source
+from .data_files import file_source
 
 TABLES = ("values.csv", "languages.csv")
 
 
-def read(folder: str | Path) -> Database:
+def read_folder(folder: str | Path) -> Database:
     values, languages = _paths(folder)
-    return read_tables(values, languages, sources(folder))
+    return read_tables(values, languages, folder_sources(folder))
 
 
-def sources(folder: str | Path) -> list[DataSource]:
+def folder_sources(folder: str | Path) -> list[DataSource]:
     return [file_source(f"CLDF {path.name}", "own folder", path) for path in _paths(folder)]
 
 

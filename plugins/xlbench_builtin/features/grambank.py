@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, Download, Features, Language, haversine_km, lineage_distance
+from xlbench import DataSource, Download, FeatureProvider, Features, Language, haversine_km, lineage_distance
 
 from .categorical import Database, read_wide
-from .cldf import read_table
-from .provenance import installed_file
+from .cldf import folder_sources, read_folder, read_table
+from .data_files import installed_file
 
 # The release's values as one 1 MB table, a row a language.
 VALUES = Download(
@@ -59,3 +60,32 @@ def binarised_features(languages: Sequence[Language]) -> Features:
     path, source = installed_file("urielplus", "database/urielplus_csvs/grambank_data.csv")
     database = Database(read_wide(path), pd.DataFrame(), [source])
     return database.features(languages, database.entries(languages))
+
+
+class Grambank(FeatureProvider):
+    """Grambank's 195 grammatical features, by Glottocode."""
+
+    name = "grambank"
+
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self.folder = folder
+
+    def compute(self, languages: Sequence[Language]) -> Features:
+        return features(read_folder(self.folder) if self.folder else pinned(), languages)
+
+    def fingerprint(self) -> object:
+        return folder_sources(self.folder) if self.folder else None
+
+    def fetch(self) -> None:
+        if not self.folder:
+            VALUES.path()
+            LANGUAGES.path()
+
+
+class UrielGrambank(FeatureProvider):
+    """Grambank as URIEL+ binarised it: 196 features that need no download."""
+
+    name = "uriel-grambank"
+
+    def compute(self, languages: Sequence[Language]) -> Features:
+        return binarised_features(languages)

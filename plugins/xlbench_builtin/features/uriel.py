@@ -7,9 +7,18 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, Features, Floats, Language, database_entries, haversine_km, listed
+from xlbench import (
+    DataSource,
+    FeatureProvider,
+    Features,
+    Floats,
+    Language,
+    database_entries,
+    haversine_km,
+    listed,
+)
 
-from .provenance import installed_file
+from .data_files import installed_file
 
 PREFIXES = {"syntactic": "S_", "phonological": "P_", "inventory": "INV_"}
 ANTIPODE_KM = 20015.09
@@ -113,3 +122,15 @@ def _notes(languages: Sequence[Language], observed_syntax: Floats) -> list[str]:
         "No syntax was observed for {}: URIEL imputed all of it.": observed_syntax == 0,
     }
     return [note.format(listed(labels[which].tolist())) for note, which in kinds.items() if which.any()]
+
+
+class Uriel(FeatureProvider):
+    """URIEL's typological vectors and six distances, from lang2vec's data."""
+
+    name = "uriel"
+
+    def __init__(self, all_vectors: bool = False) -> None:
+        self.all_vectors = all_vectors  # also the 3,718 family and 299 geography columns
+
+    def compute(self, languages: Sequence[Language]) -> Features:
+        return features(languages, self.all_vectors)

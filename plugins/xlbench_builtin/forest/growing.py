@@ -5,13 +5,13 @@ from numpy import uint64 as unsigned
 from xlbench import Floats, Ints
 
 from .chance import below, derive, uniform
-from .columns import Columns
 from .compiling import entry_point, kernel
 from .lanes import LANES, keep_rolled
-from .layout import Records, Workspace
+from .language_tables import Columns
 from .settings import Growth
 from .splitting import NO_SPLIT, choose_column
 from .sums import measure, update_sums
+from .workspace import Records, Workspace
 
 COARSEST = 31  # a shift that leaves no units, so that the root chooses its own
 

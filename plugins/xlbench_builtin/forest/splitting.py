@@ -10,7 +10,6 @@ from numpy import uint64 as unsigned
 from xlbench import Ints
 
 from .chance import below, derive, uniform
-from .columns import Columns
 from .compiling import inlined, kernel
 from .lanes import (
     LANES,
@@ -26,8 +25,9 @@ from .lanes import (
     store,
     where,
 )
-from .layout import Record, Workspace
+from .language_tables import Columns
 from .settings import Growth
+from .workspace import Record, Workspace
 
 NO_SPLIT, ALL_CONSTANT = -1, -2  # in place of a column
 TOO_SMALL, CONSTANT = -1, -2  # in place of a gain

@@ -4,10 +4,10 @@ from numpy import uint64 as unsigned  # an unsigned index spares Numba's test fo
 
 from xlbench import Ints
 
-from .columns import Columns
 from .compiling import inlined, kernel
 from .lanes import LANES, keep_rolled, load, splat, store
-from .layout import LEVELS, PLANES, Record, Records, Workspace
+from .language_tables import Columns
+from .workspace import LEVELS, PLANES, Record, Records, Workspace
 
 NOWHERE = -1
 DELTA = 2  # the blocks are M_s, M_t and delta

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike
 
 from xlbench import Floats, InputError, Ints, Pairs
 
-from .columns import columns_of, same_columns
 from .growing import grow_forest
-from .layout import LEVELS, ROW, Records, new_workspace
+from .language_tables import columns_of, same_columns
 from .settings import Growth
+from .workspace import LEVELS, ROW, Records, new_workspace
 
 
 class Training:

@@ -20,7 +20,7 @@ UNICODE_SCRIPTS = {
 
 
 @dataclass(frozen=True)
-class Text:
+class CorpusText:
     """units: the characters of a string or, in a parallel corpus, its articles or sentences."""
 
     name: str
@@ -38,14 +38,14 @@ class Corpus(ABC):
     min_size: int = 1  # a text that is shorter than both this and the others is too thin to compare
 
     @abstractmethod
-    def text(self, language: Language) -> Text | None: ...
+    def text(self, language: Language) -> CorpusText | None: ...
 
     @abstractmethod
-    def sample_size(self, texts: Sequence[Text]) -> int:
+    def sample_size(self, texts: Sequence[CorpusText]) -> int:
         """How many units to take from each text."""
 
     @abstractmethod
-    def sources(self, texts: Sequence[Text]) -> list[DataSource]: ...
+    def sources(self, texts: Sequence[CorpusText]) -> list[DataSource]: ...
 
     def notes(self) -> list[str]:
         return []
@@ -67,20 +67,20 @@ class CodedCorpus(Corpus):
     @abstractmethod
     def read(self, name: str) -> Sequence[str]: ...
 
-    def text(self, language: Language) -> Text | None:
+    def text(self, language: Language) -> CorpusText | None:
         script = (language.script or "").lower()
         # Only its name tells simplified from traditional Chinese.
         other_han = {"hans": "hant", "hant": "hans"}.get(script)
         for code in corpus_codes(language):
             names = [name for name in self.names(code) if not (other_han and other_han in name.lower())]
             for name in sorted(names, key=lambda name: script not in name.lower()):
-                text = Text(name, self.read(name), borrowed=code != language.iso639_3)
+                text = CorpusText(name, self.read(name), borrowed=code != language.iso639_3)
                 if written_in(text, language.script):
                     return text
         return None
 
 
-def written_in(text: Text, script: str | None) -> bool:
+def written_in(text: CorpusText, script: str | None) -> bool:
     """Whether half of the text's first letters are in `script`; true of a script that cannot be checked."""
     if script is None:
         return True

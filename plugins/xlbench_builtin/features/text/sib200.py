@@ -7,7 +7,7 @@ from pathlib import Path
 
 from xlbench import DataSource, Download, Language, digest
 
-from .corpus import CodedCorpus, Text, tidy
+from .corpus import CodedCorpus, CorpusText, tidy
 
 REPOSITORY = "https://raw.githubusercontent.com/dadelani/sib-200"
 PINS = Path(__file__).with_name("sib200.json")
@@ -25,10 +25,10 @@ class Sib200(CodedCorpus):
             for name, sha256 in pins["sha256"].items()
         }
 
-    def text(self, language: Language) -> Text | None:
+    def text(self, language: Language) -> CorpusText | None:
         # SIB-200 keeps apart varieties that ISO 639-3 has since merged, such as ajp and apc.
         if language.label in self.downloads and language.label.endswith(f"_{language.script}"):
-            return Text(language.label, self.read(language.label))
+            return CorpusText(language.label, self.read(language.label))
         return super().text(language)
 
     def names(self, code: str) -> Sequence[str]:
@@ -38,10 +38,10 @@ class Sib200(CodedCorpus):
         with self.downloads[name].path().open(encoding="utf-8", newline="") as file:
             return [tidy(row["text"]) for row in csv.DictReader(file, delimiter="\t")]
 
-    def sample_size(self, texts: Sequence[Text]) -> int:
+    def sample_size(self, texts: Sequence[CorpusText]) -> int:
         return 701
 
-    def sources(self, texts: Sequence[Text]) -> list[DataSource]:
+    def sources(self, texts: Sequence[CorpusText]) -> list[DataSource]:
         return [
             DataSource(f"{self.title} {text.name}", self.commit[:7], self.downloads[text.name].sha256)
             for text in texts

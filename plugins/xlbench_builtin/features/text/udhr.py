@@ -9,8 +9,8 @@ from pathlib import Path
 
 from xlbench import DataSource
 
-from ..provenance import file_source
-from .corpus import CodedCorpus, Text
+from ..data_files import file_source
+from .corpus import CodedCorpus, CorpusText
 
 FILE = Path(__file__).with_name("udhr.json.xz")
 
@@ -42,10 +42,10 @@ class Udhr(CodedCorpus):
     def read(self, name: str) -> Sequence[str]:
         return _translations().articles[name]
 
-    def sample_size(self, texts: Sequence[Text]) -> int:
+    def sample_size(self, texts: Sequence[CorpusText]) -> int:
         return 30
 
-    def sources(self, texts: Sequence[Text]) -> list[DataSource]:
+    def sources(self, texts: Sequence[CorpusText]) -> list[DataSource]:
         return [file_source(self.title, _translations().release, FILE)]
 
     def fingerprint(self) -> object:

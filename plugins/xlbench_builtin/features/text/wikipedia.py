@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 from xlbench import DataSource, InputError, Language, Unavailable, cache_dir, require_online, write_atomically
 
-from ..provenance import file_source
-from .corpus import Corpus, Text, common_size, tidy, written_in
+from ..data_files import file_source
+from .corpus import Corpus, CorpusText, common_size, tidy, written_in
 
 if TYPE_CHECKING:
     import requests
@@ -44,19 +44,19 @@ class Wikipedia(Corpus):
         self.contact = (contact or os.environ.get("XLBENCH_CONTACT", "")).strip()
         self.folder = cache_dir() / "wikipedia" / "v1"
 
-    def text(self, language: Language) -> Text | None:
+    def text(self, language: Language) -> CorpusText | None:
         if not language.wikipedia:
             return None
         path = self._path(language.wikipedia)
         if not path.is_file():
             write_atomically(path, "\n\n".join(self._download(language.wikipedia)))
-        text = Text(language.wikipedia, tidy(path.read_text(encoding="utf-8")))
+        text = CorpusText(language.wikipedia, tidy(path.read_text(encoding="utf-8")))
         return text if written_in(text, language.script) else None
 
-    def sample_size(self, texts: Sequence[Text]) -> int:
+    def sample_size(self, texts: Sequence[CorpusText]) -> int:
         return common_size(len(text.units) for text in texts)
 
-    def sources(self, texts: Sequence[Text]) -> list[DataSource]:
+    def sources(self, texts: Sequence[CorpusText]) -> list[DataSource]:
         paths = [self._path(text.name) for text in texts]
         days = [time.strftime("%Y-%m-%d", time.gmtime(path.stat().st_mtime)) for path in paths]
         return [

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from xlbench import DataSource, InputError, Language, digest, listed, try_resolve
 
-from .corpus import CodedCorpus, Text, common_size, tidy
+from .corpus import CodedCorpus, CorpusText, common_size, tidy
 
 MAX_CHARACTERS = 1_000_000  # read from each file
 
@@ -36,9 +36,9 @@ class Folder(CodedCorpus):
         found = {file.name: try_resolve(file.stem) for file in self.files.values()}
         return {name: language for name, language in found.items() if language}
 
-    def text(self, language: Language) -> Text | None:
+    def text(self, language: Language) -> CorpusText | None:
         if file := self.files.get(language.label.casefold()):
-            return Text(file.name, _read(file))
+            return CorpusText(file.name, _read(file))
         return super().text(language)
 
     def names(self, code: str) -> Sequence[str]:
@@ -47,13 +47,13 @@ class Folder(CodedCorpus):
     def read(self, name: str) -> Sequence[str]:
         return _read(self.files[Path(name).stem.casefold()])
 
-    def sample_size(self, texts: Sequence[Text]) -> int:
+    def sample_size(self, texts: Sequence[CorpusText]) -> int:
         """From the whole folder, so that it does not depend on which languages are compared."""
         lengths = {text.name: len(text.units) for text in texts}
         lengths |= {name: len(self.read(name)) for name in self.languages if name not in lengths}
         return common_size(lengths.values())
 
-    def sources(self, texts: Sequence[Text]) -> list[DataSource]:
+    def sources(self, texts: Sequence[CorpusText]) -> list[DataSource]:
         return [DataSource(self.title, "own folder", self.fingerprint())]
 
     def notes(self) -> list[str]:

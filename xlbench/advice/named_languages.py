@@ -12,7 +12,7 @@ from ..core.matrix import Matrix
 from ..languages import Language, match
 from ..languages.resolver import readings
 from ..reading.lexicon import Lexicon
-from ..reading.options import MAX_LANGUAGES
+from ..reading.read_options import MAX_LANGUAGES
 
 Labels = str | Sequence[str]
 

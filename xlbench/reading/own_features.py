@@ -12,12 +12,12 @@ from ..base.errors import InputError
 from ..base.options import option
 from ..core.features import Features
 from .cells import Cells
+from .headed_table import HeadedTable
 from .numbers import is_gap
 from .repeats import average
-from .table import Table
 
 
-def column_values(table: Table, column: int) -> NDArray[Any]:
+def column_values(table: HeadedTable, column: int) -> NDArray[Any]:
     """A column as numbers or, if it holds text, as categories. Gaps are NaN."""
     if not table.holds_text(column):
         return table.numbers([column])[:, 0]

@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..base.arrays import Ints
-from .options import check_cell_count
+from .read_options import check_cell_count
 
 Cells = Any  # a pyarrow array of text; pyarrow has no type stubs
 TEXT = pa.large_string()
@@ -28,7 +28,7 @@ def clean(cell: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class TextGrid:
     """Rows of any length, laid end to end in one array, so that millions of cells cost no Python objects."""
 
     cells: Cells
@@ -39,19 +39,19 @@ class Grid:
     aligned: bool = False  # split at spaces, so an empty cell leaves no trace
 
     @classmethod
-    def from_lists(cls, chunks: Sequence[Cells], **details: Any) -> "Grid":
+    def from_lists(cls, chunks: Sequence[Cells], **details: Any) -> "TextGrid":
         cells = pa.concat_arrays([pa.array([], TEXT), *(chunk.flatten().cast(TEXT) for chunk in chunks)])
         widths = [np.diff(chunk.offsets.to_numpy()) for chunk in chunks]
         return cls(pc.utf8_trim_whitespace(cells), np.concatenate([np.zeros(0, int), *widths]), **details)
 
     @classmethod
-    def from_rows(cls, rows: Iterable[Sequence[str]], **details: Any) -> "Grid":
+    def from_rows(cls, rows: Iterable[Sequence[str]], **details: Any) -> "TextGrid":
         remaining = iter(rows)
         batches = iter(lambda: list(islice(remaining, 500)), [])
         return cls.from_lists([pa.array(batch, pa.list_(TEXT)) for batch in batches], **details)
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame) -> "Grid":
+    def from_frame(cls, frame: pd.DataFrame) -> "TextGrid":
         check_cell_count(frame.size)
         names = [str(name[-1] or name[0]) if isinstance(name, tuple) else str(name) for name in frame.columns]
         columns = [column for _, column in frame.items()]

@@ -12,18 +12,18 @@ from ..base.options import spelling
 from ..base.provenance import DataSource
 from ..base.wording import about
 from ..core.matrix import Matrix, MatrixInfo
-from .columns import column_values
 from .files import File
+from .headed_table import HeadedTable
 from .layout import candidates
 from .lexicon import Lexicon
 from .matrices import read
-from .matrix_spec import Entry, LanguageTable, Located
-from .options import Options
-from .table import Table
+from .matrix_spec import LanguageTable, Located, MatrixSpec
+from .own_features import column_values
+from .read_options import Options
 
 
 @spelling("toml")
-def load_entry(entry: Entry, folder: Path, name: str, info: MatrixInfo) -> Matrix:
+def load_entry(entry: MatrixSpec, folder: Path, name: str, info: MatrixInfo) -> Matrix:
     tables = [(side, *_language_table(side, folder)) for side in entry.tables]
     options = Options(**{field.name: getattr(entry, field.name) for field in fields(Options)})
     # The entry's `metric` can settle these too; if it does not, the file's own names may.
@@ -75,7 +75,7 @@ def _verified(located: Located, source: DataSource) -> DataSource:
     return replace(source, release=located.url or source.release)
 
 
-def _language_table(side: LanguageTable, folder: Path) -> tuple[Table, DataSource]:
+def _language_table(side: LanguageTable, folder: Path) -> tuple[HeadedTable, DataSource]:
     path = _path(side, folder)
     with about(str(path)):
         file = File.read(path)
@@ -86,12 +86,12 @@ def _language_table(side: LanguageTable, folder: Path) -> tuple[Table, DataSourc
         raise InputError(f"it has no column {side.label!r}. Set `label` to its column of labels.")
 
 
-def _cells(table: Table, name: str) -> list[str]:
+def _cells(table: HeadedTable, name: str) -> list[str]:
     labels = table.labels(table.column(name, "`tables`"))
     return [labels.distinct[code] for code in labels.codes]
 
 
-def _lexicon(entry: Entry, tables: list[tuple[LanguageTable, Table]]) -> Lexicon:
+def _lexicon(entry: MatrixSpec, tables: list[tuple[LanguageTable, HeadedTable]]) -> Lexicon:
     """The corrections of the tables and, over them, those of `labels`."""
     fixes: dict[str, str] = {}
     pins: dict[str, dict[str, Any]] = {}

@@ -6,8 +6,8 @@ import numpy as np
 
 from xlbench import Ints
 
-from .columns import Columns, aligned
 from .lanes import LANES
+from .language_tables import Columns, aligned
 
 Record = Any
 Records = Any

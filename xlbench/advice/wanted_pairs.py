@@ -12,11 +12,11 @@ from ..base.notes import note
 from ..base.options import option
 from ..base.wording import listed
 from ..core.matrix import Matrix
-from .labels import Labels, look_up, note_mappings, split_labels, with_languages
+from .named_languages import Labels, look_up, note_mappings, split_labels, with_languages
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class WantedPairs:
     """`is_source` and `is_target` have an item for each of the matrix's languages."""
 
     matrix: Matrix
@@ -24,7 +24,7 @@ class Grid:
     is_target: Mask
 
     @classmethod
-    def of(cls, matrix: Matrix) -> "Grid":
+    def of(cls, matrix: Matrix) -> "WantedPairs":
         """Each language at the ends where its file has it; at both, if it has it at neither."""
         positions = np.arange(len(matrix.languages))
         source, target = (
@@ -64,19 +64,19 @@ def wanted_grid(
     add_targets: Labels,
     square: bool,
     reading: Mapping[str, Any],
-) -> Grid:
+) -> WantedPairs:
     """The grid of `matrix`, with more languages at both ends or at one."""
     both, sources, targets = (split_labels(given, matrix) for given in (add, add_sources, add_targets))
     found = look_up(list(dict.fromkeys(both + sources + targets)), matrix.languages, reading.get("label"))
     note_mappings(found)
-    own = Grid.of(matrix)
+    own = WantedPairs.of(matrix)
     larger = with_languages(matrix, (language for each in found.values() for language in each))
 
     def at_end(mask: Mask, added: list[str]) -> Mask:
         labels = [*np.array(matrix.labels)[mask], *(x.label for label in added for x in found[label])]
         return np.isin(larger.labels, labels) | square
 
-    grid = Grid(larger, at_end(own.is_source, both + sources), at_end(own.is_target, both + targets))
+    grid = WantedPairs(larger, at_end(own.is_source, both + sources), at_end(own.is_target, both + targets))
     if not square and np.isnan(own.values).any():
         for end, mask in (("sources", ~grid.is_target), ("targets", ~grid.is_source)):
             if alone := [label for label in np.array(larger.labels)[mask] if label in matrix.labels]:

@@ -11,9 +11,9 @@ from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import InputError, unknown_name
 from ..base.options import option
 from ..base.wording import listed, quoted
-from .grid import Grid, clean
 from .lexicon import Lexicon
 from .numbers import is_gap, looks_numeric, parse_numbers
+from .text_grid import TextGrid, clean
 from .vocabulary import CONDITIONS, LANGUAGE, TASKS_AND_SPLITS, is_plain_role, mentions, role, words
 
 SAMPLED_ROWS = 24
@@ -48,14 +48,14 @@ class Labels:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
-    grid: Grid
+class HeadedTable:
+    grid: TextGrid
     top: int  # the header's row in the grid
     names: list[str]
     body: Ints  # the rows below it that are not empty
     lexicon: Lexicon
 
-    def keep(self, rows: Mask) -> "Table":
+    def keep(self, rows: Mask) -> "HeadedTable":
         return replace(self, body=self.body[rows])
 
     def place(self, row: int) -> str:
@@ -141,7 +141,7 @@ class Table:
         same = [a.key == b.key for a, b in found if a and b]
         return sum(same) > 0.8 * len(same)
 
-    def where(self, conditions: Mapping[str, object]) -> "Table":
+    def where(self, conditions: Mapping[str, object]) -> "HeadedTable":
         """The rows with the given values. A value can be a shell-style pattern."""
         table = self
         for name, value in conditions.items():
