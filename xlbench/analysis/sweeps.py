@@ -13,6 +13,7 @@ from ..catalog.methods import Method
 from ..harness.outcomes import Outcome
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.fits import Settings, predict_grid
+from ..scoring.fitting import seeded
 from ..scoring.splits import SplitFold
 from ..scoring.tuning import Grid, Tuned, candidates_of, finish_fold
 from .trials import Metrics, Trial
@@ -71,7 +72,7 @@ def predict_nested(trial: Trial) -> tuple[list[Settings], Floats]:
     for outer in trial.split.folds:
         rows = np.flatnonzero(outer.train(n_pairs))
         needs.append([])
-        for split in tuner.in_fold(outer).inner_splits(trial.pairs[rows]):
+        for split in seeded(tuner, outer.seed).inner_splits(trial.pairs[rows]):
             needs[-1].append([])
             for inner in split.folds:
                 excluded, test = np.union1d(outer.excluded, rows[inner.excluded]), rows[inner.test]

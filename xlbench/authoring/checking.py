@@ -9,7 +9,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from ..base.errors import InputError, MethodFailed, Unavailable
-from ..base.options import option
+from ..base.options import as_list, option
 from ..catalog.methods import Method
 from ..catalog.plugins import Plugin
 from ..core.features import Features
@@ -19,7 +19,6 @@ from ..engine.backends import pack
 from ..engine.replies import attempt
 from ..engine.scheduling import Done, Engine, Job
 from ..harness.providers import OWN_COLUMNS, patterns_by_provider
-from ..harness.running import as_list
 from ..harness.session import Harness, Setup, harness_for
 from . import components, predictors
 from .faults import ADVICE, Findings

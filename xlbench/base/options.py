@@ -1,12 +1,12 @@
-"""Naming an option in a message as its reader would type it: a flag, a Python argument or a TOML field."""
+"""Options as users give them, and as a message spells them: a flag, a Python argument or a TOML field."""
 
 import json
 import shlex
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 # In Python, reading options go in `reading={...}`, but for the functions that take them as "keywords".
 Style = Literal["python", "reading", "keywords", "cli", "toml"]
@@ -33,6 +33,15 @@ class Spelling:
 
 
 _current: ContextVar[Spelling] = ContextVar("spelling")
+
+
+def as_list(given: object) -> list[Any]:
+    """An option that takes none, one or several things. A text, a mapping or a table is one thing."""
+    if given is None:
+        return []
+    if isinstance(given, str | Mapping) or hasattr(given, "columns"):
+        return [given]
+    return list(given) if isinstance(given, Collection | Iterator) else [given]
 
 
 def current_style() -> Style:
@@ -80,4 +89,4 @@ def _flag(name: str, value: object) -> str:
         return flag
     if isinstance(value, dict):
         value = [f"{key}={item}" for key, item in value.items()]
-    return shlex.join([flag, *map(str, value if isinstance(value, list | tuple) else [value])])
+    return shlex.join([flag, *map(str, as_list(value))])

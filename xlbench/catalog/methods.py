@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..base.errors import InputError, unknown_name
+from ..base.options import as_list
 from ..base.tomlfiles import Strict, read_toml
 from ..core.interfaces import FeatureProvider, Predictor, Protocol, clone
 
@@ -30,8 +31,7 @@ class Method:
 
     @property
     def features(self) -> tuple[str, ...]:
-        features = self.predictor.features
-        return (features,) if isinstance(features, str) else tuple(features)
+        return tuple(as_list(self.predictor.features))
 
     @property
     def ranks_only(self) -> bool:

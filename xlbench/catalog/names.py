@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from ..base.errors import InputError, unknown_name
 from ..base.notes import warn
+from ..base.options import as_list
 from ..base.tomlfiles import read_toml
 from ..core.interfaces import FeatureProvider, MatrixSource, Predictor, Protocol
 from .methods import Method, read_method
@@ -23,10 +24,10 @@ SHIPPED = _ROOT / "xlbench_registry" if (_ROOT / "xlbench_registry").is_dir() el
 
 class Catalog:
     def __init__(self, plugins: Paths = (), registry: Paths = ()) -> None:
-        self.plugins = load_plugins(_as_paths(plugins))
+        self.plugins = load_plugins(as_list(plugins))
         from_environment = filter(None, os.environ.get("XLBENCH_REGISTRY", "").split(os.pathsep))
         self.folders = list(
-            dict.fromkeys(Path(f).expanduser() for f in [SHIPPED, *from_environment, *_as_paths(registry)])
+            dict.fromkeys(Path(f).expanduser() for f in [SHIPPED, *from_environment, *as_list(registry)])
         )
         for folder in self.folders:
             if not folder.is_dir():
@@ -120,10 +121,6 @@ class Catalog:
             ):
                 return plugin
         return None
-
-
-def _as_paths(paths: Paths) -> Sequence[str | Path]:
-    return [paths] if isinstance(paths, str | Path) else paths
 
 
 def find(kind: str, name: str, known: Mapping[str, Named], listing: str) -> Named:

@@ -14,13 +14,12 @@ import pandas as pd
 from ..authoring.checking import check_subjects, failures
 from ..authoring.subjects import subjects_of_methods
 from ..base.errors import InputError, MethodFailed, Unavailable
-from ..base.options import option
+from ..base.options import as_list, option
 from ..base.provenance import ADDRESS
 from ..base.storage import write_atomically
 from ..catalog.methods import Method
 from ..catalog.names import Catalog
 from ..harness.results import Results
-from ..harness.running import as_list
 from ..harness.session import Harness, MethodLike, Setup, harness_for
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark

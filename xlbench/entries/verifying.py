@@ -15,10 +15,9 @@ from typing import Unpack
 import pandas as pd
 
 from ..base.errors import InputError, unknown_name
-from ..base.options import option
+from ..base.options import as_list, option
 from ..base.provenance import public
 from ..catalog.names import Catalog
-from ..harness.running import as_list
 from ..harness.session import Harness, Setup, harness_for
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark

@@ -8,6 +8,7 @@ from typing import Unpack
 import pandas as pd
 
 from ..base.errors import unknown_name
+from ..base.options import as_list
 from ..core.interfaces import FeatureProvider, MatrixSource
 from ..engine.replies import attempt
 from .outcomes import status_of
@@ -27,7 +28,7 @@ def fetch(
         options = [{}, *(method.options for method in catalog.methods.values() if name in method.options)]
         everything[name] = [harness.features.provider(name, each) for each in options]
     wanted: list[str] = []
-    for name in [names] if isinstance(names, str) else names or everything:
+    for name in as_list(names) or everything:
         wanted += catalog.suites[name].matrices if name in catalog.suites else [name]
     for name in wanted:
         if name not in everything:

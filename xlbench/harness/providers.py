@@ -17,23 +17,25 @@ from ..engine.scheduling import Done, Engine, Job
 from ..languages import Language
 
 OWN_COLUMNS = "matrix"  # the provider of a matrix's own feature columns
-Options = Mapping[str, Mapping[str, Any]]
+ProviderOptions = Mapping[str, Mapping[str, Any]]
 
 
 class FeatureStore:
-    def __init__(self, providers: Mapping[str, FeatureProvider], engine: Engine, settings: Options) -> None:
+    def __init__(
+        self, providers: Mapping[str, FeatureProvider], engine: Engine, settings: ProviderOptions
+    ) -> None:
         self.providers = dict(providers)
         self.engine = engine
         self.settings = settings
         self._computed: dict[tuple[str, str, tuple[Language, ...]], Done] = {}
         self._selected: dict[tuple[Features, tuple[str, ...]], Features] = {}
 
-    def provider(self, name: str, options: Options) -> FeatureProvider:
+    def provider(self, name: str, options: ProviderOptions) -> FeatureProvider:
         """The provider with a method's options and the user's settings."""
         provider = find("feature provider", name, self.providers, "features")
-        return clone(provider, **{**options.get(name, {}), **self.settings.get(name, {})})
+        return clone(provider, **options_of(name, options, self.settings))
 
-    def prepare(self, requests: Iterable[tuple[Matrix, Sequence[str], Options]]) -> None:
+    def prepare(self, requests: Iterable[tuple[Matrix, Sequence[str], ProviderOptions]]) -> None:
         """Compute in parallel what later calls of `pairs` will need."""
         jobs = {}
         for matrix, features, options in requests:
@@ -47,7 +49,7 @@ class FeatureStore:
                 raise done.error
             self._computed[key] = done
 
-    def table(self, matrix: Matrix, name: str, options: Options | None = None) -> Features:
+    def table(self, matrix: Matrix, name: str, options: ProviderOptions | None = None) -> Features:
         """All that one provider knows about the languages of `matrix`, extras included."""
         if name == OWN_COLUMNS:
             return matrix.features
@@ -60,7 +62,7 @@ class FeatureStore:
         table: Features = done.values[0]
         return table
 
-    def pairs(self, matrix: Matrix, features: Sequence[str], options: Options | None = None) -> Pairs:
+    def pairs(self, matrix: Matrix, features: Sequence[str], options: ProviderOptions | None = None) -> Pairs:
         self.prepare([(matrix, features, options or {})])
         tables = {}
         for name, patterns in patterns_by_provider(features).items():
@@ -69,6 +71,11 @@ class FeatureStore:
                 self._selected[key] = key[0].select(patterns)
             tables[name] = self._selected[key]
         return matrix.pairs.with_features(tables)
+
+
+def options_of(provider: str, of_method: ProviderOptions, of_user: ProviderOptions) -> dict[str, Any]:
+    """The user's settings win over a method's."""
+    return {**of_method.get(provider, {}), **of_user.get(provider, {})}
 
 
 def patterns_by_provider(features: Sequence[str]) -> dict[str, list[str]]:

@@ -21,7 +21,7 @@ from ..report.tables import to_csv, to_large_csv
 from ..scoring.splits import Split
 from ..scoring.table import Record, score_table
 from .outcomes import Outcome
-from .providers import Options, patterns_by_provider
+from .providers import ProviderOptions, options_of, patterns_by_provider
 
 FORMAT_VERSION = 1
 TABLES = ("scores", "predictions", "groups")
@@ -38,7 +38,7 @@ class Results:
     seed: int
     suite: str | None = None
     complete: bool = True  # no method failed, and nothing that was asked for by name was unavailable
-    provider_settings: Options = field(default_factory=dict)  # the user's, from --set and --corpus
+    provider_settings: ProviderOptions = field(default_factory=dict)  # the user's, from --set and --corpus
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -113,13 +113,9 @@ class Results:
             "methods": methods,
         }
 
-    def _options(self, method: Method) -> Options:
-        """The settings of its providers: its own, and the user's over them."""
-        merged = {
-            name: {**method.options.get(name, {}), **self.provider_settings.get(name, {})}
-            for name in patterns_by_provider(method.features)
-        }
-        return {name: options for name, options in merged.items() if options}
+    def _options(self, method: Method) -> ProviderOptions:
+        names = patterns_by_provider(method.features)
+        return {n: found for n in names if (found := options_of(n, method.options, self.provider_settings))}
 
     def save(self, folder: str | Path) -> None:
         """Write the tables and the provenance, which `load_results` reads back, and the web page."""

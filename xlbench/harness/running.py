@@ -10,7 +10,7 @@ import pandas as pd
 from ..base.errors import InputError, Unavailable
 from ..base.folder import OutputFolder
 from ..base.notes import note, warn
-from ..base.options import option
+from ..base.options import as_list, option
 from ..base.wording import listed
 from ..catalog.methods import Method
 from ..catalog.suites import Suite
@@ -57,9 +57,9 @@ def evaluate(
     out: a folder for predictions, scores and provenance.
     """
     harness = harness_for(harness, setup)
-    catalog = harness.catalog
+    catalog, matrices, features = harness.catalog, as_list(matrices), as_list(features)
     stated = catalog.suite(suite) if isinstance(suite, str) and suite else suite or None
-    if stated and as_list(matrices):
+    if stated and matrices:
         raise InputError(
             f"Give matrices or {option('suite')}, not both: a suite's means are over its own matrices."
         )
@@ -73,12 +73,12 @@ def evaluate(
     if out is not None:
         OutputFolder(out, FILES)
 
-    specs = stated.matrices if stated else as_list(matrices) or [catalog.defaults.matrix]
+    specs = stated.matrices if stated else matrices or [catalog.defaults.matrix]
     sources = [spec if isinstance(spec, Matrix) else harness.matrix_source(spec) for spec in specs]
     any_file = any(isinstance(source, Path | pd.DataFrame) for source in sources)
-    for_matrices, for_features = _share_out(reading or {}, any_file, bool(as_list(features)))
+    for_matrices, for_features = _share_out(reading or {}, any_file, bool(features))
     loaded, missing = _load_all(harness, sources, for_matrices, any_file)
-    for path in as_list(features):
+    for path in features:
         chosen += methods_for_file(harness, path, loaded, for_features)
     _require_distinct("methods", [method.name for method in chosen])
     splits = {matrix: _splits(harness, matrix, plan, stated, seed, repeats) for matrix in loaded}
@@ -104,10 +104,6 @@ def evaluate(
     if out is not None:
         results.save(out)
     return results
-
-
-def as_list(items: object) -> list[Any]:
-    return [] if items is None else list(items) if isinstance(items, list | tuple) else [items]
 
 
 def _require_distinct(kind: str, names: list[str]) -> None:

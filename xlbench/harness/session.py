@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..base.errors import InputError, MethodFailed, Unavailable, describe, unknown_name
 from ..base.notes import note
-from ..base.options import READING, option, spelling
+from ..base.options import READING, as_list, option, spelling
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
 from ..core.interfaces import MatrixSource, Predictor, Protocol
@@ -157,7 +157,7 @@ class Harness:
         """The measured pairs with a method's features, or with those named."""
         if isinstance(features, Method):
             return self.features.pairs(matrix, features.features, features.options)
-        return self.features.pairs(matrix, [features] if isinstance(features, str) else features)
+        return self.features.pairs(matrix, as_list(features))
 
     def split(
         self, matrix: Matrix, protocol: ProtocolLike, seed: int = 0, repeats: int | None = None

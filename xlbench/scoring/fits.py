@@ -10,7 +10,7 @@ from ..base.arrays import Floats
 from ..base.errors import MethodFailed
 from ..core.interfaces import Predictor, clone
 from ..core.pairs import Pairs
-from .fitting import fit, predict, predict_fold
+from .fitting import fit, predict, predict_fold, seeded
 from .splits import SplitFold
 
 Settings = Mapping[str, Any]
@@ -38,8 +38,7 @@ def predict_grid(
     """A row of predictions for each entry of `grid`. A predictor's own `predict_grid` may share the work."""
     if not hasattr(predictor, "predict_grid"):
         return np.array([predict_fold(configured(predictor, each), pairs, scores, fold)[0] for each in grid])
-    unseeded = predictor.get_params().get("random_state", 0) is None
-    fresh: Any = clone(predictor, random_state=fold.seed) if unseeded else clone(predictor)
+    fresh: Any = seeded(predictor, fold.seed)
     train = fold.train(len(pairs))
     rows = np.asarray(fresh.predict_grid(pairs[train], scores[train], pairs[fold.test], grid), float)
     if rows.shape != (len(grid), len(fold.test)) or not np.isfinite(rows).all():

@@ -14,10 +14,14 @@ INTERVAL_LEVEL = 0.9
 AnyPredictor = TypeVar("AnyPredictor", bound=Predictor)
 
 
-def fit(predictor: AnyPredictor, pairs: Pairs, scores: Floats, seed: int) -> AnyPredictor:
-    """A fitted fresh copy. A `random_state` that is None becomes `seed`."""
+def seeded(predictor: AnyPredictor, seed: int) -> AnyPredictor:
+    """A fresh copy, in which a `random_state` that is None becomes `seed`."""
     unseeded = predictor.get_params().get("random_state", 0) is None
-    fresh = clone(predictor, random_state=seed) if unseeded else clone(predictor)
+    return clone(predictor, random_state=seed) if unseeded else clone(predictor)
+
+
+def fit(predictor: AnyPredictor, pairs: Pairs, scores: Floats, seed: int) -> AnyPredictor:
+    fresh = seeded(predictor, seed)
     fitted = fresh.fit(pairs, scores)
     return fitted if isinstance(fitted, type(fresh)) else fresh
 

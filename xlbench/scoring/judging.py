@@ -7,6 +7,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.errors import InputError, unknown_name
+from ..base.options import as_list
 from ..core.interfaces import Protocol
 from .control import TwoWayMeans
 from .fits import predict_folds
@@ -21,7 +22,7 @@ def metrics_for(ranks_only: bool, metrics: str | Sequence[str] | None) -> tuple[
     """The metrics asked for, checked; by default the usual ones that apply."""
     if metrics is None:
         return ("ndcg@3", "regret", "spearman") if ranks_only else USUAL_METRICS
-    names = (metrics,) if isinstance(metrics, str) else tuple(metrics)
+    names = tuple(as_list(metrics))
     known = [name for name, metric in METRICS.items() if metric.better]
     for name in names:
         if name not in known:

@@ -13,7 +13,7 @@ from ..base.errors import InputError
 from ..core.interfaces import Predictor, Protocol, clone
 from ..core.pairs import Pairs
 from .fits import Settings, configured, predict_grid
-from .fitting import fit, predict
+from .fitting import fit, predict, seeded
 from .judging import Judge, metrics_for, require_metrics
 from .metrics import better
 from .splits import Split, SplitFold, split
@@ -123,15 +123,11 @@ class Tuned(Predictor):
     def predict(self, pairs: Pairs) -> Floats:
         return self.fitted_.predict(pairs)
 
-    def in_fold(self, fold: SplitFold) -> Self:
-        """A copy with the seed that the harness gives it there."""
-        return clone(self, random_state=fold.seed if self.random_state is None else self.random_state)
-
 
 def finish_fold(
     tuned: Tuned, pairs: Pairs, scores: Floats, item: tuple[SplitFold, Sequence[Floats]]
 ) -> tuple[Settings, Floats]:
     fold, inner_predictions = item
     train = fold.train(len(pairs))
-    fitted = tuned.in_fold(fold).fit(pairs[train], scores[train], inner_predictions)
+    fitted = seeded(tuned, fold.seed).fit(pairs[train], scores[train], inner_predictions)
     return fitted.chosen_, predict(fitted, pairs[fold.test])
