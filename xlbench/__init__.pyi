@@ -1,4 +1,5 @@
 from . import analysis as analysis
+from . import cli as cli
 from . import report as report
 from .advice.filling import fill as fill
 from .advice.planning import plan as plan
@@ -11,7 +12,6 @@ from .authoring.checking import assert_passes as assert_passes
 from .authoring.checking import check as check
 from .authoring.scaffold import new_matrix as new_matrix
 from .authoring.scaffold import new_plugin as new_plugin
-from .base.arrays import Bits as Bits
 from .base.arrays import Floats as Floats
 from .base.arrays import Ints as Ints
 from .base.arrays import Mask as Mask
@@ -22,7 +22,6 @@ from .base.errors import MethodFailed as MethodFailed
 from .base.errors import Unavailable as Unavailable
 from .base.folder import OutputFolder as OutputFolder
 from .base.hashing import digest as digest
-from .base.hashing import seed_from as seed_from
 from .base.notes import note as note
 from .base.options import option as option
 from .base.provenance import DataSource as DataSource
@@ -42,9 +41,7 @@ from .core.matrix import Matrix as Matrix
 from .core.matrix import MatrixInfo as MatrixInfo
 from .core.pairs import Pairs as Pairs
 from .core.profiles import Profiles as Profiles
-from .engine.scheduling import Job as Job
 from .entries.generated import OutOfDate as OutOfDate
-from .entries.loading import load_entries as load_entries
 from .entries.publishing import leaderboard as leaderboard
 from .entries.submitting import submit as submit
 from .entries.verifying import verify as verify
@@ -53,7 +50,6 @@ from .harness.fetching import fetch as fetch
 from .harness.inspection import inspect as inspect
 from .harness.inspection import overview as overview
 from .harness.listing import list_registered as list_registered
-from .harness.outcomes import Outcome as Outcome
 from .harness.results import Results as Results
 from .harness.results import load_results as load_results
 from .harness.running import evaluate as evaluate
@@ -82,5 +78,4 @@ from .reading import read_features as read_features
 from .reading import read_matrix as read_matrix
 from .report.tables import render as render
 from .scoring.control import TwoWayMeans as TwoWayMeans
-from .scoring.control import two_way_effects as two_way_effects
 from .scoring.splits import Split as Split

@@ -12,7 +12,6 @@ from .bias import descriptor_subsets as descriptor_subsets
 from .bias import explained as explained
 from .distance_tests import mantel as mantel
 from .distance_tests import mrm as mrm
-from .feature_ranking import rank_by_fit as rank_by_fit
 from .importance import feature_importance as feature_importance
 from .importance import importance_by_language as importance_by_language
 from .importance import importance_stability as importance_stability

@@ -19,7 +19,10 @@ Descriptors = Sequence[str] | pd.DataFrame | None
 
 @dataclass(frozen=True, eq=False)
 class BiasLayer:
-    """A ridge, of penalty 1, on standardised descriptors. An unknown value counts as the mean."""
+    """The part of the scores that facts about the languages explain.
+
+    A ridge, of penalty 1, on standardised descriptors. An unknown value counts as the mean.
+    """
 
     mean: float
     weights: Floats
@@ -53,14 +56,16 @@ def describe_pairs(matrix: Matrix, descriptors: Descriptors, harness: Harness) -
 
 
 def explained(scores: Floats, fitted: Floats) -> float:
-    """R2."""
+    """The share of the scores' variance that a fit explains (R2)."""
     return float(1 - np.mean((scores - fitted) ** 2) / scores.var()) if np.ptp(scores) else np.nan
 
 
 def bias_layer(
     matrix: MatrixLike, descriptors: Descriptors = None, *, harness: Harness | None = None
 ) -> pd.DataFrame:
-    """Columns: descriptor, weight (for one standard deviation), contribution (its mean absolute size), r2.
+    """Fit the scores with a few descriptors of the languages, and give each one's weight.
+
+    Columns: descriptor, weight (for one standard deviation), contribution (its mean absolute size), r2.
 
     `r2` is that of the whole layer. It describes the measured pairs and holds nothing out.
     """
@@ -87,7 +92,7 @@ def debias(matrix: MatrixLike, descriptors: Descriptors = None, *, harness: Harn
 
 
 def descriptor_subsets(names: Sequence[str]) -> list[list[str]]:
-    """From none to all."""
+    """Every subset of the descriptors, from none to all."""
     if len(names) > 8:
         raise InputError(f"{len(names)} descriptors have too many subsets. Name at most 8.")
     return [list(subset) for size in range(len(names) + 1) for subset in combinations(names, size)]

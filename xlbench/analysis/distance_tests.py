@@ -63,7 +63,9 @@ def mantel(
     seed: int = 0,
     harness: Harness | None = None,
 ) -> pd.DataFrame:
-    """Columns: factor, r, p. `r` is with the loss of transfer over unordered pairs; `p` is for r above 0.
+    """Mantel tests of whether transfer is worse between more distant languages.
+
+    Columns: factor, r, p. `r` is with the loss of transfer over unordered pairs; `p` is for r above 0.
 
     `factors` names pair tables of distances, or maps names to square arrays over the matrix's languages.
     """

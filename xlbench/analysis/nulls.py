@@ -25,7 +25,10 @@ Shuffle = Callable[[np.random.Generator], Matrix]
 
 @dataclass(frozen=True, eq=False)
 class Null:
-    """One test, of `metric` in `view`. Every other score is recorded too, by (view, metric)."""
+    """The result of a permutation test.
+
+    One test, of `metric` in `view`. Every other score is recorded too, by (view, metric).
+    """
 
     view: str
     metric: str

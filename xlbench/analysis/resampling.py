@@ -84,7 +84,9 @@ def bootstrap(
     seed: int = 0,
     harness: Harness | None = None,
 ) -> pd.DataFrame:
-    """Columns: metric, value, low, high. With a `rival`, of the paired difference from it, and its p.
+    """A method's scores, with intervals from resampling.
+
+    Columns: metric, value, low, high. With a `rival`, of the paired difference from it, and its p.
 
     by: "source" or "target" draws those, each with its pairs; "language" draws both ends at once.
     among: a mask of the matrix's pairs to score.

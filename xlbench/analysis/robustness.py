@@ -104,7 +104,7 @@ def add_noise(
     seed: int = 0,
     harness: Harness | None = None,
 ) -> pd.DataFrame:
-    """A row a replicate: trained on scores with uniform noise of up to `width`, scored on the clean ones."""
+    """Train on scores with uniform noise of up to `width`, and score on the clean ones. A row a replicate."""
     trial = Trial.of(matrix, method, protocol, seed, harness)
     noise = np.random.default_rng(seed).uniform(-width, width, (replicates, len(trial.pairs)))
     trials = [replace(trial, scores=trial.scores + each) for each in noise]

@@ -15,7 +15,7 @@ Ranking = Ranker | Mapping[str, Sequence[str]] | Sequence[str]
 
 
 def fold_rankings(trial: Trial, ranker: Ranker) -> dict[str, Sequence[str]]:
-    """By the fold's name, `ranker(training pairs, their scores)`."""
+    """Each fold's ranking of the features, from its training pairs alone, by the fold's name."""
     folds, common = trial.split.folds, (ranker, trial.pairs, trial.scores)
     rankings = trial.harness.engine.map(rank_in_fold, folds, *common, label="ranking features")
     return {fold.name: ranking for fold, ranking in zip(folds, rankings, strict=True)}

@@ -17,7 +17,7 @@ DIGITS = 9  # means that agree this far, relative to the largest, are tied
 
 
 def rank_best_first(values: "pd.Series[float]", method: str = "min") -> "pd.Series[float]":
-    """1 for the highest. Values that differ only by rounding tie."""
+    """Rank values, with 1 for the highest. Values that differ only by rounding tie."""
     rounded = (values / (values.abs().max() or 1)).round(DIGITS)
     return rounded.rank(ascending=False, method="min" if method == "min" else "average")
 
@@ -68,7 +68,9 @@ def source_rankings(
 def source_coverage(
     matrix: MatrixLike, threshold: float = 0.0, *, harness: Harness | None = None
 ) -> pd.DataFrame:
-    """A row a source, highest mean score first.
+    """How well each source serves the targets.
+
+    A row a source, highest mean score first.
 
     Columns: source, targets, mean, positive (targets where it scores above `threshold`), wins (targets
     where no source does better) and sole_wins (where every other does worse).

@@ -24,7 +24,9 @@ def subset_scores(
     seed: int = 0,
     harness: Harness | None = None,
 ) -> pd.DataFrame:
-    """Columns: subset, pairs, metric, value, low, high. `subsets` has masks of the matrix's pairs.
+    """A method's scores on subsets of the pairs, without refitting.
+
+    Columns: subset, pairs, metric, value, low, high. `subsets` has masks of the matrix's pairs.
 
     The interval resamples the sources that occur in the subset.
     """

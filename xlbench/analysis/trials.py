@@ -23,7 +23,10 @@ PAIRS_AN_ITEM = 7000  # folds of a small matrix travel together, since each is q
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """Vary one with `dataclasses.replace`. The predictor is trained on `scores`."""
+    """One method on one matrix under one protocol, which is what an analysis works on.
+
+    Vary one with `dataclasses.replace`. The predictor is trained on `scores`.
+    """
 
     harness: Harness
     matrix: Matrix

@@ -36,7 +36,7 @@ FEWEST_REPLICATES = 19  # fewer could never give p <= 0.05
 def audit(
     matrix: MatrixLike, method: MethodLike, protocol: ProtocolLike | None = None, **options: Any
 ) -> pd.DataFrame:
-    """The table of `examine`, which has the same arguments: a row a figure, the verdict first."""
+    """Test whether a method's score is real. Returns the table of `examine`, which has the same arguments."""
     return examine(matrix, method, protocol, **options).table
 
 
@@ -55,7 +55,7 @@ def examine(
     harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> Audit:
-    """Is the score of `method` on `matrix` real?
+    """Test a method's score against controls and shuffles, and return the `Audit`.
 
     metric: the score on trial. By default skill; for rankers, spearman.
     replicates: of each permutation test, all of which then run. By default the matrix's size decides.

@@ -32,7 +32,10 @@ COLUMNS = ["check", "item", "view", "metric", "value", "low", "high", "p"]
 
 @dataclass(frozen=True, eq=False)
 class Audit:
-    """`findings` is by the name of the check, in the order of `HEADINGS`."""
+    """The result of `examine`: its findings, tables and verdict.
+
+    `findings` is by the name of the check, in the order of `HEADINGS`.
+    """
 
     case: Case
     findings: Mapping[str, Finding]

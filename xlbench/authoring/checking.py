@@ -30,7 +30,9 @@ TIME_LIMIT = 300  # seconds for the dozen small fits of one predictor
 
 
 def check(plugin: object = None, *, harness: Harness | None = None, **setup: Unpack[Setup]) -> pd.DataFrame:
-    """A row for each thing that passes (`ok`) or needs a download (`unavailable`), and one for each fault.
+    """Try plugins on a small made-up matrix, and explain each fault.
+
+    A row for each thing that passes (`ok`) or needs a download (`unavailable`), and one for each fault.
 
     plugin: the name of an installed plugin, method, provider, protocol or matrix; a Python or TOML file;
     a package folder; or a class or instance. By default, everything that is registered.

@@ -15,7 +15,10 @@ MANIFEST = ".xlbench-files.json"
 
 
 class OutputFolder:
-    """Make it before the work, with the names to be written, so that a refusal costs no waiting."""
+    """A folder in which xlbench replaces only files that it wrote and nobody has changed.
+
+    Make it before the work, with the names to be written, so that a refusal costs no waiting.
+    """
 
     def __init__(self, path: str | Path, names: Iterable[str] = ()) -> None:
         self.path = Path(path).expanduser()

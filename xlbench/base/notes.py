@@ -9,6 +9,7 @@ logger = logging.getLogger("xlbench")
 
 
 def note(*lines: str) -> None:
+    """Tell the user something besides the result, through the `xlbench` logger."""
     for line in lines:
         logger.info("%s", line)
 

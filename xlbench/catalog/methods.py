@@ -13,6 +13,8 @@ from ..core.interfaces import FeatureProvider, Predictor, Protocol, clone
 
 @dataclass(frozen=True, eq=False)
 class Method:
+    """A row of the board: a predictor with its settings, features and citation."""
+
     name: str
     predictor: Predictor
     description: str = ""

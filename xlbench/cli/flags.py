@@ -36,7 +36,7 @@ def _plugins(context: click.Context, _: click.Parameter, given: tuple[str, ...])
     return (*context.meta.get(GLOBAL_PLUGINS, ()), *given)
 
 
-def _group(name: str, options: list[click.Option], **fixed: Any) -> Callable[[Command], Command]:
+def _group(name: str, doc: str, options: list[click.Option], **fixed: Any) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @functools.wraps(command)
         def gathered(**arguments: Any) -> Any:
@@ -47,6 +47,7 @@ def _group(name: str, options: list[click.Option], **fixed: Any) -> Callable[[Co
         gathered.__click_params__ = [*getattr(command, "__click_params__", []), *reversed(options)]  # type: ignore[attr-defined]
         return gathered
 
+    decorate.__doc__ = doc
     return decorate
 
 
@@ -64,6 +65,7 @@ def _choice(*choices: str) -> click.Choice[str]:
 
 reading_options = _group(
     "reading",
+    "Add the options for reading a file. The command gets them as the dictionary `reading`.",
     [
         _option("--rows", type=_choice("source", "target"), help="What the rows of a wide table are."),
         _option("--source", metavar="COL", help="The column of the language trained on."),
@@ -91,10 +93,11 @@ _REGISTRY = [
     ),
     _option("--registry", metavar="DIR", multiple=True, help="A folder of matrix, method and suite TOML."),
 ]
-registry_options = _group("setup", _REGISTRY)
+registry_options = _group("setup", "Add --plugin and --registry, as the dictionary `setup`.", _REGISTRY)
 
 setup_options = _group(
     "setup",
+    "Add the options of `Harness`. The command gets them as the dictionary `setup`.",
     [
         *_REGISTRY,
         _pairs(
@@ -129,10 +132,12 @@ setup_options = _group(
 format_option = click.option(
     "--format", type=_choice("table", "json", "csv", "markdown", "latex"), default="table", show_default=True
 )
+format_option.__doc__ = "Add --format, for `echo_table`."
 repeats_option = click.option(
     "--repeats", type=click.IntRange(1, 1000), metavar="N", help="For protocols with random groups."
 )
 seed_option = click.option("--seed", type=int, default=0, show_default=True, help="Seeds folds and methods.")
+seed_option.__doc__ = "Add --seed."
 
 
 def method_options(command: Command) -> Command:

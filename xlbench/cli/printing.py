@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def echo(text: str = "", indent: str = "") -> None:
-    """A paragraph, wrapped to 100 columns."""
+    """Print a paragraph, wrapped to 100 columns."""
     from ..report.tables import printable
 
     wrapper = textwrap.TextWrapper(100, indent, indent, break_on_hyphens=False, break_long_words=False)
@@ -20,6 +20,7 @@ def echo(text: str = "", indent: str = "") -> None:
 
 
 def echo_table(frame: pd.DataFrame, format: str = "table") -> None:
+    """Print a DataFrame in one of the formats of `format_option`."""
     from ..report.tables import render
 
     text = render(frame, format)

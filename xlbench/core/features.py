@@ -16,7 +16,7 @@ from ..base.provenance import DataSource
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """Tables in the order of the languages asked for. Unknown is NaN.
+    """A provider's tables about languages and pairs, in the order asked for. Unknown is NaN.
 
     languages: a row a language. A column that is not numeric is categorical; its cells are text, and
         `a|b` is a cell with two codes.

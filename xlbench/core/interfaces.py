@@ -76,7 +76,7 @@ def clone(component: AnyComponent, **params: Any) -> AnyComponent:
 
 
 class MatrixSource(Component):
-    """A measured transfer matrix."""
+    """A plugin's transfer matrix, loaded when it is needed."""
 
     @abstractmethod
     def load(self) -> Matrix: ...

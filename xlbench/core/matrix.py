@@ -20,7 +20,7 @@ from .pairs import Pairs
 
 @dataclass(frozen=True)
 class MatrixInfo:
-    """What was measured, and how to read it."""
+    """What a matrix measured, and how to read its scores."""
 
     description: str = ""
     task: str = ""
@@ -35,7 +35,7 @@ class MatrixInfo:
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """Measured off-diagonal cells. Build one with `from_pairs`.
+    """The measured scores of pairs of different languages. Build one with `from_pairs`.
 
     Languages are sorted by Glottocode and cells by source, then target, so that nothing downstream can
     depend on the order of a file. `values` are as measured; `scores` are what predictors see.

@@ -14,7 +14,7 @@ ANY_STAMP = re.compile("^" + STAMP.replace(".", r"\.").format("[0-9a-f]{64}"), r
 
 
 class OutOfDate(RuntimeError):
-    """The generated files are not those that the entries give."""
+    """The leaderboard's files are not those that its entries give."""
 
 
 def stamped(text: str) -> str:

@@ -56,7 +56,9 @@ def verify(
     harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> pd.DataFrame:
-    """A row for each entry that passes, and one for each problem. `entries` are files or folders.
+    """Validate leaderboard entries, run them again, and name each number that differs.
+
+    A row for each entry that passes, and one for each problem. `entries` are files or folders.
 
     status: verified, valid (not re-run), stale, invalid, duplicate, changed, differs, failed or unavailable.
     matrices: re-run only these.

@@ -21,7 +21,9 @@ def compare(
     protocols: ProtocolLike | Sequence[ProtocolLike] = (),
     **options: Any,
 ) -> pd.DataFrame:
-    """`method` less `rival` for each view and metric that both have, with the paired 95% interval and p.
+    """Compare two methods on the same folds, with a paired interval and p.
+
+    `method` less `rival` for each view and metric that both have, with the paired 95% interval and p.
 
     `better` names the winner, or is "tied" if the interval includes 0. The options are those of `evaluate`.
     """

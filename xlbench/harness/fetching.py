@@ -18,7 +18,7 @@ from .session import Harness, Setup, harness_for
 def fetch(
     names: Sequence[str] = (), *, harness: Harness | None = None, **setup: Unpack[Setup]
 ) -> pd.DataFrame:
-    """The data of the named matrices, suites and feature providers; by default, of all."""
+    """Download the data of the named matrices, suites and feature providers; by default, of all."""
     harness = harness_for(harness, setup)
     catalog = harness.catalog
     everything: dict[str, list[MatrixSource | FeatureProvider]] = {

@@ -18,7 +18,7 @@ def inspect(
     harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> pd.DataFrame:
-    """A row for each measured pair, with labels and scores as the file has them."""
+    """List a matrix's measured pairs, with labels and scores as the file has them."""
     return harness_for(harness, setup).matrix(matrix, reading).to_frame()
 
 
@@ -43,6 +43,7 @@ def overview(
     harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> Overview:
+    """How a matrix's labels resolved, and what each feature provider knows about its languages."""
     harness = harness_for(harness, setup)
     loaded = harness.matrix(matrix, reading)
     n = len(loaded.languages)

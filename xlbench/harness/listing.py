@@ -14,7 +14,7 @@ Rows = list[dict[str, Any]]
 
 
 def list_registered(kind: str, *, harness: Harness | None = None, **setup: Unpack[Setup]) -> pd.DataFrame:
-    """`kind` is matrices, features, methods, protocols, suites or plugins."""
+    """List the registered matrices, features, methods, protocols, suites or plugins."""
     if kind not in KINDS:
         raise unknown_name("kind", kind, KINDS)
     return pd.DataFrame(KINDS[kind](harness_for(harness, setup).catalog))

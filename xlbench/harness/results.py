@@ -31,7 +31,10 @@ LIBRARIES = ("xlbench", "numpy", "scipy", "pandas", "scikit-learn", "numba", "li
 
 @dataclass(frozen=True, eq=False)
 class Results:
-    """`outcomes` have the predictions, `records` the per-language sums behind the scores."""
+    """The result of `evaluate`: scores, predictions, group scores and provenance.
+
+    `outcomes` have the predictions, `records` the per-language sums behind the scores.
+    """
 
     outcomes: Sequence[Outcome]
     records: Sequence[Record]
@@ -135,7 +138,7 @@ def library_versions() -> dict[str, str]:
 
 
 def load_results(folder: str | Path) -> dict[str, Any]:
-    """What `--out` saved: `scores`, `predictions` and `groups` as DataFrames, and `provenance`."""
+    """Read a saved run: `scores`, `predictions` and `groups` as DataFrames, and `provenance`."""
     folder = Path(folder)
     try:
         saved: dict[str, Any] = {"provenance": json.loads((folder / "provenance.json").read_bytes())}

@@ -32,7 +32,7 @@ def run(
     protocols: ProtocolLike | Sequence[ProtocolLike] = (),
     **options: Any,
 ) -> pd.DataFrame:
-    """The scores of `evaluate`, which has the same arguments: a row for each method, view and metric."""
+    """Score methods on matrices. Returns the scores of `evaluate`, which has the same arguments."""
     return evaluate(matrices, methods, protocols, **options).scores
 
 

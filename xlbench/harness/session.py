@@ -46,7 +46,9 @@ class Setup(TypedDict, total=False):
 
 
 class Harness:
-    """plugins: Python files, besides the installed plugins.
+    """The plugins, registry, workers and cache, set up once for many calls.
+
+    plugins: Python files, besides the installed plugins.
     registry: folders of TOML files, besides the shipped one.
     settings: {"NAME.OPTION": value}, for feature providers and methods.
     corpus: the `corpus` option of every provider that has one.

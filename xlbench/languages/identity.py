@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Language:
-    """What a label stands for. Unknown facts are None."""
+    """The language that a label stands for. Unknown facts are None."""
 
     label: str  # as the user spelt it
     name: str

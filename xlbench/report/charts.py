@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def null_histogram(panels: Mapping[str, tuple[ArrayLike, float]], *, bins: int = 25) -> "Figure":
-    """Panels side by side: {axis label: (the null's replicates, the observed value)}."""
+    """Histograms of permutation tests, from {axis label: (the null's replicates, the observed value)}."""
     from matplotlib.ticker import MaxNLocator
 
     with drawing(1 + 2.8 * len(panels), 2.7) as figure:

@@ -107,7 +107,9 @@ class Section:
 
 
 class Report:
-    """Add blocks in reading order. Everything given is plain text, and is escaped.
+    """A page of text, tables and figures.
+
+    Add blocks in reading order. Everything given is plain text, and is escaped.
 
     The `name` of a table or figure is the stem of its files; None keeps it to the page.
     """

@@ -43,7 +43,7 @@ def drawing(width: float, height: float, *, layout: bool = True) -> Iterator["Fi
 
 
 def figure_bytes(figure: "Figure", format: Literal["png", "pdf"]) -> bytes:
-    """The same figure always gives the same bytes."""
+    """A figure as the bytes of a file. The same figure always gives the same bytes."""
     buffer = BytesIO()
     undated = {"CreationDate": None} if format == "pdf" else None
     with _styled():

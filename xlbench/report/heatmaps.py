@@ -34,7 +34,9 @@ def heatmap(
     marked: ArrayLike | None = None,
     rows: Literal["source", "target"] = "source",
 ) -> "Figure":
-    """One value for each of `cells` (by default a matrix's own), ordered and coloured by family.
+    """A heatmap of sources and targets.
+
+    One value for each of `cells` (by default a matrix's own), ordered and coloured by family.
 
     `label` names the colour bar and `limits` is its range. `diverging` colours are white at 0. `marked` is a
     mask of the cells that get a "measured" mark.

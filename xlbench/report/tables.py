@@ -16,7 +16,7 @@ LATEX |= {character: "\\" + character for character in "&%$#_{}"}
 
 
 def render(frame: pd.DataFrame, format: str = "table") -> str:
-    """`format` is table, json, csv, markdown or latex."""
+    """A DataFrame as text, in the format table, json, csv, markdown or latex."""
     return {"table": to_text, "json": to_json, "csv": to_csv, "markdown": to_markdown, "latex": to_latex}[
         format
     ](frame)

@@ -47,7 +47,7 @@ def predict_grid(
 
 
 def feature_names(pairs: Pairs) -> list[str]:
-    """As `provider:column`."""
+    """The names of the features of `pairs`, as `provider:column`."""
     return [f"{provider}:{name}" for provider, table in pairs.features.items() for name in table.names]
 
 

@@ -36,7 +36,10 @@ class SplitFold:
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """All folds. Its arrays have an item for each prediction: the test pairs of each fold in turn."""
+    """A protocol's folds on one matrix.
+
+    All folds. Its arrays have an item for each prediction: the test pairs of each fold in turn.
+    """
 
     protocol: Protocol
     pairs: Pairs
