@@ -20,11 +20,11 @@ from .base.downloads import require_online as require_online
 from .base.errors import InputError as InputError
 from .base.errors import MethodFailed as MethodFailed
 from .base.errors import Unavailable as Unavailable
-from .base.folder import OutputFolder as OutputFolder
 from .base.hashing import digest as digest
 from .base.notes import note as note
 from .base.options import option as option
 from .base.provenance import DataSource as DataSource
+from .base.storage import OutputFolder as OutputFolder
 from .base.storage import cache_dir as cache_dir
 from .base.storage import write_atomically as write_atomically
 from .base.wording import listed as listed

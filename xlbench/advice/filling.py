@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..base.errors import InputError
-from ..base.folder import OutputFolder
 from ..base.notes import note
 from ..base.options import option
+from ..base.storage import OutputFolder
 from ..base.wording import counted, listed
 from ..core.pairs import Pairs
 from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_for
@@ -42,7 +42,9 @@ def fill(
     harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> pd.DataFrame:
-    """A row for each source and target, in the matrix's own units. A measured score is its own interval.
+    """Predict the missing scores of a matrix, with intervals.
+
+    A row for each source and target, in the matrix's own units. A measured score is its own interval.
 
     add, add_sources, add_targets: more languages, at both ends or at one.
     square: every language is both a source and a target.

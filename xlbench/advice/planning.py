@@ -36,7 +36,7 @@ def plan(
     harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> pd.DataFrame:
-    """Up to `budget` unmeasured pairs, most useful first, each with a reason.
+    """Choose up to `budget` unmeasured pairs to measure next, most useful first, each with a reason.
 
     `matrix` may be a list of labels, or a file of them. The other options are those of `fill`.
     """

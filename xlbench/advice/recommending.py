@@ -38,7 +38,7 @@ class Recommendation:
 
 
 def recommend(target: str, matrix: MatrixLike | None = None, **options: Any) -> pd.DataFrame:
-    """Sources for `target`, best first, in the matrix's own units. The options are those of `recommendation`.
+    """Rank the sources for `target`, in the matrix's own units. The options are those of `recommendation`.
 
     `measured` is the measured score, or NaN. Where there is one, `predicted`, `low` and `high` equal it.
     """
@@ -61,7 +61,9 @@ def recommendation(
     harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> Recommendation:
-    """task: picks a registered matrix, if none is given.
+    """The table of `recommend`, with the paragraphs that explain it.
+
+    task: picks a registered matrix, if none is given.
     candidates: the sources to choose among, in the matrix or not; by default the matrix's own.
     top: how many to return; by default ten, or all of `candidates`.
     limits: the least and the greatest possible score, if the metric's name does not imply them.

@@ -7,9 +7,9 @@ from typing import Any, Unpack
 import pandas as pd
 
 from ..base.errors import InputError, MethodFailed, unknown_name
-from ..base.folder import OutputFolder
 from ..base.notes import note
 from ..base.options import option
+from ..base.storage import OutputFolder
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
 from ..scoring.metrics import MACRO_METRICS, METRICS, better
 from .best_sources import check_sources

@@ -12,9 +12,9 @@ from typing import Any
 import pandas as pd
 
 from ..base.errors import InputError
-from ..base.folder import OutputFolder
 from ..base.provenance import public
 from ..base.sourcecode import source_hash
+from ..base.storage import OutputFolder
 from ..catalog.methods import Method
 from ..languages import language_table_source
 from ..report.tables import to_csv, to_large_csv

@@ -8,9 +8,9 @@ from typing import Any, Unpack
 import pandas as pd
 
 from ..base.errors import InputError, Unavailable
-from ..base.folder import OutputFolder
 from ..base.notes import note, warn
 from ..base.options import as_list, option
+from ..base.storage import OutputFolder
 from ..base.wording import listed
 from ..catalog.methods import Method
 from ..catalog.suites import Suite
@@ -20,8 +20,8 @@ from ..scoring.control import TwoWayMeans
 from ..scoring.splits import FEWEST_TRAINING_LANGUAGES, Split
 from ..scoring.table import Record
 from ..scoring.tally import Scorer
+from .feature_methods import methods_for_file
 from .outcomes import Outcome
-from .own_features import methods_for_file
 from .results import FILES, Results
 from .session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
 

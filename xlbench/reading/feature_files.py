@@ -42,7 +42,7 @@ def read_features(
     sheet: str | None = None,
     rows: str | None = None,
 ) -> Features:
-    """The file's features in the order of `languages`, NaN where lacking, with a pair table `distance`."""
+    """Read a file of vectors or distances as features of `languages`, with a pair table `distance`."""
     path, lexicon, options = Path(path).expanduser(), Lexicon(label), Options(rows=rows, sheet=sheet)
     with about(str(path)):
         file = File.read(path)

@@ -48,7 +48,7 @@ def read_matrix(
     transform: str | None = None,
     name: str | None = None,
 ) -> Matrix:
-    """Read a long or wide table of transfer scores. The keywords are the command line's options.
+    """Read a long or wide table of transfer scores from a file or a DataFrame.
 
     The first two of the matrix's `notes` say what was read. Raises `InputError` rather than guess.
     """
