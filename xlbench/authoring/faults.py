@@ -35,4 +35,6 @@ class Findings:
 
 def fault_of(error: Exception) -> str:
     """The kind of an error from the harness's own checks of what a plugin returned."""
-    return {NotFinite: "NaN", WrongShape: "wrong shape"}.get(type(error), "raises")
+    if isinstance(error, NotFinite):
+        return "NaN"
+    return "wrong shape" if isinstance(error, WrongShape) else "raises"

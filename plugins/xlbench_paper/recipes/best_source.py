@@ -10,7 +10,7 @@ from xlbench import Floats, Mask, Matrix, analysis
 from ..recipe import Figures, Recipe, Reproduced, named
 from ..study import Study
 from ..weighted import fit_weighted
-from .bias import bias_of, smoothed, source_means, spearman
+from .bias_layer import bias_of, smoothed, source_means, spearman
 
 LEAD_REPLICATES = 200
 
