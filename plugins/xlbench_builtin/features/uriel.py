@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -57,7 +56,8 @@ def features(languages: Sequence[Language], all_vectors: bool) -> Features:
     entries = database_entries(languages, counts)
 
     vectors = imputed.take(entries)
-    placed = database_entries(languages, dict.fromkeys(compress(tree.rows, tree.values.any(axis=1)), 1))
+    with_ancestry = {code: 1 for code, row in tree.rows.items() if tree.values[row].any()}
+    placed = database_entries(languages, with_ancestry)
     ancestry = tree.take(placed)
     pairs = {name: 1 - cosine(vectors[:, imputed.columns(prefix)]) for name, prefix in PREFIXES.items()}
     featural = np.mean(list(pairs.values()), axis=0)
