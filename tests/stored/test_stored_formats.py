@@ -7,7 +7,7 @@ import pytest
 
 import xlbench
 from xlbench.entries import Filed, entry_scores, read_entry
-from xlbench.entries.loading import inconsistencies
+from xlbench.entries.filed import inconsistencies
 
 HERE = Path(__file__).parent
 

@@ -4,10 +4,11 @@ import pandas as pd
 
 from ..analysis.bias import bias_layer
 from ..analysis.sources import source_rankings
+from ..base.wording import listed
 from ..report import Report, drawing
 from ..report.figures import BLUE, MUTED, RED, legible
 from .case import Case
-from .findings import Finding, Row, figure, listed, not_applicable
+from .findings import Finding, Row, figure, not_applicable
 
 NAMED, DRAWN = 3, 10
 

@@ -11,11 +11,12 @@ from ..analysis.importance import (
 )
 from ..base.errors import InputError
 from ..base.options import option
+from ..base.wording import listed
 from ..report import Report, interval_chart
 from ..scoring.metrics import METRICS, better
 from ..scoring.table import SAME
 from .case import Case
-from .findings import Finding, Row, figure, listed, not_applicable, with_interval
+from .findings import Finding, Row, figure, not_applicable, with_interval
 
 NAMED, DRAWN = 3, 24  # in a sentence; in a figure
 MOST_REPEATS = 4

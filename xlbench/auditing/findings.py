@@ -1,6 +1,6 @@
 """What a check finds, and the words for numbers."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -57,8 +57,3 @@ def figure(value: float) -> str:
 
 def with_interval(value: float, low: float, high: float) -> str:
     return f"{figure(value)} [{figure(low)}, {figure(high)}]"
-
-
-def listed(items: Iterable[str]) -> str:
-    *rest, last = items
-    return f"{', '.join(rest)} and {last}" if rest else last

@@ -1,8 +1,8 @@
 """Leaderboard entries: their format, and loading, scoring, writing and verifying them."""
 
 from .benchmarks import Benchmarks
+from .filed import FOLDER, Filed, load_entries
 from .format import Entry, entry_text, read_entry
-from .loading import FOLDER, Filed, load_entries
 from .scores import entry_records, entry_scores
 
 __all__ = [

@@ -19,8 +19,8 @@ from ..scoring.splits import Split
 from ..scoring.table import Record, score_table
 from ..scoring.tally import Tally
 from .benchmarks import Benchmarks
+from .filed import DECIMALS
 from .format import SUMMED_METRICS, SUMMED_VIEWS, Benchmark, Entry, Result, Scores, StatedData
-from .loading import DECIMALS
 from .stating import state_method
 
 DIGITS = 5  # significant, of a sum or of a score in the matrix's units

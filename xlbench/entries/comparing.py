@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterator, Mapping
 
 from ..scoring.metrics import IN_UNITS
+from .filed import PARTS, shown, title
 from .format import Entry, Result, StatedMethod
-from .loading import PARTS, shown, title
 from .scores import stored_scores
 
 

@@ -23,8 +23,8 @@ from ..harness.results import Results
 from ..harness.session import Harness, MethodLike, Setup, harness_for
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark
+from .filed import FOLDER, entry_files, identities
 from .format import Benchmark, Entry, StatedMethod, entry_text, read_entry
-from .loading import FOLDER, entry_files, identities
 from .scores import stored_scores
 from .stating import state_method
 

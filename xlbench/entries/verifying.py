@@ -22,8 +22,8 @@ from ..harness.session import Harness, Setup, harness_for
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark
 from .comparing import changes, context, differences
+from .filed import FOLDER, Filed, duplicates, entry_files, inconsistencies
 from .format import StatedCode, StatedMethod, read_entry
-from .loading import FOLDER, Filed, duplicates, entry_files, inconsistencies
 from .stating import state_method
 
 TOLERANCE = 0.005
