@@ -80,7 +80,7 @@ def test_a_changed_plugin_is_named_but_a_built_in_answers_for_its_numbers(submit
     entry.unlink()
     assert submit("shrunk", "--plugin", "plugin.py").status == 0
     assert found(plugins=["plugin.py"])[0] == {"verified"}
-    assert "--plugin FILE" in found()[1]
+    assert 'plugins=["FILE"]' in found()[1]
     Path("plugin.py").write_text(Path("plugin.py").read_text().replace("0.9", "0.9001"))
     statuses, details = found(plugins=["plugin.py"])
     assert statuses == {"changed"} and "the code of shrunk" in details
