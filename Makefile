@@ -2,14 +2,19 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+LOWEST ?= $(VENV)-lowest
 
-.PHONY: run test lint constraints
+.PHONY: run test test-lowest lint constraints
 
 run: $(VENV)/.run
 	@$(BIN)/xlbench run $(ARGS)
 
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto $(ARGS)
+
+# The lowest versions that pyproject.toml allows. They have wheels for Python 3.11 and 3.12 only.
+test-lowest: $(LOWEST)/.dev
+	$(LOWEST)/bin/pytest -n auto $(ARGS)
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -37,3 +42,11 @@ $(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/python
 $(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) '.[test,lint]'
 	@touch $@ $(VENV)/.run
+
+# In two steps, so that the test tools are recent and cannot raise a version.
+$(LOWEST)/.dev: pyproject.toml | $(BIN)/uv
+	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile pyproject.toml --extra cluster --resolution lowest-direct --python $(LOWEST) \
+		--quiet --output-file $(LOWEST)/versions.txt
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/versions.txt --editable '.[test]'
+	@touch $@

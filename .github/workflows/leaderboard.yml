@@ -10,40 +10,49 @@ permissions:
   contents: read
 
 jobs:
-  verify:
+  test:
     runs-on: ubuntu-latest
-    timeout-minutes: 120
+    timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
-          fetch-depth: 2
           persist-credentials: false
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: constraints.txt
-      - name: Install xlbench and the plugin packages in plugins/
-        run: |
-          pip install --constraint constraints.txt .
-          for project in plugins/*/pyproject.toml; do
-            pip install --constraint constraints.txt "./$(dirname "$project")"
-          done
-      - name: Validate every entry and re-run a sample
-        run: xlbench verify --matrix blood-bank --timeout 600
-      - name: Re-run the changed entries in full
-        if: github.event_name == 'pull_request'
-        shell: bash
-        # HEAD is the merge commit, and its first parent is the base branch.
-        run: |
-          git diff -z --name-only --no-renames --diff-filter=d HEAD^1 HEAD -- ':(icase)leaderboard/entries/*.json' |
-            xargs -0 --no-run-if-empty xlbench verify --timeout 600 --
-      - name: The generated files are up to date
-        run: xlbench leaderboard --check
+      - run: make lint
+      - run: make test
+
+  verify:
+    runs-on: ubuntu-latest
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          fetch-depth: 2
+          persist-credentials: false
+      - uses: actions/setup-python@v6
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: constraints.txt
+      # A download is checked against its hash whenever it is used, so an old cache is safe.
+      - uses: actions/cache@v5
+        with:
+          path: ~/.cache/xlbench/downloads
+          key: downloads-${{ hashFiles('registry/matrices/*.toml', 'plugins/xlbench_builtin/features/**') }}
+          restore-keys: downloads-
+      - run: pip install --constraint constraints.txt .
+      # In a pull request HEAD is the merge commit, and its first parent is the base branch.
+      - run: tools/verify_change.sh "$BASE"
+        env:
+          BASE: ${{ github.event_name == 'pull_request' && 'HEAD^1' || 'HEAD' }}
 
   publish:
     if: github.event_name == 'push'
-    needs: verify
+    needs: [test, verify]
     runs-on: ubuntu-latest
     concurrency: pages
     permissions:
@@ -54,11 +63,14 @@ jobs:
       name: github-pages
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/upload-pages-artifact@v3
+      - run: tar --create --file artifact.tar --directory leaderboard .
+      - uses: actions/upload-artifact@v7
         with:
-          path: leaderboard
+          name: github-pages
+          path: artifact.tar
+          retention-days: 1
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

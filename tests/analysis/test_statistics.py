@@ -32,7 +32,7 @@ def pearson(rows):
 def test_the_cluster_bootstrap_agrees_with_scipy(matrix):
     rows = predictions(matrix, "two-way-means")
     errors = (rows["score"] - rows["predicted"]).abs().groupby(rows["source"]).mean()
-    theirs = stats.bootstrap([errors], np.mean, method="percentile", rng=0).confidence_interval
+    theirs = stats.bootstrap([errors], np.mean, method="percentile", random_state=0).confidence_interval
     ours = analysis.bootstrap(matrix, "two-way-means", by="source", metrics="mae").iloc[0]
     assert ours["value"] == pytest.approx(errors.mean())
     assert (ours["low"], ours["high"]) == pytest.approx(theirs, abs=0.05 * (theirs.high - theirs.low))

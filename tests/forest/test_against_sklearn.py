@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+import sklearn
+from packaging.version import Version
 from scipy import stats
 from sklearn.ensemble import RandomForestRegressor
 
@@ -9,6 +11,9 @@ import xlbench
 from xlbench_builtin.forest import Forest
 
 ALPHA = 1e-3  # for each comparison, after Bonferroni's correction over its pairs
+same_bootstrap = pytest.mark.skipif(
+    Version(sklearn.__version__) < Version("1.9"), reason="an older scikit-learn draws its rows another way"
+)
 
 
 def their_trees(train, scores, test, n_trees, weights=None, **settings):
@@ -57,8 +62,8 @@ def held_out(pairs, scores):
         {"min_samples_leaf": 4, "max_features": 2},
         {"min_samples_leaf": 0.1},
         {"max_samples": 0.4},
-        {"max_samples": 150, "min_samples_leaf": 3},
-        {"max_samples": 3000, "max_features": 0.3, "min_samples_leaf": 2},
+        pytest.param({"max_samples": 150, "min_samples_leaf": 3}, marks=same_bootstrap),
+        pytest.param({"max_samples": 3000, "max_features": 0.3, "min_samples_leaf": 2}, marks=same_bootstrap),
     ],
     ids=str,
 )
@@ -67,6 +72,7 @@ def test_each_setting(random_problem, settings):
     assert p_value(our_trees(*problem, 3000, **settings), their_trees(*problem, 600, **settings)) > ALPHA
 
 
+@same_bootstrap
 @pytest.mark.parametrize("settings", [{}, {"max_samples": 0.3, "min_samples_leaf": 2}], ids=str)
 def test_weights_are_bootstrap_probabilities(random_problem, settings):
     problem = held_out(*random_problem())

@@ -108,4 +108,5 @@ def nested_tuning(
     chosen, predicted = predict_nested(trial)
     table = Outcome(trial.matrix, trial.harness.method(method), trial.split, predicted[None]).to_frame()
     settings = settings_table(chosen).iloc[trial.split.fold].reset_index(drop=True)
-    return table.drop(columns=["low", "high"]).join(settings, suffixes=("", "_setting"))
+    table = table.drop(columns=["low", "high"])
+    return table.merge(settings, left_index=True, right_index=True, suffixes=("", "_setting"))

@@ -149,19 +149,17 @@ def load_results(folder: str | Path) -> dict[str, Any]:
         text = dict.fromkeys(
             ["matrix", "method", "protocol", "fold", "group", "source", "target", "reason"], "str"
         )
+        # Python converts these: pandas's own parser may lose a number's last digit.
+        numbers = ["weight", "score", "predicted", "value", "low", "high", "pearson", "skill"]
         for name in TABLES:
             # Only an empty cell is missing: `nan` is Min Nan.
             table = pd.read_csv(
                 folder / f"{name}.csv",
-                dtype={
-                    **text,
-                    **dict.fromkeys(["weight", "score", "predicted"], "float"),
-                    "rank": "Int64",
-                    "tied": "boolean",
-                },
+                dtype={**text, **dict.fromkeys(numbers, "object"), "rank": "Int64", "tied": "boolean"},
                 keep_default_na=False,
                 na_values=[""],
             )
+            table = table.astype({column: float for column in numbers if column in table})
             saved[name] = table.assign(**{c: table[c].str.removeprefix("'") for c in text if c in table})
     except InputError:
         raise
