@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import xlbench
-from xlbench.advice.limits import limits_of
+from xlbench.advice.estimates import limits_of
 
 
 @pytest.mark.parametrize(

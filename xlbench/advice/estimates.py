@@ -1,5 +1,6 @@
-"""Fitting a method on all measured cells, and its predictions in the matrix's own units."""
+"""Fitting a method on all measured cells, and its predictions in the matrix's own units and range."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,15 +10,18 @@ from ..base.arrays import Floats, Ints
 from ..base.errors import InputError
 from ..base.hashing import seed_from
 from ..base.notes import note, warn
+from ..base.options import option
 from ..base.wording import counted, listed
 from ..catalog.methods import Method
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
+from ..reading.vocabulary import ERROR_METRICS, SHARES, is_perplexity, is_relative, is_unnamed, mentions
 from .calls import fit_and_predict
 from .wanted_pairs import measured_values
 
+Limits = tuple[float, float]
 FEWEST_CELLS = 3
 FEWEST_LANGUAGES = 3  # at each end, to tell a language's effect from chance
 
@@ -76,3 +80,38 @@ def _with_usable_columns(pairs: Pairs, matrix: Matrix, cells: tuple[Ints, Ints])
         return pairs
     note(f"Not using the columns {listed(own.pairs, 3)}: {matrix.name} lacks them for pairs asked about.")
     return pairs.with_features({**pairs.features, OWN_COLUMNS: replace(own, pairs={})})
+
+
+def limits_of(matrix: Matrix, stated: Limits | None = None) -> Limits:
+    """The range as stated, or as the metric's name implies if every measured value agrees."""
+    metric = matrix.info.metric
+    least, most = matrix.values.min(initial=math.inf), matrix.values.max(initial=-math.inf)
+    if stated is not None:
+        low, high = stated
+        if not low < high:
+            raise InputError(f"{option('limits', (low, high))} is empty. Give the lower end first.")
+        if least < low or most > high:
+            raise InputError(
+                f"{option('limits')} is {low:g} to {high:g}, but scores run from {least:g} to {most:g}."
+            )
+        return low, high
+    if least < 0 or is_relative(metric):
+        return -math.inf, math.inf
+    if matrix.info.ranks_only:
+        return min(least, 1), max(most, len(np.unique(matrix.source)))
+    unnamed = is_unnamed(metric)
+    if mentions(metric, SHARES) or (unnamed and matrix.info.higher_is_better):
+        return 0, next(top for top in (1, 100, math.inf) if most <= top)
+    if is_perplexity(metric) and least >= 1:
+        return 1, math.inf
+    return (0 if unnamed or mentions(metric, ERROR_METRICS) else -math.inf), math.inf
+
+
+def within(limits: Limits, values: Floats) -> Floats:
+    low, high = limits
+    if (values < low).any() or (values > high).any():
+        note(
+            f"Predictions and intervals are kept within {low:g} to {high:g}. "
+            f"{option('limits')} sets other limits."
+        )
+    return np.clip(values, low, high)

@@ -17,11 +17,9 @@ from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_fo
 from ..reading import TomlMatrix
 from ..report.tables import render
 from ..scoring.fitting import INTERVAL_LEVEL
-from .estimates import estimate
-from .limits import Limits, limits_of, within
-from .lists import matrix_or_list
+from .estimates import Limits, estimate, limits_of, within
 from .named_languages import Labels
-from .wanted_pairs import WantedPairs, wanted_grid
+from .wanted_pairs import WantedPairs, matrix_or_list, wanted_grid
 
 TABLE = "filled.csv"
 FIGURES: dict[str, Literal["png", "pdf"]] = {"heatmap.png": "png", "heatmap.pdf": "pdf"}
@@ -72,7 +70,7 @@ def fill(
         )
         _note_caveats(grid)
     else:
-        note(f"Every pair of the {grid.size} grid is measured. {option('add')} brings in other languages.")
+        grid.note_complete()
     labels = np.array(grid.matrix.labels, object)
     table = pd.DataFrame(
         {"source": labels[source], "target": labels[target]}

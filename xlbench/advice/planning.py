@@ -16,9 +16,8 @@ from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, Setup, harness_for
 from ..languages.kinship import CLOSE_DESCENT, Kinship
 from .design import design
-from .lists import matrix_or_list
 from .named_languages import Labels
-from .wanted_pairs import wanted_grid
+from .wanted_pairs import matrix_or_list, wanted_grid
 
 ERRATIC = 1.5  # times the usual residual variance
 
@@ -51,7 +50,7 @@ def plan(
     left, chosen = len(source), np.zeros(0, int)
     erratic: Floats = np.ones((2, 0))
     if not left:
-        note(f"Every pair of the {grid.size} grid is measured. {option('add')} brings in other languages.")
+        grid.note_complete()
     else:
         covered = " The budget covers them all." if budget >= left else ""
         note(f"{grid.size} grid: {len(loaded):,} measured, {counted(left, 'pair')} left.{covered}")

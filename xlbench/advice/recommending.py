@@ -18,8 +18,7 @@ from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_fo
 from ..languages import Language, try_resolve
 from ..languages.kinship import Kinship
 from ..scoring.fitting import INTERVAL_LEVEL
-from .estimates import Estimates, estimate
-from .limits import Limits, limits_of, within
+from .estimates import Estimates, Limits, estimate, limits_of, within
 from .named_languages import Labels, look_up, mapping, note_mappings, split_labels, titled, with_languages
 from .reasons import reasons
 from .trust import coverage, evidence, track_record

@@ -62,7 +62,7 @@ class TomlMatrix(MatrixSource):
             download.path()
 
     def load(self) -> Matrix:
-        from .toml_loading import load_entry
+        from .toml_entries import load_entry
 
         with about(str(self.path)):
             return load_entry(self.entry, self.path.parent, self.name, self.info)
