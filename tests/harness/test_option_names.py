@@ -25,6 +25,19 @@ def test_each_way_in_has_its_own_spelling(cli, tmp_path):
         assert expected in str(raised.value)
 
 
+def test_a_cached_note_is_spelt_for_its_reader(cli, small_matrix, tmp_path, caplog):
+    path = tmp_path / "vectors.csv"
+    labels = [*xlbench.load_matrix(small_matrix).labels, "xxq9"]
+    path.write_text(
+        "language,x,y\n" + "".join(f"{label},{i},{i * i + 1}\n" for i, label in enumerate(labels))
+    )
+    ran = cli("run", small_matrix, "-m", "mean", "-p", "lolo", "--features", path)
+    assert "--label LABEL=CODE gives" in ran.stderr
+    with caplog.at_level("INFO", "xlbench"):
+        xlbench.run(small_matrix, "mean", "lolo", features=path, jobs=0)
+    assert 'reading={"label": {"LABEL": "CODE"}} gives' in caplog.text
+
+
 @pytest.mark.parametrize("jobs", [0, 1])
 def test_workers_and_the_cache_keep_the_spelling(jobs):
     engine = xlbench.Harness(jobs=jobs).engine

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..base.errors import InputError
 from ..base.notes import note
+from ..base.options import as_list
 from ..core.matrix import Matrix
 from ..languages import Language, match
 from ..languages.resolver import readings
@@ -20,7 +21,7 @@ Labels = str | Sequence[str]
 def split_labels(given: Labels, matrix: Matrix) -> list[str]:
     """Labels given one by one or as comma lists, each once. A label of the matrix may hold a comma."""
     own = set(matrix.labels)
-    texts = [given] if isinstance(given, str) else given
+    texts = as_list(given)
     parts = (part.strip() for text in texts for part in ([text] if text in own else text.split(",")))
     labels = list(dict.fromkeys(filter(None, parts)))
     if len(labels) > MAX_LANGUAGES:

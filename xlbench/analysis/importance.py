@@ -10,6 +10,7 @@ import pandas as pd
 from ..base.arrays import Floats
 from ..base.errors import InputError, unknown_name
 from ..base.hashing import seed_from
+from ..base.options import as_list
 from ..core.pairs import Pairs
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.bootstrap import intervals, resamples
@@ -23,7 +24,7 @@ Groups = Mapping[str, Sequence[str]] | int | None
 def matching_features(pairs: Pairs, patterns: Sequence[str]) -> list[str]:
     """The features that `patterns` name, each a provider or `provider:pattern`."""
     names, found = feature_names(pairs), set()
-    for pattern in [patterns] if isinstance(patterns, str) else patterns:
+    for pattern in as_list(patterns):
         full = pattern if ":" in pattern else f"{pattern}:*"
         if not (matches := [full] if full in names else [n for n in names if fnmatchcase(n, full)]):
             raise unknown_name("feature", pattern, names if ":" in pattern else pairs.features)

@@ -10,18 +10,7 @@ from typing import Any, Literal
 
 # In Python, reading options go in `reading={...}`, but for the functions that take them as "keywords".
 Style = Literal["python", "reading", "keywords", "cli", "toml"]
-READING = (
-    "rows",
-    "source",
-    "target",
-    "score",
-    "sheet",
-    "where",
-    "feature",
-    "lower_is_better",
-    "transform",
-    "label",
-)
+READING = "rows source target score sheet where feature lower_is_better transform label".split()  # noqa: SIM905
 _FLAGS = {"plugins": "--plugin", "settings": "--set", "limits": "--range", "jobs": "-j"}
 _FIELDS = {"feature": "features", "label": "labels"}
 
@@ -44,8 +33,12 @@ def as_list(given: object) -> list[Any]:
     return list(given) if isinstance(given, Collection | Iterator) else [given]
 
 
+def _now() -> Spelling:
+    return _current.get(Spelling("python"))
+
+
 def current_style() -> Style:
-    return _current.get(Spelling("python")).style
+    return _now().style
 
 
 @contextmanager
@@ -58,20 +51,20 @@ def spelling(style: Style) -> Iterator[Spelling]:
         yield inner
     finally:
         _current.reset(token)
+        _now().used |= inner.used
 
 
 def option(name: str, value: object = None) -> str:
     """An option for a message: `option("top", 5)` is `top=5` in Python and `--top 5` on the command line."""
-    now = _current.get(Spelling("python"))
+    now = _now()
     now.used = True
     if now.style == "cli":
         return _flag(name, value)
     if now.style == "toml":
         field = _FIELDS.get(name, name)
         return f"`{field}`" if value is None else f"`{field} = {_literal(value, ' = ')}`"
-    text = (
-        "..." if value is None else str(value) if isinstance(value, bool | tuple) else _literal(value, ": ")
-    )
+    text = str(value) if isinstance(value, bool | tuple) else _literal(value, ": ")
+    text = "..." if value is None else text
     if name in READING and now.style != "keywords":
         return f'reading={{"{name}": {text}}}'
     return f"`{name}`" if value is None else f"{name}={text}"

@@ -8,6 +8,7 @@ from typing import Any
 from ..base.errors import InputError, unknown_name
 from ..base.options import as_list
 from ..base.tomlfiles import Strict, read_toml
+from ..base.wording import about
 from ..core.interfaces import FeatureProvider, Predictor, Protocol, clone
 
 
@@ -98,7 +99,7 @@ def read_method(
     tuning_protocol: Callable[[str | None], Protocol],
 ) -> Method:
     spec = read_toml(path, MethodFile)
-    try:
+    with about(str(path)):
         if spec.predictor not in predictors:
             raise unknown_name("predictor", spec.predictor, predictors)
         base = Method.of(predictors[spec.predictor]).with_params(**spec.params)
@@ -112,8 +113,6 @@ def read_method(
             base = base.with_tuning(spec.grid(), tuning_protocol(spec.tune_protocol), spec.tune_metric)
         elif spec.tune_protocol or spec.tune_metric:
             raise InputError("tune_protocol and tune_metric need a [tune] table of settings to try.")
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
     return replace(
         base if spec.features is None else base.with_features(spec.features),
         name=spec.name or path.stem,

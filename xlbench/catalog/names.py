@@ -26,9 +26,8 @@ class Catalog:
     def __init__(self, plugins: Paths = (), registry: Paths = ()) -> None:
         self.plugins = load_plugins(as_list(plugins))
         from_environment = filter(None, os.environ.get("XLBENCH_REGISTRY", "").split(os.pathsep))
-        self.folders = list(
-            dict.fromkeys(Path(f).expanduser() for f in [SHIPPED, *from_environment, *as_list(registry)])
-        )
+        folders: list[Any] = [SHIPPED, *from_environment, *as_list(registry)]
+        self.folders = list(dict.fromkeys(Path(folder).expanduser() for folder in folders))
         for folder in self.folders:
             if not folder.is_dir():
                 raise InputError(f"The registry {folder} is not a folder.")

@@ -93,40 +93,29 @@ _REGISTRY = [
     ),
     _option("--registry", metavar="DIR", multiple=True, help="A folder of matrix, method and suite TOML."),
 ]
+_SECONDS = click.FloatRange(0, 1e7, min_open=True)
+_WORKERS = [
+    _option(
+        "-j", "--jobs", type=click.IntRange(-1), metavar="N", help="Worker processes. [default: one a core]"
+    ),
+    _option("--timeout", type=_SECONDS, metavar="SECONDS", help="Limit for a fold, or for a check."),
+]
+_RUNNING = [
+    _pairs(
+        "--set",
+        "settings",
+        metavar="NAME.OPTION=VALUE",
+        callback=_settings,
+        help="Set up a method or provider.",
+    ),
+    _option("--corpus", metavar="NAME|DIR", help="Text for overlaps: udhr, sib-200, wikipedia or a folder."),
+    _option("--cache/--no-cache", default=True, help="Reuse and keep results."),
+    _option("--scheduler", metavar="ADDRESS", help="Run folds on this Dask cluster."),
+]
 registry_options = _group("setup", "Add --plugin and --registry, as the dictionary `setup`.", _REGISTRY)
-
+worker_options = _group("setup", "Those, with -j and --timeout.", _REGISTRY + _WORKERS, progress=True)
 setup_options = _group(
-    "setup",
-    "Add the options of `Harness`. The command gets them as the dictionary `setup`.",
-    [
-        *_REGISTRY,
-        _pairs(
-            "--set",
-            "settings",
-            metavar="NAME.OPTION=VALUE",
-            callback=_settings,
-            help="Set up a method or provider.",
-        ),
-        _option(
-            "--corpus", metavar="NAME|DIR", help="Text for overlaps: udhr, sib-200, wikipedia or a folder."
-        ),
-        _option(
-            "-j",
-            "--jobs",
-            type=click.IntRange(-1),
-            metavar="N",
-            help="Worker processes. [default: one a core]",
-        ),
-        _option("--cache/--no-cache", default=True, help="Reuse and keep results."),
-        _option(
-            "--timeout",
-            type=click.FloatRange(0, 1e7, min_open=True),
-            metavar="SECONDS",
-            help="Limit for a fold.",
-        ),
-        _option("--scheduler", metavar="ADDRESS", help="Run folds on this Dask cluster."),
-    ],
-    progress=True,
+    "setup", "Add the options of `Harness`, as `setup`.", _REGISTRY + _WORKERS + _RUNNING, progress=True
 )
 
 format_option = click.option(
@@ -153,7 +142,6 @@ def method_options(command: Command) -> Command:
 def grid_options(command: Command) -> Command:
     command = click.option("--square", is_flag=True, help="Every language is a source and a target.")(command)
     for name, ends in (("--add-targets", "targets"), ("--add-sources", "sources"), ("--add", "both")):
-        command = click.option(name, metavar="LANG,...", multiple=True, help=f"More languages, as {ends}.")(
-            command
-        )
+        add = click.option(name, metavar="LANG,...", multiple=True, help=f"More languages, as {ends}.")
+        command = add(command)
     return command

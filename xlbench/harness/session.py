@@ -84,10 +84,7 @@ class Harness:
     def _set(self, setting: str, value: Any) -> None:
         name, _, key = setting.rpartition(".")
         if not (name and key):
-            raise InputError(
-                f"{option('settings')} has {setting!r}: name a method or provider and its option, "
-                "as NAME.OPTION."
-            )
+            raise InputError(f"{option('settings')} has {setting!r}, which is not of the form NAME.OPTION.")
         providers, methods = self.catalog.providers, self.catalog.methods
         if name not in providers and name not in methods:
             raise unknown_name("provider or method", name, {*providers, *methods}, "methods")
@@ -186,9 +183,8 @@ class Harness:
         for position, done in zip(jobs, self.engine.run(list(jobs.values())), strict=True):
             if done.error:
                 place = f"fold {done.failed_item.name}: " if done.failed_item else ""
-                outcomes[position] = replace(
-                    outcomes[position], error=type(done.error)(f"{place}{done.error}")
-                )
+                failure = type(done.error)(f"{place}{done.error}")
+                outcomes[position] = replace(outcomes[position], error=failure)
             else:
                 rows = min(map(len, done.values))
                 values = np.hstack([value[:rows] for value in done.values])

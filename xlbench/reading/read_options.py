@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from ..base.errors import InputError, unknown_name
-from ..base.options import option
+from ..base.options import as_list, option
 
 MAX_LANGUAGES = 2_000  # a side
 MAX_BYTES = 200_000_000
@@ -34,7 +34,7 @@ class Options:
         cls, where: Mapping[str, object] | None = None, feature: Sequence[str] = (), **others: Any
     ) -> Self:
         """From the keywords of `read_matrix`."""
-        return cls(where=where or {}, features=[feature] if isinstance(feature, str) else feature, **others)
+        return cls(where=where or {}, features=as_list(feature), **others)
 
     def __post_init__(self) -> None:
         if self.rows not in (None, "source", "target"):

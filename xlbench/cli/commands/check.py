@@ -4,22 +4,21 @@ import click
 
 import xlbench
 
-from .. import echo, echo_table, format_option, registry_options
+from .. import echo, echo_table, format_option
+from ..flags import worker_options
 
 
 @click.command("check")
 @click.argument("plugin", required=False)
-@click.option("-j", "--jobs", type=click.IntRange(-1), metavar="N", help="Worker processes; 0 to debug.")
-@click.option("--timeout", type=click.FloatRange(0, 1e7, min_open=True), metavar="SECONDS", help="For each.")
 @format_option
-@registry_options
-def command(plugin: str | None, format: str, setup: dict[str, Any], **options: Any) -> None:
+@worker_options
+def command(plugin: str | None, format: str, setup: dict[str, Any]) -> None:
     """Try plugins on a small made-up matrix, with no network, and explain each fault.
 
     PLUGIN is the name of a plugin, method, provider, protocol or matrix, a Python or TOML file, or a
     package folder. By default everything is checked.
     """
-    table = xlbench.check(plugin, progress=True, **options, **setup)
+    table = xlbench.check(plugin, **setup)
     if format != "table":
         echo_table(table, format)
     else:

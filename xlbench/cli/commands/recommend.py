@@ -63,6 +63,7 @@ def _echo_sources(table: pd.DataFrame) -> None:
     empty = [name for name in ("score", "interval") if not shown[name].map(number).any()]
     shown = shown.drop(columns=empty).astype({"rank": "Int64"}).reset_index(drop=True)
     room = max(WIDTH - 2 - max(map(len, xlbench.render(shown).splitlines())), 24)
-    lines = shown.assign(reasons=[textwrap.wrap(text, room) for text in table["reasons"]]).explode("reasons")
+    reasons = table["reasons"].map(lambda text: textwrap.wrap(text, room)).to_numpy()
+    lines = shown.assign(reasons=reasons).explode("reasons")
     lines.loc[lines.index.duplicated(), shown.columns] = None
     echo_table(lines)

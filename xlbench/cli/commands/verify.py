@@ -4,7 +4,8 @@ import click
 
 import xlbench
 
-from .. import echo, echo_table, format_option, registry_options
+from .. import echo, echo_table, format_option
+from ..flags import worker_options
 
 SHOWN = 12  # problems of one entry, in the text
 
@@ -15,19 +16,15 @@ SHOWN = 12  # problems of one entry, in the text
 @click.option("--matrix", "matrices", metavar="NAME", multiple=True, help="Re-run only on this matrix.")
 @click.option("--tolerance", type=float, metavar="X", help="How far a score may differ. [default: 0.005]")
 @click.option("--cache", is_flag=True, help="Reuse this machine's cached folds. [default: from scratch]")
-@click.option("-j", "--jobs", type=click.IntRange(-1), metavar="N", help="Worker processes.")
-@click.option(
-    "--timeout", type=click.FloatRange(0, 1e7, min_open=True), metavar="SECONDS", help="For a fold."
-)
 @format_option
-@registry_options
+@worker_options
 def command(format: str, setup: dict[str, Any], **options: Any) -> None:
     """Validate entries, run them again, and name each number that differs.
 
     By default, those in leaderboard/entries. It installs nothing and imports nothing that an entry names.
     """
     given = {name: value for name, value in options.items() if value is not None}
-    table = xlbench.verify(progress=True, **given, **setup)
+    table = xlbench.verify(**given, **setup)
     if format != "table":
         echo_table(table, format)
     else:
