@@ -27,7 +27,7 @@ def test_each_way_in_has_its_own_spelling(cli, tmp_path):
 
 def test_a_cached_note_is_spelt_for_its_reader(cli, small_matrix, tmp_path, caplog):
     path = tmp_path / "vectors.csv"
-    labels = [*xlbench.load_matrix(small_matrix).labels, "xxq9"]
+    labels = [*xlbench.load_matrix(small_matrix).labels[1:], "xxq9"]
     path.write_text(
         "language,x,y\n" + "".join(f"{label},{i},{i * i + 1}\n" for i, label in enumerate(labels))
     )

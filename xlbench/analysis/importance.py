@@ -23,7 +23,7 @@ Groups = Mapping[str, Sequence[str]] | int | None
 
 def matching_features(pairs: Pairs, patterns: Sequence[str]) -> list[str]:
     """The features that `patterns` name, each a provider or `provider:pattern`."""
-    names, found = feature_names(pairs), set()
+    names, found = feature_names(pairs), set[str]()
     for pattern in as_list(patterns):
         full = pattern if ":" in pattern else f"{pattern}:*"
         if not (matches := [full] if full in names else [n for n in names if fnmatchcase(n, full)]):
