@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from xlbench import write_atomically
-from xlbench.entries import FOLDER, entry_scores, load_entries
+from xlbench.entries.filed import FOLDER, load_entries
+from xlbench.entries.scores import entry_scores
 from xlbench.report.board import make_boards
 from xlbench.report.tables import number
 

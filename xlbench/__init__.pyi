@@ -5,9 +5,9 @@ from .advice.filling import fill as fill
 from .advice.planning import plan as plan
 from .advice.recommending import recommend as recommend
 from .advice.recommending import recommendation as recommendation
-from .auditing import Audit as Audit
-from .auditing import audit as audit
-from .auditing import examine as examine
+from .auditing.auditor import audit as audit
+from .auditing.auditor import examine as examine
+from .auditing.outcome import Audit as Audit
 from .authoring.checking import assert_passes as assert_passes
 from .authoring.checking import check as check
 from .authoring.scaffold import new_matrix as new_matrix
@@ -41,7 +41,7 @@ from .core.matrix import Matrix as Matrix
 from .core.matrix import MatrixInfo as MatrixInfo
 from .core.pairs import Pairs as Pairs
 from .core.profiles import Profiles as Profiles
-from .entries.generated import OutOfDate as OutOfDate
+from .entries.publishing import OutOfDate as OutOfDate
 from .entries.publishing import leaderboard as leaderboard
 from .entries.submitting import submit as submit
 from .entries.verifying import verify as verify

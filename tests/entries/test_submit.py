@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 
 import xlbench
 from xlbench.base.provenance import public
-from xlbench.entries import entry_scores, entry_text, load_entries, read_entry
+from xlbench.entries.filed import load_entries
+from xlbench.entries.format import entry_text, read_entry
+from xlbench.entries.scores import entry_scores
 
 KEY = ["matrix", "protocol", "view", "metric", "method"]
 

@@ -6,7 +6,8 @@ import pytest
 
 import xlbench
 from xlbench.authoring.subjects import as_if_installed
-from xlbench.entries import entry_text, load_entries, read_entry
+from xlbench.entries.filed import load_entries
+from xlbench.entries.format import entry_text, read_entry
 
 
 def edit(path, change, reseal=False):
@@ -219,7 +220,7 @@ def test_stale_means_other_data_or_other_folds(cli, entry, file, old, new, stale
 
 
 def test_staleness_needs_no_download(no_mirror):
-    from xlbench.entries import Benchmarks
+    from xlbench.entries.benchmarks import Benchmarks
 
     assert len(set(Benchmarks(xlbench.Harness().catalog).current("suite", "core").matrices.values())) == 8
 

@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 import xlbench
-from xlbench.entries import Benchmarks, entry_text
+from xlbench.entries.benchmarks import Benchmarks
 from xlbench.entries.building import build_entry, run_benchmark
+from xlbench.entries.format import entry_text
 
 SCRIPTS = {"eng": 0, "deu": 0, "fra": 0, "fin": 0, "tur": 0, "rus": 1, "ukr": 1, "hin": 2, "mar": 2, "ara": 3}
 MARKUP, FORMULA = "<script>alert(1)</script>", "=1+1"

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 import xlbench
-from xlbench.entries import Filed, entry_scores, read_entry
-from xlbench.entries.filed import inconsistencies
+from xlbench.entries.filed import Filed, inconsistencies
+from xlbench.entries.format import read_entry
+from xlbench.entries.scores import entry_scores
 
 HERE = Path(__file__).parent
 

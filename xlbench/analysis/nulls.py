@@ -185,9 +185,8 @@ class _Test:
     def _scores(self, trial: Trial, label: str) -> dict[Key, float]:
         if not trial.split.folds:
             return {}
-        ranks_only = trial.matrix.info.ranks_only or trial.predictor.ranks_only
         featureless = replace(trial, predictor=TwoWayMeans(), pairs=trial.matrix.pairs)
-        predicted, *control = predict_trials([trial] if ranks_only else [trial, featureless], label)
+        predicted, *control = predict_trials([trial] if trial.ranks_only else [trial, featureless], label)
         scorer = Scorer(trial.split, trial.scores, control[0] if control else None)
-        metrics = scorer.tally(predicted, ranks_only).metrics()
+        metrics = scorer.tally(predicted, trial.ranks_only).metrics()
         return {key: float(values[0]) for key, values in metrics.items() if np.isfinite(values[0])}

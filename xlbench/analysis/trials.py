@@ -53,13 +53,16 @@ class Trial:
         pairs = harness.pairs(loaded, found)
         return cls(harness, loaded, found.name, found.predictor, pairs, loaded.scores, split)
 
+    @property
+    def ranks_only(self) -> bool:
+        return self.predictor.ranks_only or self.matrix.info.ranks_only
+
     def judge(self, metrics: Metrics = None) -> Judge:
         """Scores predictions against the matrix's own scores."""
-        ranks_only = self.predictor.ranks_only or self.matrix.info.ranks_only
-        return Judge(self.split, self.matrix.scores, metrics_for(ranks_only, metrics))
+        return Judge(self.split, self.matrix.scores, metrics_for(self.ranks_only, metrics))
 
     def require_scores(self, analysis: str) -> None:
-        if self.predictor.ranks_only or self.matrix.info.ranks_only:
+        if self.ranks_only:
             culprit = self.name if self.predictor.ranks_only else self.matrix.name
             raise InputError(f"{analysis} needs scores, and {culprit} has only ranks.")
 

@@ -11,7 +11,7 @@ from ..base.notes import note
 from ..base.options import option
 from ..base.storage import OutputFolder
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
-from ..scoring.metrics import MACRO_METRICS, METRICS, better
+from ..report.board import RANKABLE
 from .best_sources import check_sources
 from .case import Case, open_case
 from .dependence import check_features, check_languages
@@ -83,9 +83,8 @@ def examine(
 
 
 def _check_options(metric: str | None, replicates: int | None, blocks: int | None) -> None:
-    testable = [name for name in (*METRICS, *MACRO_METRICS) if better(name)]
-    if metric is not None and metric not in testable:
-        raise unknown_name("metric", metric, testable)
+    if metric is not None and metric not in RANKABLE:
+        raise unknown_name("metric", metric, RANKABLE)
     if replicates is not None and replicates < FEWEST_REPLICATES:
         raise InputError(
             f"{option('replicates')} must be at least {FEWEST_REPLICATES}, or p could never reach 0.05."

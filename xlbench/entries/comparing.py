@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator, Mapping
 
 from ..scoring.metrics import IN_UNITS
-from .filed import PARTS, shown, title
+from .filed import shown, unequal
 from .format import Entry, Result, StatedMethod
 from .scores import stored_scores
 
@@ -42,13 +42,11 @@ def differences(stated: Entry, rerun: Entry, tolerance: float) -> Iterator[str]:
         {rerun.benchmark.name} if rerun.means else set()
     )
     old = {place: score for place, score in stored_scores(stated) if place[0] in matrices}
-    new = dict(stored_scores(rerun))
-    for place in new | old:
-        for part, a, b in zip(PARTS, old.get(place, [None] * 3), new.get(place, [None] * 3), strict=True):
-            scale = abs(b or 0) if place[3] in IN_UNITS else max(abs(b or 0), 1)
-            if (a is None) != (b is None) or abs((a or 0) - (b or 0)) > tolerance * scale:
-                yield f"{title(place)}{part} is {shown(a)}, but the re-run gives {shown(b)}"
-                break
+
+    def allowed(metric: str, value: float) -> float:
+        return tolerance * (abs(value) if metric in IN_UNITS else max(abs(value), 1))
+
+    yield from unequal(old, dict(stored_scores(rerun)), "the re-run gives", allowed)
     results = {(result.matrix, result.protocol): result for result in stated.results}
     for result in rerun.results:
         if said := results.get((result.matrix, result.protocol)):

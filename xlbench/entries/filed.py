@@ -1,7 +1,7 @@
 """Reading a folder of entries, and all that can be checked without running a method."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +16,7 @@ from .format import Benchmark, Entry, StatedMethod, read_entry
 from .scores import Place, entry_records, is_summed, stored_scores, suite_of
 
 FOLDER = Path("leaderboard", "entries")
+ByPlace = Mapping[Place, Sequence[float | None]]
 DECIMALS = 4  # of a stored score
 PARTS = ("", " (low)", " (high)")
 EDITED = "its numbers were edited after `xlbench submit` wrote them (the checksum differs)"
@@ -60,16 +61,10 @@ def entry_files(folder: Path) -> list[Path]:
 
 def inconsistencies(filed: Filed) -> list[str]:
     """Stored scores that the stored sums do not give, and edits by hand."""
-    entry, problems = filed.entry, []
+    entry, problems = filed.entry, list[str]()
     if not filed.stale:  # older scoring may have had other formulas
         stored = {place: score for place, score in stored_scores(entry) if is_summed(*place[2:])}
-        summed = scores_from_sums(entry)
-        for place in stored | summed:
-            said, given = (scores.get(place, [None] * 3) for scores in (stored, summed))
-            for part, a, b in zip(PARTS, said, given, strict=True):
-                if (a is None) != (b is None) or abs((a or 0) - (b or 0)) > 0.6 * 10**-DECIMALS:
-                    problems.append(f"{title(place)}{part} is {shown(a)}, but its sums give {shown(b)}")
-                    break
+        problems += unequal(stored, scores_from_sums(entry), "its sums give", lambda *_: 0.6 * 10**-DECIMALS)
     return [*problems, *([EDITED] if filed.edited else [])]
 
 
@@ -84,9 +79,19 @@ def scores_from_sums(entry: Entry) -> dict[Place, list[float | None]]:
     return scores
 
 
-def title(place: Place) -> str:
-    matrix, protocol, view, metric = place
-    return f"{matrix}, {protocol}, view {view}: {metric}"
+def unequal(
+    stated: ByPlace, found: ByPlace, finder: str, allowed: Callable[[str, float], float]
+) -> Iterator[str]:
+    """A sentence for each score that is further from the one found than `allowed(metric, that one)`."""
+    for place in {**found, **stated}:
+        matrix, protocol, view, metric = place
+        for part, a, b in zip(
+            PARTS, stated.get(place, [None] * 3), found.get(place, [None] * 3), strict=True
+        ):
+            if (a is None) != (b is None) or abs((a or 0) - (b or 0)) > allowed(metric, b or 0):
+                what = f"{matrix}, {protocol}, view {view}: {metric}{part}"
+                yield f"{what} is {shown(a)}, but {finder} {shown(b)}"
+                break
 
 
 def shown(number: float | None) -> str:

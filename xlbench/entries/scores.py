@@ -52,22 +52,10 @@ def entry_scores(entries: Sequence[Entry]) -> pd.DataFrame:
     records = [record for entry in entries for record in entry_records(entry)]
     paired = score_table(records, suite_of(entries[0]) if entries else None)
     rows = [
-        [
-            matrix,
-            entry.method.name,
-            protocol,
-            view,
-            metric,
-            *score,
-            "ok",
-            None,
-            None,
-            entry.method.control,
-            None,
-        ]
+        [matrix, entry.method.name, *place, *score, "ok", None, None, entry.method.control, None]
         for entry in sorted(entries, key=lambda entry: entry.method.name)
-        for (matrix, protocol, view, metric), score in stored_scores(entry)
-        if not is_summed(view, metric)
+        for (matrix, *place), score in stored_scores(entry)
+        if not is_summed(*place[1:])
     ]
     if not rows:
         return paired

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from ..catalog.names import Catalog
 from ..languages import try_resolve
 from ..report.web.content import About, Contest, facts, matrix_about, settings
-from . import Entry, Filed, entry_records, entry_scores
-from .scores import suite_of
+from .filed import Filed
+from .format import Entry
+from .scores import entry_records, entry_scores, suite_of
 
 
 def contests_of(filed: Sequence[Filed], catalog: Catalog) -> dict[str, Contest]:

@@ -138,11 +138,8 @@ def _destinations(
     }
     for path, method in zip(paths, stated, strict=True):
         old = present.get(path)
-        own = old and (old.author, old.method.name, old.benchmark.name) == (
-            author,
-            method.name,
-            benchmark.name,
-        )
+        mine = (author, method.name, benchmark.name)
+        own = old and (old.author, old.method.name, old.benchmark.name) == mine
         if path.is_symlink() or (path.exists() and not own):
             what = f"the entry of {old.author} for {old.method.name}" if old else "not an entry"
             raise InputError(f"{path} is {what}. Nothing was replaced. Move it, or rename your method.")

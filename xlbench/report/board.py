@@ -13,7 +13,7 @@ from .tables import align, printable
 
 WIDTH = 100
 BESIDE = ("skill", "pearson", "within-skill", "regret")
-_RANKABLE = [metric for metric in (*METRICS, *MACRO_METRICS) if better(metric)]
+RANKABLE = [metric for metric in (*METRICS, *MACRO_METRICS) if better(metric)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,8 +30,8 @@ class Board:
 
 
 def check_board_options(rank_by: str, view: str) -> None:
-    if rank_by not in _RANKABLE:
-        raise unknown_name("metric to rank by", rank_by, _RANKABLE)
+    if rank_by not in RANKABLE:
+        raise unknown_name("metric to rank by", rank_by, RANKABLE)
     if view not in VIEWS:
         raise unknown_name("view", view, VIEWS)
 
@@ -44,7 +44,7 @@ def make_boards(scores: pd.DataFrame, rank_by: str = "skill", view: str = "all")
         metric = "regret" if rank_by == "skill" and ranks_only else rank_by
         ranked = select(ok, metric, view)
         if len(ok) and not len(ranked):
-            usable = [name for name in _RANKABLE if len(select(ok, name, view))]
+            usable = [name for name in RANKABLE if len(select(ok, name, view))]
             remedy = f"--rank-by takes {', '.join(usable)} here" if usable else "Choose another --view"
             raise InputError(f"No protocol that ran on {matrix} has {metric} in the view {view}. {remedy}.")
         protocol, *others = ranked["protocol"].unique() if len(ranked) else table["protocol"].unique()[:1]
