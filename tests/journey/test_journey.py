@@ -38,9 +38,9 @@ def test_from_the_wheel_to_a_row_on_the_page(tmp_path):
     install(next(tmp_path.glob("*.whl")))
     assert Path(run(python, "-c", "import xlbench; print(xlbench.__file__)").strip()).is_relative_to(home)
 
-    tutorial = (ROOT / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    tutorial = (ROOT / "docs" / "writing-a-method.md").read_text(encoding="utf-8")
     printed = {}
-    for line in "".join(re.findall(r"```sh\n(.*?)```", tutorial, re.DOTALL)).splitlines():
+    for line in "".join(re.findall(r"```sh skip=journey\n(.*?)```", tutorial, re.DOTALL)).splitlines():
         program, *arguments = shlex.split(line, comments=True)
         printed[arguments[0]] = (
             install(arguments[-1]) if program == "pip" else run(Path(paths["scripts"], program), *arguments)
