@@ -30,7 +30,7 @@ class BiasLayer:
 
     @classmethod
     def fit(cls, descriptors: pd.DataFrame, scores: Floats, train: Mask | None = None) -> "BiasLayer":
-        """`descriptors` has a row a pair. Only the rows of `train` are learnt from."""
+        """`descriptors` has a row per pair. Only the rows of `train` are learnt from."""
         rows = np.ones(len(scores), bool) if train is None else train
         centred = np.nan_to_num((descriptors - descriptors[rows].mean()).to_numpy(float))
         varies = (descriptors[rows].nunique() > 1).to_numpy(bool)
@@ -46,7 +46,7 @@ class BiasLayer:
 
 
 def describe_pairs(matrix: Matrix, descriptors: Descriptors, harness: Harness) -> pd.DataFrame:
-    """A row a pair: `descriptors` itself, or the numeric features that it names."""
+    """A row per pair: `descriptors` itself, or the numeric features that it names."""
     if not isinstance(descriptors, pd.DataFrame):
         names = harness.catalog.defaults.bias_features if descriptors is None else descriptors
         descriptors = pd.DataFrame(harness.pairs(matrix, names).numeric, pd.RangeIndex(len(matrix)))

@@ -63,7 +63,7 @@ def predict_with_shuffles(trial: Trial, shuffles: Sequence[tuple[Sequence[str], 
 def _losses(
     trial: Trial, groups: Groups, metric: str | None, repeats: int, seed: int, by_language: bool
 ) -> pd.DataFrame:
-    """A row a group of features; a column a held-out language, or else a resample of them."""
+    """A row per group of features; a column per held-out language, or else a resample of them."""
     if repeats < 1:
         raise InputError(f"repeats must be at least 1; got {repeats}.")
     judge, blocks = trial.judge(metric), feature_groups(trial.pairs, groups)
@@ -111,7 +111,7 @@ def importance_by_language(
     seed: int = 0,
     harness: Harness | None = None,
 ) -> pd.DataFrame:
-    """`feature_importance` on each held-out language alone: a row a feature, a column a language."""
+    """`feature_importance` on each held-out language alone: a row per feature, a column per language."""
     return _losses(Trial.of(matrix, method, protocol, seed, harness), groups, metric, repeats, seed, True)
 
 

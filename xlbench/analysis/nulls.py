@@ -47,7 +47,7 @@ class Null:
         return bool(np.allclose(self.replicates[key], self.observed[key], rtol=SAME, atol=SAME))
 
     def to_frame(self) -> pd.DataFrame:
-        """A row a score: observed, the null's mean and middle 95%, and p for the score that was tested."""
+        """A row per score: observed, the null's mean and middle 95%, and p for the score that was tested."""
         frame = pd.DataFrame(list(self.observed), columns=["view", "metric"])
         values = np.array([self.replicates[key] for key in self.observed])
         low, high = intervals(values).T
@@ -121,7 +121,7 @@ def shuffled_languages_null(
 
 
 def exchangeable_languages(matrix: Matrix) -> list[Ints]:
-    """Classes of measured languages that may swap profiles: a row a language, a column a variety.
+    """Classes of measured languages that may swap profiles: a row per language, a column per variety.
 
     Varieties move together, since they share a profile and a fold. Sources swap only with sources: they
     tend to be better described than mere targets, and some features exist for them alone.

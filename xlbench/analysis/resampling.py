@@ -18,7 +18,7 @@ Unit = Literal["source", "target", "language"]
 
 
 def draw_counts(n: int, seed: int) -> Floats:
-    """How often each of `n` things is drawn, a row a round. Row 0 is the data as it is."""
+    """How often each of `n` things is drawn, a row per round. Row 0 is the data as it is."""
     return np.vstack([np.ones(n), np.random.default_rng(seed).multinomial(n, np.full(n, 1 / n), ROUNDS)])
 
 

@@ -26,7 +26,7 @@ def scramble_features(
     seed: int = 0,
     harness: Harness | None = None,
 ) -> pd.DataFrame:
-    """A row of scores a replicate, in which each language has another's values for all of `features`.
+    """A row of scores per replicate, in which each language has another's values for all of `features`.
 
     If they are as good as the intact score, the block only tells languages apart.
     """

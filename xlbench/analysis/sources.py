@@ -40,7 +40,7 @@ def source_rankings(
     seed: int = 0,
     harness: Harness | None = None,
 ) -> pd.DataFrame:
-    """A row a source, best first: its level, and the rank of that, in several senses.
+    """A row per source, best first: its level, and the rank of that, in several senses.
 
     measured: on an average target, so a source gains nothing from having been tried on easy ones.
     debiased: the same after the bias layer.

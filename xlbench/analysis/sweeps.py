@@ -20,7 +20,7 @@ from .trials import Metrics, Trial
 
 
 def predict_candidates(trial: Trial, grid: Grid) -> Floats:
-    """A trial's predictions with each candidate's settings, a row a candidate."""
+    """A trial's predictions with each candidate's settings, a row per candidate."""
     return np.hstack(trial.map(predict_grid, trial.split.folds, candidates_of(grid), label="sweep"))
 
 
@@ -38,7 +38,7 @@ def sweep(
     seed: int = 0,
     harness: Harness | None = None,
 ) -> pd.DataFrame:
-    """Score a method with each entry of `grid`, a row an entry.
+    """Score a method with each entry of `grid`, a row per entry.
 
     The best row is optimistic, having been picked on the folds that score it. `tuned` is not.
     """

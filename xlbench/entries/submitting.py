@@ -43,7 +43,7 @@ def submit(
     harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> pd.DataFrame:
-    """Write an entry for each method, or none if one of them fails. Returns a row an entry.
+    """Write an entry for each method, or none if one of them fails. Returns a row per entry.
 
     defaults: also submit every default method.
     suite, matrix: the benchmark; by default the leaderboard's suite. A matrix runs the default protocols.

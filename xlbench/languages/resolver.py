@@ -157,7 +157,7 @@ def _check_facts(label: str, facts: Mapping[str, Any]) -> None:
 
 
 def language(*labels: str) -> pd.DataFrame:
-    """What each label resolves to, a row a label."""
+    """What each label resolves to, a row per label."""
     import pandas as pd
 
     columns = ["label", "name", "glottocode", "iso639_3", "script", "family"]
