@@ -157,8 +157,12 @@ class RandomPairs(Protocol):
         self.repeats = repeats
 
     def folds(self, pairs: Pairs, rng: np.random.Generator) -> Iterator[Fold]:
+        units = np.arange(len(pairs))
+        if pairs.symmetric:  # a pair and its reverse are drawn as one
+            low, high = np.sort([pairs.source, pairs.target], axis=0)
+            units = np.unique(low * len(pairs.languages) + high, return_inverse=True)[1]
         for repeat in range(self.repeats):
-            assigned = rng.permutation(len(pairs)) % self.groups
+            assigned = rng.permutation(units.max(initial=-1) + 1)[units] % self.groups
             for group in range(self.groups):
                 yield Fold(
                     f"{repeat + 1}: {group + 1}", assigned != group, assigned == group, np.zeros(0, int)

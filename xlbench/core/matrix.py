@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -16,6 +17,7 @@ from ..base.provenance import DataSource
 from ..languages import Language, resolve_all
 from .features import Features
 from .pairs import Pairs
+from .symmetry import is_symmetric, reverse_rows
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,12 @@ class Matrix:
 
     @property
     def pairs(self) -> Pairs:
-        return Pairs(self.languages, self.source, self.target)
+        return Pairs(self.languages, self.source, self.target, symmetric=self.symmetric)
+
+    @cached_property
+    def symmetric(self) -> bool:
+        """Whether a pair and its reverse have the same score, but for rounding."""
+        return is_symmetric(self.scores, reverse_rows(self.source, self.target, len(self.languages)))
 
     @property
     def scores(self) -> Floats:

@@ -17,7 +17,10 @@ Derived = TypeVar("Derived")
 
 
 class Pairs:
-    """Rows of (source, target), as positions in `languages`, with each provider's tables in `features`."""
+    """Rows of (source, target), as positions in `languages`, with each provider's tables in `features`.
+
+    symmetric: in their matrix a pair and its reverse have one score, so no fold may part them.
+    """
 
     def __init__(
         self,
@@ -25,11 +28,13 @@ class Pairs:
         source: Ints,
         target: Ints,
         features: Mapping[str, Features] | None = None,
+        symmetric: bool = False,
     ) -> None:
         self.languages = tuple(languages)
         self.source = np.array(source, np.intp)
         self.target = np.array(target, np.intp)
         self.features = dict(features or {})
+        self.symmetric = symmetric
         self._derived: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
@@ -39,16 +44,16 @@ class Pairs:
         return self.between(self.source[rows], self.target[rows])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pairs, (self.languages, self.source, self.target, self.features)
+        return Pairs, (self.languages, self.source, self.target, self.features, self.symmetric)
 
     def between(self, source: Ints, target: Ints) -> "Pairs":
         """Other pairs over the same languages and features."""
-        other = Pairs(self.languages, source, target, self.features)
+        other = Pairs(self.languages, source, target, self.features, self.symmetric)
         other._derived = self._derived
         return other
 
     def with_features(self, features: Mapping[str, Features]) -> "Pairs":
-        return Pairs(self.languages, self.source, self.target, features)
+        return Pairs(self.languages, self.source, self.target, features, self.symmetric)
 
     def derived(self, key: Hashable, build: Callable[[], Derived]) -> Derived:
         """`build()`, computed once for all folds. It may use `languages` and `features`, never scores."""
@@ -57,7 +62,8 @@ class Pairs:
         return cast(Derived, self._derived[key])
 
     def content_key(self) -> str:
-        return digest(ascii(self.languages), self.source, self.target, list(self.features.items()))
+        tables = list(self.features.items())
+        return digest(ascii(self.languages), self.source, self.target, tables, self.symmetric)
 
     @property
     def profiles(self) -> Profiles:

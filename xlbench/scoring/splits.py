@@ -14,6 +14,7 @@ from ..base.errors import InputError, describe
 from ..base.hashing import seed_from
 from ..core.interfaces import Fold, Protocol, clone
 from ..core.pairs import Pairs
+from ..core.symmetry import reverse_rows
 
 FEWEST_TRAINING_LANGUAGES = 3
 
@@ -95,16 +96,23 @@ def repeated(protocol: Protocol, repeats: int | None) -> Protocol:
 
 
 def split(pairs: Pairs, protocol: Protocol, seed: int = 0) -> Split:
-    """The folds of `protocol`. Those with under three training sources or targets are skipped."""
+    """The folds of `protocol`. Those with under three training sources or targets are skipped.
+
+    In a symmetric matrix no fold trains on the reverse of a pair that it tests.
+    """
     folds, skipped = [], []
     new_source, new_target = [np.zeros(0, bool)], [np.zeros(0, bool)]
     rng = np.random.default_rng(seed_from(seed, protocol.name))
+    reverse = reverse_rows(pairs.source, pairs.target, len(pairs.languages)) if pairs.symmetric else None
     try:
         with contextlib.redirect_stdout(sys.stderr):
             for fold in protocol.folds(pairs, rng):
                 train, test = _masks(fold, len(pairs))
                 if not len(test):
                     continue
+                if reverse is not None:
+                    answers = reverse[test]
+                    train = train & ~_as_mask(answers[answers >= 0], len(pairs))
                 sources, targets = (_present(ends[train], pairs) for ends in (pairs.source, pairs.target))
                 if min(sources.sum(), targets.sum()) < FEWEST_TRAINING_LANGUAGES:
                     skipped.append(str(fold.name))
