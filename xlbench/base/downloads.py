@@ -5,11 +5,18 @@ import ipaddress
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from typing import TYPE_CHECKING, Any
+from urllib.parse import unquote, urljoin, urlsplit
 
 from .errors import Unavailable
-from .storage import cache_dir
+from .storage import cache_dir, write_atomically
 
+if TYPE_CHECKING:
+    import requests
+
+RETRIES = 3
+LONGEST_PAUSE = 60  # seconds
+BUSY = (429, 500, 502, 503, 504)
 REMEDY = "Run `xlbench fetch` with a network and XLBENCH_OFFLINE unset, or set XLBENCH_MIRROR."
 
 
@@ -53,30 +60,67 @@ class Download:
             return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
 
     def _download(self, destination: Path) -> None:
-        require_online(self.url)
-        import pooch
-        import requests
-
-        def check_redirect(response: requests.Response, **_: object) -> None:
-            if response.is_redirect:
-                require_online(requests.compat.urljoin(response.url, response.headers["location"]))
-
-        pooch.get_logger().setLevel("WARNING")
-        downloader = pooch.HTTPDownloader(timeout=(5, 60), hooks={"response": check_redirect})
-        host = urlsplit(self.url).hostname
+        content = _get(self.url)
+        if hashlib.sha256(content).hexdigest() != self.sha256:
+            raise Unavailable(f"{self.url} is not the pinned release: its sha256 differs. {REMEDY}")
         try:
-            pooch.retrieve(self.url, self.sha256, destination.name, destination.parent, downloader=downloader)
-        except requests.HTTPError as error:
-            raise Unavailable(f"{self.url} answered {error.response.status_code}. {REMEDY}") from error
-        except (requests.ConnectionError, requests.Timeout) as error:
-            raise Unavailable(f"needs a download from {host}, which cannot be reached. {REMEDY}") from error
-        except requests.RequestException as error:
-            raise Unavailable(f"the download of {self.url} was cut off. {REMEDY}") from error
-        except ValueError as error:
-            raise Unavailable(
-                f"{self.url} is not the pinned release: its sha256 differs. {REMEDY}"
-            ) from error
+            write_atomically(destination, content)
         except OSError as error:
             raise Unavailable(
                 f"cannot save a download in {cache_dir()}: {error}. Set XLBENCH_CACHE to a writable folder."
             ) from error
+
+
+def _get(url: str) -> bytes:
+    require_online(url)
+    import requests
+
+    host = urlsplit(url).hostname
+    try:
+        with _retrying_session() as session:
+            response = session.get(url, timeout=(5, 60))
+    except requests.exceptions.SSLError as error:
+        raise Unavailable(
+            f"the certificate of {host} could not be verified, or TLS failed: {error}. "
+            "If a proxy signs your traffic, set REQUESTS_CA_BUNDLE to the file of its certificate."
+        ) from error
+    except (requests.ConnectionError, requests.Timeout) as error:
+        raise Unavailable(f"needs a download from {host}, which cannot be reached. {REMEDY}") from error
+    except requests.RequestException as error:
+        raise Unavailable(f"the download of {url} was cut off. Try again.") from error
+    status, pause = response.status_code, response.headers.get("Retry-After", "")
+    if status == 429 or status >= 500 or (status == 403 and pause):
+        what = "is failing" if status >= 500 else "limits the rate of downloads"
+        when = f"in {pause} seconds" if pause.isdecimal() else "later"
+        raise Unavailable(f"{host} {what}: it answered {status}. Try again {when}, or set XLBENCH_MIRROR.")
+    if not response.ok:
+        raise Unavailable(f"{url} answered {status}. Set XLBENCH_MIRROR to a folder that has the file.")
+    return response.content
+
+
+def _retrying_session() -> "requests.Session":
+    import requests
+    from urllib3.exceptions import MaxRetryError
+    from urllib3.util import Retry
+
+    class ShortRetry(Retry):
+        """Gives up at once if the server asks for a longer pause than anyone would sit through."""
+
+        def increment(self, *arguments: Any, **state: Any) -> Any:
+            if "response" in state and (self.get_retry_after(state["response"]) or 0) > LONGEST_PAUSE:
+                raise MaxRetryError(state["_pool"], "")
+            return super().increment(*arguments, **state)
+
+    def check_redirect(response: requests.Response, **_: object) -> None:
+        if response.is_redirect:
+            require_online(urljoin(response.url, response.headers["location"]))
+
+    # A missing network or a bad certificate does not mend by waiting.
+    retry = ShortRetry(
+        RETRIES, connect=1, read=1, other=0, status_forcelist=BUSY, backoff_factor=1, raise_on_status=False
+    )
+    session = requests.Session()
+    session.hooks["response"].append(check_redirect)
+    for scheme in ("http://", "https://"):
+        session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=retry))
+    return session
