@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from xlbench import Floats, Pairs, Predictor
+from xlbench import Floats, Pairs, Predictor, Unavailable
 
 URIEL_DISTANCES = ("genetic", "syntactic", "featural", "phonological", "inventory", "geographic")
 OWN = "matrix"
@@ -37,7 +37,13 @@ class Boosted(Predictor):
         return np.column_stack(columns).astype(float)
 
     def train(self, pairs: Pairs, labels: Any, group: Any = None, **settings: Any) -> None:
-        import lightgbm
+        try:
+            import lightgbm
+        except OSError as error:  # its wheels do not bring OpenMP with them
+            raise Unavailable(
+                "LightGBM does not load. It needs the OpenMP library: `brew install libomp` on macOS, "
+                f"`apt install libgomp1` on Debian or Ubuntu. The loader said: {str(error).splitlines()[0]}"
+            ) from error
 
         settings |= {
             "learning_rate": self.learning_rate,
