@@ -1,5 +1,8 @@
 import json
+import os
+import resource
 import signal
+import sys
 import time
 from functools import partial
 from pathlib import Path
@@ -7,6 +10,21 @@ from pathlib import Path
 import pytest
 
 BUSY = "start = time.process_time()\nwhile time.process_time() < start + 0.06: pass"
+# A shell's background jobs ignore Ctrl-C, and pass that on to their children.
+LISTENING = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+HANGING_PROVIDER = """
+class Hangs(xlbench.FeatureProvider):
+    name = "hangs"
+
+    def compute(self, languages):
+        time.sleep(600)
+
+Mine.features = ["hangs"]
+
+@xlbench.hookimpl
+def xlbench_features():
+    return [Hangs]
+"""
 
 
 def statuses(rows):
@@ -67,14 +85,13 @@ def test_a_stopped_run_leaves_no_worker_and_resumes(start, cli, plugin, small_ma
     mine = plugin(
         f"{BUSY}\nwhile self.held_out == 'rus' and not os.path.exists({str(gate)!r}): time.sleep(0.01)"
     )
-    # A shell's background jobs ignore Ctrl-C, and pass that on to their children.
-    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
-    process = start("run", small_matrix, *mine.options, "-j", 1, preexec_fn=listening)
+    process = start("run", small_matrix, *mine.options, "-j", 1, preexec_fn=LISTENING)
     mine.wait_for_fits(4)  # in Glottocode order, Russian is the fourth
     process.send_signal(stop)
     _, messages = process.communicate(timeout=60)
     assert process.returncode == (130 if stop == signal.SIGINT else -9)
     assert "Traceback" not in messages
+    assert ("Finished work is cached" in messages) == (stop == signal.SIGINT)
     deadline = time.monotonic() + 30
     while running(mine.fits[0]):
         assert time.monotonic() < deadline
@@ -111,3 +128,39 @@ def test_every_output_gives_the_reason_for_a_failure(cli, plugin, small_matrix, 
     ran = cli("run", small_matrix, *plugin("raise KeyError('oops')").options, "-m", "mean", *shown)
     assert ran.status == 1
     assert "oops" in ran.stderr
+
+
+def test_a_stopped_run_without_the_cache_promises_nothing(start, plugin, small_matrix):
+    mine = plugin("time.sleep(600)")
+    process = start("run", small_matrix, *mine.options, "--no-cache", preexec_fn=LISTENING)
+    mine.wait_for_fits(1)
+    process.send_signal(signal.SIGINT)
+    assert process.communicate(timeout=60)[1].splitlines()[-1] == "Stopped."
+
+
+def test_the_timeout_bounds_a_feature_provider(cli, plugin, small_matrix):
+    mine = plugin()
+    mine.path.write_text(mine.path.read_text() + HANGING_PROVIDER)
+    [row] = cli("run", small_matrix, *mine.options, "-j", 1, "--timeout", 1).json
+    assert (row["status"], row["reason"]) == ("failed", "hangs: took more than the timeout of 1 s")
+
+
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_output_that_does_not_fit_is_an_error(start, small_matrix, tmp_path, unbuffered):
+    full_disk = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (500, 500))
+    environment = os.environ | {"PYTHONUNBUFFERED": unbuffered, "PYTHONDONTWRITEBYTECODE": "1"}
+    with (tmp_path / "pairs.csv").open("w") as file:
+        command = ["inspect", small_matrix, "--format", "csv"]
+        process = start(*command, stdout=file, preexec_fn=full_disk, env=environment)
+    _, messages = process.communicate()
+    assert process.returncode != 0
+    assert "File too large" in messages
+
+
+def test_lightgbm_without_openmp_is_unavailable_with_the_remedy(cli, small_matrix, tmp_path, monkeypatch):
+    (tmp_path / "lightgbm.py").write_text("raise OSError('Library not loaded: @rpath/libomp.dylib')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "lightgbm", raising=False)
+    [row] = cli("run", small_matrix, "-m", "nlperf", "-p", "lolo", "--no-cache", "--format", "json").json
+    assert row["status"] == "unavailable"
+    assert "brew install libomp" in row["reason"]

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .sourcecode import code_key
+from .sourcecode import code_key, plugin_files
 
 
 class _Hasher:
@@ -23,7 +23,16 @@ class _Hasher:
         self.sha256 = hashlib.sha256()
         self.update = self.sha256.update
         # Thousands of items may hold one class. Its files are read once a digest, so edits still show.
-        self.code_key = functools.cache(code_key)
+        self.code_key = functools.cache(self._code_key)
+        self.plugin_files: set[str] | None = None
+
+    def _code_key(self, code: Any) -> object:
+        if files := plugin_files(code):
+            self.meet_plugin(files)
+        return code_key(code)
+
+    def meet_plugin(self, files: list[str]) -> None:
+        self.plugin_files = {*(self.plugin_files or ()), *files}
 
 
 def digest(*values: object) -> str:
@@ -31,9 +40,14 @@ def digest(*values: object) -> str:
 
     An object with a `content_key` method stands for what that returns.
     """
+    return digest_with_plugins(*values)[0]
+
+
+def digest_with_plugins(*values: object) -> tuple[str, set[str] | None]:
+    """The digest, and the files of the plugin code in `values`: None if all its code is xlbench's."""
     hasher = _Hasher()
     _feed(hasher, values)
-    return hasher.sha256.hexdigest()
+    return hasher.sha256.hexdigest(), hasher.plugin_files
 
 
 def seed_from(*values: object) -> int:
@@ -77,4 +91,5 @@ def _feed(hasher: _Hasher, value: Any) -> None:
     else:
         import cloudpickle
 
+        hasher.meet_plugin(plugin_files(type(value)))
         _feed(hasher, cloudpickle.dumps(value, pickle.HIGHEST_PROTOCOL))

@@ -16,6 +16,7 @@ import pluggy
 
 from ..base.errors import InputError, describe_with_place, unknown_name
 from ..base.options import option
+from ..base.reads import watching
 from ..core.interfaces import FeatureProvider, Hooks, MatrixSource, Predictor, Protocol
 
 KINDS: dict[str, type] = {
@@ -46,11 +47,14 @@ def load_plugins(files: Sequence[str | Path] = (), kinds: Sequence[str] = tuple(
     ]
     described = [(entry, dist.metadata) for entry, dist in installed]
     for entry, about in sorted(described, key=lambda d: (d[1]["Name"] != "xlbench", d[0].name)):
-        _register(Plugin(entry.name, about["Name"], about["Version"]), entry.load, kinds, plugins)
+        with contextlib.nullcontext() if about["Name"] == "xlbench" else watching():
+            _register(Plugin(entry.name, about["Name"], about["Version"]), entry.load, kinds, plugins)
     for path in dict.fromkeys(Path(file).expanduser().resolve() for file in files):
         if not path.is_file():
             raise InputError(f"{option('plugins', [str(path)])}: no such file.")
-        _register(Plugin(path.name, None, None, path), partial(_run_file, path), kinds, plugins)
+        run = partial(_run_file, path, path.read_bytes())  # unwatched, or other plugins would depend on it
+        with watching():
+            _register(Plugin(path.name, None, None, path), run, kinds, plugins)
     return plugins
 
 
@@ -102,7 +106,7 @@ def _recording(plugin: Plugin) -> Iterator[None]:
         plugin.errors.append(describe_with_place(error))
 
 
-def _run_file(path: Path) -> ModuleType:
+def _run_file(path: Path, source: bytes) -> ModuleType:
     """The file and the neighbours that it imports go to workers by value, so clusters need no copy."""
     import cloudpickle
 
@@ -115,7 +119,7 @@ def _run_file(path: Path) -> ModuleType:
     before = set(sys.modules)
     try:
         # Compiled from the text, as bytecode can miss an edit made within the same second.
-        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
+        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     finally:
         _neighbours.extend(name for name in set(sys.modules) - before if _lies_in(name, path.parent))
     for name in [module.__name__, *_neighbours]:

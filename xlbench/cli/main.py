@@ -5,6 +5,7 @@ import gc
 import importlib
 import io
 import logging
+import os
 import pkgutil
 import sys
 from typing import Any
@@ -62,6 +63,9 @@ class Commands(click.Group):
 
     @spelling("cli")
     def main(self, *args: Any, **kwargs: Any) -> Any:
+        if isinstance(getattr(sys.stdout, "buffer", None), io.FileIO):
+            # Unbuffered, a write to a full disk takes what fits and reports no error.
+            sys.stdout = os.fdopen(sys.stdout.fileno(), "w", 1, sys.stdout.encoding, closefd=False)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
@@ -87,8 +91,8 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt:
-            click.echo("\nStopped. Finished work is cached: the same command goes on from here.", err=True)
+        except KeyboardInterrupt as stop:
+            click.echo(" ".join(["\nStopped.", *getattr(stop, "__notes__", ())]), err=True)
             ctx.exit(130)
 
 

@@ -13,6 +13,8 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import pluggy
 
+from ..base.sourcecode import files_named
+
 if TYPE_CHECKING:
     import numpy as np
 
@@ -38,14 +40,12 @@ class Component(ABC):  # noqa: B024
         return (type(self).__doc__ or "").strip().split("\n")[0]
 
     def fingerprint(self) -> object:
-        """Whatever results depend on besides code and settings, such as a folder's content."""
+        """Whatever results depend on besides code, settings and files, such as an environment variable."""
         return None
 
     def content_key(self) -> object:
         """What the cache knows it by."""
-        from ..base.sourcecode import data_files_named
-
-        return [type(self), vars(self), self.fingerprint(), data_files_named(vars(self).values())]
+        return [type(self), vars(self), self.fingerprint(), files_named(vars(self).values())]
 
     def get_params(self, deep: bool = False) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _settings(type(self).__init__) if hasattr(self, name)}

@@ -3,17 +3,20 @@
 import contextlib
 import pickle
 import sys
+import time
 import uuid
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 
 from ..base.errors import InputError
 from ..base.notes import note
 from ..base.options import current_style, option
-from .replies import Reply, attempt
+from .replies import Reply, Sources, attempt, with_reads
 from .slots import Slots
+
+RECOUNT_SECONDS = 1.0
 
 
 def pack(value: object) -> bytes:
@@ -25,13 +28,13 @@ def pack(value: object) -> bytes:
 class Payload:
     """A function and the arguments that all its calls share. It is sent to each worker once."""
 
-    def __init__(self, function: Callable[..., Any], common: tuple[Any, ...]) -> None:
-        self.function, self.common = function, common
+    def __init__(self, function: Callable[..., Any], common: tuple[Any, ...], sources: Sources) -> None:
+        self.function, self.common, self.sources = function, common, sources
         self.token = uuid.uuid4().hex
 
     @cached_property
     def packed(self) -> bytes:
-        return pack((self.function, self.common, current_style()))
+        return pickle.dumps((self.sources, pack((self.function, self.common, current_style()))))
 
 
 class InProcess:
@@ -42,7 +45,8 @@ class InProcess:
     def submit(self, payload: Payload, item: object, timeout: float | None) -> Future[Reply]:
         future: Future[Reply] = Future()
         with contextlib.redirect_stdout(sys.stderr):
-            future.set_result(attempt(lambda: payload.function(*payload.common, item)))
+            call = partial(payload.function, *payload.common, item)
+            future.set_result(with_reads(lambda: attempt(call), payload.sources))
         return future
 
     def close(self) -> None:
@@ -72,16 +76,26 @@ class Cluster:
                 f"{option('scheduler')} needs Dask: install xlbench with its `cluster` extra."
             ) from error
         try:
-            self.client = distributed.Client(address, timeout=30, set_as_default=False)
-        except (OSError, ValueError) as error:
+            self.client = distributed.Client(address, set_as_default=False)
+        except (OSError, RuntimeError, TypeError, ValueError) as error:
             raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
         self.executor = self.client.get_executor(pure=False)
         self.run = uuid.uuid4().hex
         self.sent: tuple[str, Any] = ("", None)
-        threads = sum(self.client.nthreads().values())
-        if not threads:
+        self._count_threads()
+        if not self.threads:
             note(f"Waiting for a worker to join {address}.")
-        self.width = max(64, 4 * threads)  # room for workers that join later
+
+    def _count_threads(self) -> None:
+        self.threads, self.counted_at = sum(self.client.nthreads().values()), time.monotonic()
+
+    @property
+    def width(self) -> int:
+        """Calls to keep in the scheduler's hands: a few a thread, as workers join and leave."""
+        if time.monotonic() > self.counted_at + RECOUNT_SECONDS:
+            with contextlib.suppress(OSError):  # the calls themselves report a lost scheduler
+                self._count_threads()
+        return max(64, 4 * self.threads)
 
     def submit(self, payload: Payload, item: object, timeout: float | None) -> Future[Reply]:
         if self.sent[0] != payload.token:
@@ -91,8 +105,7 @@ class Cluster:
         return cast(Future[Reply], self.executor.submit(call_on_cluster_worker, *call))
 
     def close(self) -> None:
-        self.executor.shutdown(wait=False)
-        self.client.close()
+        self.client.close()  # the scheduler drops the calls of a client that has left
 
 
 _cluster_slots: dict[str, Slots] = {}

@@ -2,11 +2,14 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..base.errors import InputError, MethodFailed, NotFinite, Unavailable, WrongShape, describe_with_place
 from ..base.options import Style, current_style, spelling
+from ..base.reads import Read, reads, watching
+
+Sources = tuple[str, ...] | None  # the files of a call's plugin code; None if all its code is xlbench's
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,7 @@ class Reply:
     seconds: float = 0.0  # of CPU
     error: InputError | Unavailable | MethodFailed | None = None
     style: Style | None = None  # set if the value names an option
+    reads: frozenset[Read] = frozenset()
 
 
 def attempt(call: Callable[[], object], style: Style | None = None) -> Reply:
@@ -28,3 +32,11 @@ def attempt(call: Callable[[], object], style: Style | None = None) -> Reply:
             if isinstance(error, kind):
                 return Reply(error=kind(str(error)))
         return Reply(error=MethodFailed(describe_with_place(error)))
+
+
+def with_reads(call: Callable[[], Reply], sources: Sources) -> Reply:
+    if sources is None:
+        return call()
+    with watching(sources):
+        reply = call()
+    return replace(reply, reads=reads())

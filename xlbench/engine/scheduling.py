@@ -1,32 +1,41 @@
 """Jobs: a function over items, run in parallel, cached as a whole and resumed item by item."""
 
+import contextlib
+import functools
+import os
+import sys
 import weakref
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, field
-from functools import partial
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ..base.errors import InputError, MethodFailed, Unavailable, describe
-from ..base.hashing import digest
-from ..base.notes import progress_bar
+from ..base.hashing import digest, digest_with_plugins
+from ..base.notes import note, progress_bar
 from ..base.options import Style, current_style, option
-from .backends import Backend, Cluster, InProcess, Local, Payload
+from ..base.reads import Read, reads, with_neighbours
+from ..base.sourcecode import installation_key
+from ..base.wording import listed
+from .backends import RECOUNT_SECONDS, Backend, Cluster, InProcess, Local, Payload
 from .cache import Cache
-from .replies import Reply, attempt
+from .replies import Reply, Sources, attempt
 
 Value = TypeVar("Value")
+Digests = dict[int, tuple[str, set[str] | None]]
 WORTH_SAVING_SECONDS = 0.03  # quicker items are saved only with their whole job
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """`function(*common, item)` for each item. The function must depend on nothing but its arguments."""
+    """`function(*common, item)` for each item. The function must depend on its arguments and files alone."""
 
     function: Callable[..., Any]
     items: Sequence[Any]
     common: tuple[Any, ...] = ()
     label: str = ""
+    subject: str = "fits"  # what to call it when it comes from the cache
 
 
 @dataclass
@@ -38,13 +47,15 @@ class Done:
     error: InputError | Unavailable | MethodFailed | None = None
     failed_item: Any = None
     style: Style | None = None
+    reads: frozenset[Read] = frozenset()
 
 
 @dataclass(eq=False)
 class _Running:
     job: Job
     key: str
-    done: Done
+    sources: Sources
+    done: Done = field(default_factory=Done)
     replies: dict[int, Reply] = field(default_factory=dict)
     saved: list[str] = field(default_factory=list)
 
@@ -63,6 +74,8 @@ class Engine:
         self.jobs, self.timeout, self.scheduler, self.progress = jobs, timeout, scheduler, progress
         self.cache = Cache(cache)
         self._backends: dict[bool, Backend] = {}
+        self._told: set[str] = set()  # the keys of jobs that were computed or reported as cached
+        self._workers_read: set[Read] = set()
         weakref.finalize(self, _close, self._backends)
 
     def map(
@@ -75,38 +88,48 @@ class Engine:
         return done.values
 
     def run(self, jobs: Sequence[Job], here: bool = False) -> list[Done]:
-        """One job's failure stops no other. `here` keeps the work on this machine, with no time limit."""
+        """One job's failure stops no other. `here` keeps the work on this machine."""
         results = []
         unfinished: dict[str, _Running] = {}
-        digests: dict[int, str] = {}
+        digests: Digests = {}
+        reused = []
         for job in jobs:
-            keyed = attempt(partial(_key, job, digests))
+            with contextlib.redirect_stdout(sys.stderr):
+                keyed = attempt(functools.partial(_keyed, job, digests))
+            run: _Running = keyed.value
             if keyed.error:
                 results.append(Done(error=keyed.error))
-            elif keyed.value in unfinished:
-                results.append(unfinished[keyed.value].done)
+            elif run.key in unfinished:
+                results.append(unfinished[run.key].done)
             elif not job.items:
                 results.append(Done())
-            elif done := self._cached(keyed.value):
+            elif done := self._cached(run.key):
                 results.append(done)
+                reused.append(run)
             else:
-                unfinished[keyed.value] = _Running(job, keyed.value, Done())
-                results.append(unfinished[keyed.value].done)
+                results.append(unfinished.setdefault(run.key, run).done)
+        if not here and (subjects := {run.job.subject: None for run in reused if run.key not in self._told}):
+            note(f"From the cache: {listed(list(subjects))}. {option('cache', False)} computes all anew.")
+        self._told.update(unfinished, (run.key for run in reused))
         if unfinished:
             try:
                 self._execute(list(unfinished.values()), here)
-            except BaseException:
+            except BaseException as error:
                 self.close()
+                if isinstance(error, KeyboardInterrupt) and self.cache.writable:
+                    error.add_note("Finished work is cached: the same command goes on from here.")
                 raise
         return results
 
     def close(self) -> None:
         """Stop the workers. They start again when needed."""
         _close(self._backends)
+        self._workers_read.clear()
 
     def _cached(self, key: str) -> Any:
         found = self.cache.get(key)
-        return found if found and found.style in (None, current_style()) else None
+        usable = found and found.style in (None, current_style()) and all(map(Read.holds, found.reads))
+        return found if usable else None
 
     def _backend(self, here: bool) -> Backend:
         remote = bool(self.scheduler) and not here
@@ -120,34 +143,37 @@ class Engine:
         return self._backends[remote]
 
     def _execute(self, runs: list[_Running], here: bool) -> None:
+        if not all(map(Read.holds, self._workers_read)):
+            self.close()  # they may hold old modules or data
         backend = self._backend(here)
+        # Plugins that go to workers by value were imported here.
+        read_here = frozenset() if isinstance(backend, InProcess) else reads()
         pending: dict[Future[Reply], tuple[_Running, int]] = {}
         with progress_bar(sum(len(run.job.items) for run in runs), self.progress) as advance:
 
             def record(run: _Running, index: int, reply: Reply, resumed: bool = False) -> None:
                 if not run.done.error:
                     advance(run.job.label, len(run.job.items) - len(run.replies) if reply.error else 1)
+                    if run.sources is not None:
+                        self._workers_read |= reply.reads
+                        reply = replace(reply, reads=reply.reads | read_here)
                     self._record(run, index, reply, resumed)
 
             def collect() -> None:
-                for future in wait(pending, return_when=FIRST_COMPLETED).done:
-                    run, index = pending.pop(future)
-                    error = future.exception()
-                    record(
-                        run, index, Reply(error=MethodFailed(describe(error))) if error else future.result()
-                    )
+                for future in wait(pending, RECOUNT_SECONDS, FIRST_COMPLETED).done:
+                    record(*pending.pop(future), _reply_of(future))
 
             for run, index, payload in _calls(runs):
                 if reply := self._cached(f"{run.key}-{index}"):
                     record(run, index, reply, resumed=True)
                     continue
                 try:
-                    future = backend.submit(payload, run.job.items[index], None if here else self.timeout)
+                    future = backend.submit(payload, run.job.items[index], self.timeout)
                 except Exception as error:
                     record(run, index, Reply(error=MethodFailed(f"cannot be pickled: {describe(error)}")))
                     continue
                 pending[future] = (run, index)
-                if len(pending) >= backend.width:
+                while len(pending) >= backend.width:
                     collect()
             while pending:
                 collect()
@@ -164,6 +190,7 @@ class Engine:
             run.done.values = [reply.value for reply in replies]
             run.done.seconds = sum(reply.seconds for reply in replies)
             run.done.style = next((reply.style for reply in replies if reply.style), None)
+            run.done.reads = frozenset().union(*(reply.reads for reply in replies))
             self.cache.put(run.key, run.done)
             for key in run.saved:
                 self.cache.discard(key)
@@ -172,21 +199,39 @@ class Engine:
             self.cache.put(run.saved[-1], reply)
 
 
-def _key(job: Job, digests: dict[int, str]) -> str:
+def _keyed(job: Job, digests: Digests) -> _Running:
     """Jobs often share their items or their arguments, which are then hashed once."""
     parts = (job.function, *job.common, job.items)
     for part in parts:
         if id(part) not in digests:
-            digests[id(part)] = digest(part)
-    return digest([digests[id(part)] for part in parts])
+            digests[id(part)] = digest_with_plugins(part)
+    keys, files = zip(*(digests[id(part)] for part in parts), strict=True)
+    if all(each is None for each in files):
+        return _Running(job, digest(_installation(), keys), None)
+    # These decide which files a plugin's names lead to.
+    key = digest(_installation(), keys, Path.cwd(), os.environ.get("PYTHONPATH"))
+    return _Running(job, key, with_neighbours(set().union(*filter(None, files))))
+
+
+@functools.cache
+def _installation() -> str:
+    return digest(installation_key())
+
+
+def _reply_of(future: Future[Reply]) -> Reply:
+    if future.cancelled():
+        return Reply(error=MethodFailed("the cluster cancelled it, or its scheduler was lost"))
+    error = future.exception()
+    return Reply(error=MethodFailed(describe(error))) if error else future.result()
 
 
 def _calls(runs: list[_Running]) -> Iterator[tuple[_Running, int, Payload]]:
     payload = None
     for run in runs:
         job = run.job
-        if not (payload and payload.function is job.function and payload.common is job.common):
-            payload = Payload(job.function, job.common)
+        shared = payload and payload.function is job.function and payload.common is job.common
+        if not (payload and shared and payload.sources == run.sources):
+            payload = Payload(job.function, job.common, run.sources)
         for index in range(len(job.items)):
             if not run.done.error:
                 yield run, index, payload

@@ -1,14 +1,14 @@
 """The worker process: reads requests from standard input and answers on standard output."""
 
-import functools
 import os
 import pickle
 import queue
 import sys
 import threading
+from functools import partial
 from typing import IO, Any
 
-from .replies import Reply, attempt
+from .replies import Reply, Sources, attempt, with_reads
 
 
 def serve() -> None:
@@ -19,20 +19,21 @@ def serve() -> None:
     sys.stdout = sys.stderr
     inbox: queue.SimpleQueue[tuple[bytes | None, bytes]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
-    shared = Reply()
+    shared, sources = Reply(), None
     while True:
         payload, item = inbox.get()
         if payload is not None:
-            shared = attempt(functools.partial(pickle.loads, payload))
+            sources, packed = pickle.loads(payload)
+            shared = with_reads(partial(attempt, partial(pickle.loads, packed)), sources)
             _send(replies, b"")  # a time limit starts after the imports that loading takes
-        _send(replies, _answer(shared, item))
+        _send(replies, _answer(shared, item, sources))
 
 
-def _answer(shared: Reply, item: bytes) -> bytes:
+def _answer(shared: Reply, item: bytes, sources: Sources) -> bytes:
     if shared.error:
         return pickle.dumps(shared)
     function, common, style = shared.value
-    reply = attempt(lambda: function(*common, pickle.loads(item)), style)
+    reply = with_reads(lambda: attempt(lambda: function(*common, pickle.loads(item)), style), sources)
     packed = attempt(lambda: pickle.dumps(reply, pickle.HIGHEST_PROTOCOL))
     return pickle.dumps(packed) if packed.error else bytes(packed.value)
 

@@ -1,10 +1,7 @@
 """Describing a method for an entry, without anything private."""
 
-import hashlib
 import importlib.metadata
 import json
-import sys
-from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
@@ -56,20 +53,8 @@ def _code(kind: Literal["predictor", "features"], component: Component, catalog:
     package, version = (plugin.package, plugin.version) if plugin else (None, None)
     stated = {"kind": kind, "name": component.name or type(component).__name__, "package": package}
     return StatedCode.model_validate(
-        stated | {"version": version, "sha256": _code_hash(type(component), package)} | _origin(package)
+        stated | {"version": version, "sha256": source_hash(type(component))} | _origin(package)
     )
-
-
-def _code_hash(kind: type, package: str | None) -> str:
-    """Of a plugin package, all its Python files: the same whether or not it is installed with -e."""
-    folders = getattr(sys.modules.get(kind.__module__.split(".")[0]), "__path__", None)
-    if package in (None, "xlbench") or not folders:
-        return source_hash(kind)
-    files = [path for folder in folders for path in Path(folder).glob("**/*.py")]
-    # Editors and notebooks leave copies in hidden files and folders.
-    kept = [path for path in files if path.stem.isidentifier() and not path.parent.name.startswith(".")]
-    hashes = sorted(hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).digest() for path in kept)
-    return hashlib.sha256(b"".join(hashes)).hexdigest()
 
 
 def _origin(package: str | None) -> dict[str, str]:

@@ -178,7 +178,7 @@ class Harness:
             sources = [source for table in pairs.features.values() for source in table.sources]
             for each in splits:
                 label = f"{matrix.name}: {method.name}, {each.protocol.name}"
-                jobs[len(outcomes)] = Job(predict_fold, each.folds, common, label)
+                jobs[len(outcomes)] = Job(predict_fold, each.folds, common, label, method.name)
                 outcomes.append(Outcome(matrix, method, each, sources=tuple(dict.fromkeys(sources))))
         for position, done in zip(jobs, self.engine.run(list(jobs.values())), strict=True):
             if done.error:

@@ -1,8 +1,9 @@
 """Any scikit-learn regressor as a predictor, so that a TOML file is enough to make it a method."""
 
-import importlib.metadata
+import importlib.util
 import pkgutil
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Self
 
 from xlbench import Floats, InputError, Pairs, Predictor
@@ -33,12 +34,13 @@ class ScikitLearn(Predictor):
         self.random_state = random_state
 
     def fingerprint(self) -> object:
-        package = self.estimator.split(".")[0]
-        return (
-            []
-            if package == "sklearn"
-            else [d.version for d in importlib.metadata.distributions(name=package)]
-        )
+        """An estimator of the user's own is plugin code. Importing a library's would only cost time."""
+        try:
+            spec = importlib.util.find_spec(self.estimator.replace(":", ".").split(".")[0])
+            installed = spec and "site-packages" in Path(spec.origin or "").parts
+            return None if installed else pkgutil.resolve_name(self.estimator)
+        except (ImportError, AttributeError, ValueError):  # `fit` says what is wrong
+            return None
 
     def fit(self, pairs: Pairs, scores: Floats) -> Self:
         from sklearn.compose import TransformedTargetRegressor
