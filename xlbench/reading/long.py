@@ -111,11 +111,6 @@ def read_long(table: HeadedTable, source: int, target: int, score: int) -> Cells
     spare = [column for column in range(len(table.names)) if column not in (source, target, score)]
     direction = f"source {table.names[source]!r}, target {table.names[target]!r}"
     values = table.numbers([score])[:, 0]
-    for column in table.matching("measured"):  # as `fill` writes it: its predictions are no measurements
-        flags = table.labels(column)
-        if (predicted := flags.among({"False", "false", "FALSE"})).any():
-            values = np.where(predicted, np.nan, values)
-            notes.append(f"Took {predicted.sum():,} scores as gaps, because their 'measured' is false.")
     rows = np.arange(len(values))
     return Cells(
         table, sources[keep], targets[keep], values, rows, spare, direction, list(dict.fromkeys(notes))

@@ -1,9 +1,7 @@
-"""From a file or a DataFrame to a Matrix."""
+"""From grids of text to a Matrix."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,12 +9,11 @@ import pandas as pd
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
-from ..base.options import option, spelling
+from ..base.options import option
 from ..base.provenance import DataSource
-from ..base.wording import about, counted, listed, quoted
+from ..base.wording import counted, listed, quoted
 from ..core.matrix import Matrix, MatrixInfo
 from .cells import Cells
-from .files import File
 from .headed_table import Labels
 from .layout import Layout, find_layout
 from .lexicon import Lexicon
@@ -25,46 +22,10 @@ from .own_features import own_features
 from .read_options import Options
 from .repeats import average, check_repeats, mixed_conditions
 from .spellings import respellings
+from .stated import as_stated
 from .text_grid import TextGrid
 from .vocabulary import is_lower_better, is_metric, is_perplexity, is_unnamed, metric_in_corner, words
 from .wide import find_rows, read_wide
-
-Data = str | os.PathLike[str] | pd.DataFrame
-
-
-@spelling("keywords")
-def read_matrix(
-    data: Data,
-    *,
-    rows: str | None = None,
-    source: str | None = None,
-    target: str | None = None,
-    score: str | None = None,
-    sheet: str | None = None,
-    where: Mapping[str, object] | None = None,
-    feature: Sequence[str] = (),
-    lower_is_better: bool | None = None,
-    label: Mapping[str, str] | None = None,
-    transform: str | None = None,
-    name: str | None = None,
-) -> Matrix:
-    """Read a long or wide table of transfer scores from a file or a DataFrame.
-
-    The first two of the matrix's `notes` say what was read. Raises `InputError` rather than guess.
-    """
-    options = Options.from_keywords(
-        rows=rows,
-        source=source,
-        target=target,
-        score=score,
-        sheet=sheet,
-        where=where,
-        feature=feature,
-        lower_is_better=lower_is_better,
-        transform=transform,
-    )
-    reading = read(data, options, Lexicon(label), name)
-    return reading.described(reading.matrix)
 
 
 @dataclass(frozen=True)
@@ -95,20 +56,10 @@ class Reading:
         return replace(matrix, notes=("; ".join(layout) + ".", "; ".join(scoring) + ".", *self.notes))
 
 
-def read(data: Data, options: Options, lexicon: Lexicon, name: str | None = None) -> Reading:
-    if isinstance(data, pd.DataFrame):
-        with about(name or "DataFrame"):
-            return _read([TextGrid.from_frame(data)], options, lexicon, name or "matrix", [])
-    path = Path(data).expanduser()
-    with about(str(path)):
-        file = File.read(path)
-        return _read(file.grids(options), options, lexicon, name or path.stem, [file.source])
-
-
-def _read(
+def read_grids(
     grids: list[TextGrid], options: Options, lexicon: Lexicon, name: str, sources: list[DataSource]
 ) -> Reading:
-    cells, options, metric = _cells(find_layout(grids, lexicon, options), options)
+    cells, options, metric = as_stated(*_cells(find_layout(grids, lexicon, options), options))
     cells = cells.relabelled({})
     labels = {cell: lexicon.label(cell) for cell in cells.source.distinct}
     languages = lexicon.resolve(sorted(set(labels.values())))

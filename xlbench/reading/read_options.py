@@ -21,6 +21,7 @@ class Options:
     target: str | None = None
     score: str | None = None
     sheet: str | None = None
+    pattern: str | None = None
     where: Mapping[str, object] = field(default_factory=dict)
     features: Sequence[str] = ()
     lower_is_better: bool | None = None

@@ -19,7 +19,7 @@ from .files import File
 from .headed_table import HeadedTable
 from .layout import candidates
 from .lexicon import Lexicon
-from .matrices import read
+from .loading import read
 from .matrix_spec import LanguageTable, Located, MatrixSpec
 from .own_features import column_values
 from .read_options import Options
