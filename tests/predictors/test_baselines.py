@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.linear_model import Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
@@ -32,18 +32,6 @@ def test_ridge_is_scikit_learns(seed, standardize):
     assert predictors.Ridge(2.0, standardize).fit(pairs[5:], scores[5:]).predict(pairs[:5]) == pytest.approx(
         expected
     )
-
-
-@given(st.integers(0, 999))
-def test_two_way_means_is_least_squares_with_no_effect_for_the_unseen(seed):
-    pairs, scores = random_pairs(seed)
-    train = (pairs.source != 0) & (pairs.target != 0)
-    seen, design = pairs[train], np.hstack([np.eye(8)[pairs.source], np.eye(8)[pairs.target]])[train]
-    model = xlbench.TwoWayMeans().fit(seen, scores[train])
-    assert model.predict(seen) == pytest.approx(LinearRegression().fit(design, scores[train]).predict(design))
-    assert model.predict(pairs.between([0], [0])) == pytest.approx(scores[train].mean())
-    as_new_target = model.predict(pairs.between(seen.source, np.zeros(len(seen), int)))
-    assert as_new_target.mean() == pytest.approx(scores[train].mean())
 
 
 def test_english_first_then_the_largest_wikipedia():

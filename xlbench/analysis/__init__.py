@@ -4,12 +4,12 @@ from ..scoring.fits import feature_names as feature_names
 from ..scoring.fits import shuffle_features as shuffle_features
 from ..scoring.tuning import Tuned as Tuned
 from ..scoring.tuning import candidates_of as candidates_of
+from ..scoring.variance import explained as explained
 from .bias import BiasLayer as BiasLayer
 from .bias import bias_ablation as bias_ablation
 from .bias import bias_layer as bias_layer
 from .bias import debias as debias
 from .bias import descriptor_subsets as descriptor_subsets
-from .bias import explained as explained
 from .distance_tests import mantel as mantel
 from .distance_tests import mrm as mrm
 from .importance import feature_importance as feature_importance

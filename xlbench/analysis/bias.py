@@ -12,6 +12,7 @@ from ..base.errors import InputError
 from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.fits import predict_folds
+from ..scoring.variance import explained
 from .trials import Trial, with_scores
 
 Descriptors = Sequence[str] | pd.DataFrame | None
@@ -53,11 +54,6 @@ def describe_pairs(matrix: Matrix, descriptors: Descriptors, harness: Harness) -
     if len(descriptors) != len(matrix) or not len(descriptors.columns):
         raise InputError(f"Descriptors must be numeric columns with a row for each of {len(matrix)} pairs.")
     return descriptors.astype(float)
-
-
-def explained(scores: Floats, fitted: Floats) -> float:
-    """The share of the scores' variance that a fit explains (R2)."""
-    return float(1 - np.mean((scores - fitted) ** 2) / scores.var()) if np.ptp(scores) else np.nan
 
 
 def bias_layer(

@@ -8,7 +8,7 @@ from ..base.errors import InputError, unknown_name
 from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.bootstrap import intervals, two_sided_p
-from ..scoring.control import two_way_effects
+from ..scoring.variance import two_way_effects
 from .bias import Descriptors, debias
 from .resampling import draw_counts
 from .trials import Trial, with_scores

@@ -1,45 +1,16 @@
 """Where the variance of the measured scores lies."""
 
-import numpy as np
-import pandas as pd
-
-from ..analysis.bias import explained
 from ..analysis.trials import Trial
-from ..base.arrays import Floats, Ints
-from ..core.matrix import Matrix
 from ..report import Report, heatmap
-from ..scoring.control import TwoWayMeans
+from ..scoring.variance import variance_shares
 from .case import Case
 from .findings import Finding, Row, not_applicable
-
-
-def variance_shares(matrix: Matrix) -> pd.DataFrame:
-    """The share of sources, targets and single pairs, and what each would get if the scores were noise.
-
-    Where gaps make sources and targets overlap, each is credited with the mean over both orders of fitting.
-    """
-    pairs, scores = matrix.pairs, matrix.scores
-    both = explained(scores, TwoWayMeans().fit(pairs, scores).predict(pairs))
-    source, target = (explained(scores, _means(end, scores)) for end in (pairs.source, pairs.target))
-    chance = [(len(np.unique(end)) - 1) / (len(pairs) - 1) for end in (pairs.source, pairs.target)]
-    shares = [(source + both - target) / 2, (target + both - source) / 2, 1 - both]
-    return pd.DataFrame(
-        {
-            "part": ["source", "target", "pair"],
-            "share": np.clip(shares, 0, 1),
-            "share in pure noise": [*chance, max(1 - sum(chance), 0)],
-        }
-    )
-
-
-def _means(group: Ints, scores: Floats) -> Floats:
-    return np.bincount(group, scores)[group] / np.bincount(group)[group]
 
 
 def check_variance(case: Case) -> Finding:
     if case.matrix.info.ranks_only:
         return not_applicable(f"{case.matrix.name} holds ranks within each target, not scores")
-    table = variance_shares(case.matrix)
+    table = variance_shares(case.matrix.pairs, case.matrix.scores)
     source, target, pair = table["share"]
     sentences = [
         f"Differences among targets make {target:.0%} of the variance, and among sources {source:.0%}.",

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..base.errors import InputError, MethodFailed, Unavailable
 from ..core.matrix import Matrix
+from ..scoring.variance import variance_shares
 from .session import Harness, MatrixLike, Setup, harness_for
 
 
@@ -73,13 +74,5 @@ def overview(
         )
     sources, targets = as_source > 0, as_target > 0
     gaps = int(sources.sum() * targets.sum() - (sources & targets).sum()) - len(loaded)
-    return Overview(loaded, gaps, *variance_shares(loaded), languages, pd.DataFrame(providers))
-
-
-def variance_shares(matrix: Matrix) -> tuple[float, float]:
-    """The share of the scores' variance that per-source means explain, and that per-target means do."""
-    scores = pd.Series(matrix.scores)
-    if not scores.var() > 0:
-        return np.nan, np.nan
-    source, target = (scores.groupby(ends).transform("mean").var() for ends in (matrix.source, matrix.target))
-    return source / scores.var(), target / scores.var()
+    source, target, _ = variance_shares(loaded.pairs, loaded.scores)["share"]
+    return Overview(loaded, gaps, source, target, languages, pd.DataFrame(providers))
