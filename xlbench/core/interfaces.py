@@ -107,13 +107,46 @@ class Predictor(Component):
     ranks_only = False  # predictions order a target's sources but are not scores
     default = True  # runs when no method is named
     control = False  # uses no features; boards set it apart
+    portable = False  # keeps nothing by a language's position, so it may predict another matrix's pairs
     citation = ""
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        for name in ("fit", "predict", "predict_interval", "explain"):
+            method = inspect.getattr_static(cls, name, None)
+            if inspect.isfunction(method) and not {"__isabstractmethod__", "guarded"} & vars(method).keys():
+                setattr(cls, name, _guarded(method, fits=name == "fit"))
 
     @abstractmethod
     def fit(self, pairs: Pairs, scores: Floats) -> Self: ...
 
     @abstractmethod
     def predict(self, pairs: Pairs) -> Floats: ...
+
+
+def _guarded(method: Callable[..., Any], fits: bool) -> Callable[..., Any]:
+    """Pairs are positions among languages, so they mean nothing to a predictor fitted on other languages."""
+
+    @functools.wraps(method)
+    def guarded(self: Predictor, *arguments: Any, **options: Any) -> Any:
+        languages = getattr(next(iter((*arguments, *options.values())), None), "languages", None)
+        if fits:
+            vars(self).pop("_fitted_languages", None)
+            fitted = method(self, *arguments, **options)
+            vars(self)["_fitted_languages"] = languages
+            return fitted
+        known = vars(self).get("_fitted_languages")
+        if known and languages and not self.portable and known is not languages and known != languages:
+            from ..base.errors import InputError
+
+            raise InputError(
+                f"{self.name or type(self).__name__} was fitted on another matrix's languages. Make the "
+                "pairs to predict from those it was fitted on, with pairs.between(source, target)."
+            )
+        return method(self, *arguments, **options)
+
+    vars(guarded)["guarded"] = True
+    return guarded
 
 
 @dataclass(frozen=True, eq=False)
