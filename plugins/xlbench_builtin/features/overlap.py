@@ -8,8 +8,9 @@ import numpy as np
 
 from xlbench import FeatureProvider, Features, Floats, Language, listed
 
-from .text import measures, sib200, udhr, user_texts, wikipedia
+from .text import measures
 from .text.corpus import Corpus, CorpusText
+from .text.opening import open_corpus
 
 Measure = Callable[[Sequence[str]], Floats]  # samples to a square table
 
@@ -39,14 +40,7 @@ class Overlap(FeatureProvider):
         self._open().fetch()
 
     def _open(self) -> Corpus:
-        match self.corpus.lower() if isinstance(self.corpus, str) else None:
-            case "udhr":
-                return udhr.Udhr()
-            case "sib-200":
-                return sib200.Sib200()
-            case "wikipedia":
-                return wikipedia.Wikipedia(self.contact)
-        return user_texts.Folder(Path(self.corpus).expanduser())
+        return open_corpus(self.corpus, self.contact)
 
 
 class NgramOverlap(Overlap):
