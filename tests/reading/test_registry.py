@@ -1,12 +1,16 @@
 """The registered matrices, against counts and cells read off the upstream files."""
 
+import itertools
+import tomllib
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
+import xlbench
 from xlbench import TomlMatrix
+from xlbench.entries.benchmarks import data_key
 
 REGISTRY = Path(__file__).parents[2] / "registry" / "matrices"
 PUBLISHED = {  # sources, targets, pairs, and some cells
@@ -32,6 +36,28 @@ PUBLISHED = {  # sources, targets, pairs, and some cells
     "pragmatic-sa": (16, 16, 240, {"eng>zho": 0.5964, "zho>spa": 0.7175, "tur>fra": 0.2806}),
     "pragmatic-dep": (16, 16, 240, {"eng>zho": 21.44, "zho>spa": 37.24, "tur>fra": 24.16}),
     "masakhaner2": (42, 42, 1722, {"hau>kin": 1, "xho>zul": 1, "eng>zul": 12}),
+    "massive-intent": (51, 51, 2550, {"en>sw": 24.478816, "sw>en": 43.678547}),
+    "massive-intent-llama3": (51, 51, 2550, {"en>sw": 54.337592}),
+    "massive-intent-bloomz": (51, 51, 2550, {"en>sw": 46.133154}),
+    "massive-intent-smollm-360m": (51, 51, 2550, {"en>sw": 10.860794}),
+    "massive-intent-smollm-135m": (51, 51, 2550, {"en>sw": 9.112307}),
+    "nnrank-pos-xlmr": (58, 84, 4821, {}),
+    "ud-parsers": (47, 67, 3102, {}),
+    "xnli-xlmr": (15, 15, 210, {"en>sw": 0.62716, "sw>en": 0.77501}),
+    "cltm-speaker": (44, 44, 1892, {"ru>be": 1.46, "ca>es": -1.86}),
+    "cltm-asr": (9, 9, 72, {"be>mhr": 0.7, "mhr>be": 0.63}),
+}
+IDENTITIES = {  # where the data is not in the language or script that its label usually means
+    "langrank-mt": {"kur": "ckb_Arab", "srp": "srp_Latn"},
+    "langrank-pos": {"got": "got_Latn", "sr": "srp_Latn", "zh": "cmn_Hant", "sa": "san_Deva"},
+    "langrank-dep": {"zh": "cmn_Hant"},
+    "nnrank-ner": {"crh": "crh_Latn"},
+    "nnrank-ner-mbert": {"crh": "crh_Latn"},
+    "taxi1500": {"wola1242": "wal_Latn", "midd1317": "enm_Latn"},
+    "super-donors": {"Crimean Tatar": "crh_Latn", "Zhuang (Northern)": "zgb_Latn", "Udi": "udi_Cyrl"},
+    "massive-intent": {"zh-CN": "cmn_Hans", "zh-TW": "cmn_Hant"},
+    "ud-parsers": {"Gothic": "got_Latn", "Serbian": "srp_Latn", "Hindi_English": "qhe_Latn"},
+    "cltm-speaker": {"zh-HK": "yue_Hant"},
 }
 
 
@@ -76,6 +102,9 @@ def test_published_matrix(name, cells):
     assert [len(set(matrix.source)), len(set(matrix.target)), len(matrix)] == size
     measured = cells(matrix)
     assert {pair: measured[pair] for pair in spots} == pytest.approx(spots, rel=1e-6)
+    identities = {each.label: f"{each.iso639_3}_{each.script}" for each in matrix.languages}
+    assert identities.items() >= IDENTITIES.get(name, {}).items()
+    assert not [column for column in matrix.features.names if "accuracy" in column.lower()]
     assert matrix.info == source(name).info
     assert matrix.info.higher_is_better == (name not in ("super-donors", "masakhaner2"))
     assert (matrix.info.transform == "log", matrix.info.ranks_only) == (
@@ -86,14 +115,71 @@ def test_published_matrix(name, cells):
 
 
 @pytest.mark.mirror
-def test_nnrank_pos_is_the_mean_over_test_treebanks(cells):
-    rows = pd.read_csv(source("nnrank-pos").downloads[0].path())
+@pytest.mark.parametrize(
+    ("name", "pair", "value"),
+    [
+        ("nnrank-pos", ("ru_taiga-ud-train", "lb_luxbank-ud-test"), 0.6826923),
+        ("nnrank-pos-xlmr", ("fi_ftb-ud-train", "ky_tuecl-ud-test"), 0.6980583),
+    ],
+)
+def test_nnrank_pos_is_the_mean_over_test_treebanks(name, pair, value, cells):
+    rows = pd.read_csv(source(name).downloads[0].path()).query("eval_file != 'sa_vedic-ud-test'")
     rows = rows[rows.eval_file.str.endswith("-ud-test")].drop_duplicates(["train_file", "eval_file"])
     by_treebank = rows.set_index(["train_file", "eval_file"]).accuracy
-    assert by_treebank["ru_taiga-ud-train", "lb_luxbank-ud-test"] == pytest.approx(0.6826923076923077)
+    assert by_treebank[pair] == pytest.approx(value)
     means = rows.groupby(rows.train_file.str.split("_").str[0] + ">" + rows.eval_file.str.split("_").str[0])
     expected = {pair: mean for pair, mean in means.accuracy.mean().items() if len(set(pair.split(">"))) == 2}
-    assert cells(source("nnrank-pos").load()) == pytest.approx(expected)
+    assert cells(source(name).load()) == pytest.approx(expected)
+
+
+@pytest.mark.mirror
+def test_ud_parsers_is_the_mean_over_treebanks(cells):
+    table = pd.read_csv(source("ud-parsers").downloads[0].path(), sep="\t", index_col=0)
+    assert table.loc["UD_Russian-GSD", "UD_Belarusian-HSE"] == pytest.approx(0.7780428)
+    expected = table.filter(like="UD_English-", axis=0).filter(like="UD_Japanese-").to_numpy().mean()
+    assert cells(source("ud-parsers").load())["English>Japanese"] == pytest.approx(expected)
+
+
+@pytest.mark.mirror
+@pytest.mark.parametrize("name", ["langrank-mt", "langrank-pos"])
+def test_languages_that_share_many_words_share_a_script(name):
+    matrix = source(name).load()
+    overlap = matrix.features.pairs["Overlap word-level"]
+    scripts = np.array([language.script_group for language in matrix.languages])
+    close = np.argwhere(overlap > 0.08)
+    assert len(close) and list(scripts[close[:, 0]]) == list(scripts[close[:, 1]])
+
+
+@pytest.mark.mirror
+def test_sorani_is_not_taken_for_kurmanji():
+    def measured(target):
+        return xlbench.recommend(target, task="mt", method="two-way-means")["measured"].notna().any()
+
+    assert (measured("Kurmanji"), measured("ckb")) == (False, True)
+
+
+def test_matrices_with_a_file_or_a_paper_in_common_are_one_study():
+    entries = [source(path.stem).entry for path in REGISTRY.glob("*.toml")]
+    assert all(entry.study for entry in entries)
+    for one, other in itertools.combinations(entries, 2):
+        if one.citation == other.citation or (one.url or one.file) == (other.url or other.file):
+            assert one.study == other.study
+
+
+def test_every_task_has_a_matrix_of_that_task_to_recommend_from():
+    tasks = tomllib.loads((REGISTRY.parent / "defaults.toml").read_text())["tasks"]
+    assert {source(path.stem).info.task for path in REGISTRY.glob("*.toml")} == set(tasks)
+    assert [source(name).info.task for name in tasks.values()] == list(tasks)
+
+
+def test_a_study_is_the_matrix_itself_by_default_and_no_part_of_its_data(tmp_path):
+    (tmp_path / "scores.csv").write_text("source,target,f1\nen,de,1\nde,en,2\nen,fr,3\n")
+    for name, study in {"alone": "", "twin": 'study = "ours"'}.items():
+        (tmp_path / f"{name}.toml").write_text(f'version = 1\nfile = "scores.csv"\n{study}')
+    alone, twin = (TomlMatrix(tmp_path / f"{name}.toml") for name in ("alone", "twin"))
+    assert (alone.info.study, alone.load().study, twin.load().study) == ("alone", "alone", "ours")
+    assert xlbench.read_matrix(tmp_path / "scores.csv").study == "scores"
+    assert data_key(alone) == data_key(twin)
 
 
 @pytest.mark.mirror

@@ -33,6 +33,7 @@ class MatrixInfo:
     ranks_only: bool = False  # the cells are ranks within each target, so only ranking metrics apply
     license: str = ""
     citation: str = ""
+    study: str = ""  # shared by the matrices of one paper, and by any with measurements in common
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +106,11 @@ class Matrix:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    @property
+    def study(self) -> str:
+        """A matrix that names no study is its own."""
+        return self.info.study or self.name
 
     @property
     def labels(self) -> list[str]:

@@ -24,7 +24,8 @@ from ..scoring.tally import Scorer
 from .format import SUMMED_METRICS, Benchmark
 
 SEED = 0  # one seed for all entries, so that they share their folds and nobody picks a lucky one
-_NOT_DATA = {"name", "description", "task", "model", "metric", "license", "citation", "url", "file", "tables"}
+_ABOUT = {"name", "description", "study", "task", "model", "metric", "license", "citation"}
+_NOT_DATA = _ABOUT | {"url", "file", "tables"}
 
 
 class Benchmarks:

@@ -29,9 +29,8 @@ def _matrices(catalog: Catalog) -> Rows:
                 fact: getattr(info, fact, None) for fact in ("task", "model", "metric", "license", "citation")
             }
             suites = [suite.name for suite in catalog.suites.values() if name in suite.matrices]
-            rows.append(
-                {"name": name, "suite": ", ".join(suites), **about, "description": source.description}
-            )
+            place = {"name": name, "suite": ", ".join(suites), "study": getattr(info, "study", "") or name}
+            rows.append({**place, **about, "description": source.description})
         except InputError as error:
             rows.append({"name": name, "description": str(error)})
     return rows

@@ -58,6 +58,7 @@ class LanguageTable(Located):
 class MatrixSpec(Located):
     name: str | None = None
     description: str = ""
+    study: str = ""
     task: str = ""
     model: str = ""
     metric: str | None = None

@@ -27,7 +27,8 @@ from .read_options import Options
 _TO_COMPLETE = """\
 version = 1
 description = ""
-task = "" # pretraining, pos, ner, parsing, mt, entity-linking, sentiment, nli, topic, ...
+study = "" # a name that the matrices of one paper share; by default, this matrix's own
+task = "" # pretraining, pos, ner, parsing, mt, entity-linking, sentiment, nli, topic, intent, asr, ...
 model = ""
 license = ""
 citation = ""

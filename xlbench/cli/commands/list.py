@@ -8,7 +8,7 @@ from .. import echo, echo_table, format_option, registry_options
 
 # What fits a terminal; the other formats have every column.
 SHOWN = {
-    "matrices": ["name", "suite", "task", "model", "metric"],
+    "matrices": ["name", "suite", "study", "task", "model", "metric"],
     "features": ["name", "description"],
     "methods": ["name", "default", "description"],
     "protocols": ["name", "default", "description"],
