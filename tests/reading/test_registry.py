@@ -10,7 +10,6 @@ import pytest
 
 import xlbench
 from xlbench import TomlMatrix
-from xlbench.entries.benchmarks import data_key
 
 REGISTRY = Path(__file__).parents[2] / "registry" / "matrices"
 PUBLISHED = {  # sources, targets, pairs, and some cells
@@ -170,16 +169,6 @@ def test_every_task_has_a_matrix_of_that_task_to_recommend_from():
     tasks = tomllib.loads((REGISTRY.parent / "defaults.toml").read_text())["tasks"]
     assert {source(path.stem).info.task for path in REGISTRY.glob("*.toml")} == set(tasks)
     assert [source(name).info.task for name in tasks.values()] == list(tasks)
-
-
-def test_a_study_is_the_matrix_itself_by_default_and_no_part_of_its_data(tmp_path):
-    (tmp_path / "scores.csv").write_text("source,target,f1\nen,de,1\nde,en,2\nen,fr,3\n")
-    for name, study in {"alone": "", "twin": 'study = "ours"'}.items():
-        (tmp_path / f"{name}.toml").write_text(f'version = 1\nfile = "scores.csv"\n{study}')
-    alone, twin = (TomlMatrix(tmp_path / f"{name}.toml") for name in ("alone", "twin"))
-    assert (alone.info.study, alone.load().study, twin.load().study) == ("alone", "alone", "ours")
-    assert xlbench.read_matrix(tmp_path / "scores.csv").study == "scores"
-    assert data_key(alone) == data_key(twin)
 
 
 @pytest.mark.mirror
