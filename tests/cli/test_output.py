@@ -67,3 +67,32 @@ def test_unknown_is_null_in_json():
         {"a": None, "b": None, "c": None},
         {"a": None, "b": 2, "c": "x"},
     ]
+
+
+@pytest.mark.parametrize("through", ["path", "link", "toml", "python"])
+def test_a_run_does_not_replace_its_own_input(cli, small_matrix, tmp_path, through):
+    out = tmp_path / "out"
+    cli("run", small_matrix, "-m", "mean", "-p", "random-pairs", "--out", out)
+    before = (out / "predictions.csv").read_bytes()
+    (tmp_path / "link.csv").symlink_to(out / "predictions.csv")
+    (tmp_path / "again.toml").write_text('version = 1\nfile = "out/predictions.csv"\nscore = "score"')
+    if through == "python":
+        results = xlbench.evaluate(out / "predictions.csv", "mean", "lolo", reading={"score": "score"})
+        with pytest.raises(xlbench.InputError, match="would replace the input"):
+            results.save(out)
+    else:
+        given = {"path": "out/predictions.csv", "link": "link.csv", "toml": "again.toml"}[through]
+        ran = cli("run", tmp_path / given, "-m", "mean", "--out", out)
+        assert (ran.status, "would replace the input" in ran.stderr) == (2, True)
+    assert (out / "predictions.csv").read_bytes() == before
+
+
+def test_a_second_audit_leaves_nothing_of_the_first(cli, small_matrix, tmp_path):
+    def files_after(method, folder):
+        assert cli("audit", small_matrix, "-m", method, "--replicates", 19, "--out", folder).status == 0
+        return {(path.name, path.stat().st_mtime_ns) for path in folder.iterdir()}
+
+    first = files_after("script-ridge", tmp_path)
+    second = files_after("mean", tmp_path)
+    assert len(second) < len(first)
+    assert [name for name, _ in first & second] == [small_matrix.name]

@@ -9,12 +9,11 @@ import pandas as pd
 
 from ..base.errors import InputError
 from ..base.notes import note
-from ..base.options import option
 from ..base.storage import OutputFolder
 from ..base.wording import counted, listed
 from ..core.pairs import Pairs
+from ..harness.input_files import files_behind
 from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_for
-from ..reading import TomlMatrix
 from ..report.tables import render
 from ..scoring.fitting import INTERVAL_LEVEL
 from .estimates import Limits, estimate, limits_of, within
@@ -56,7 +55,7 @@ def fill(
     loaded = matrix_or_list(harness, matrix, reading)
     limits = limits_of(loaded, limits)
     grid = wanted_grid(loaded, add, add_sources, add_targets, square, reading)
-    folder = None if out is None else _folder(harness, matrix, out)
+    folder = None if out is None else OutputFolder(out, [TABLE, *FIGURES], files_behind(harness, [matrix]))
 
     source, target = grid.cells
     gaps = np.isnan(grid.values)
@@ -82,17 +81,6 @@ def fill(
         folder.write({TABLE: render(ordered, "csv"), **_heatmaps(grid, table)})
         note(f"Saved {', '.join([TABLE, *FIGURES])} in {out}.")
     return ordered
-
-
-def _folder(harness: Harness, matrix: MatrixLike, out: str | Path) -> OutputFolder:
-    """The folder would replace a table that it wrote before, even one that is now the input."""
-    read = harness.matrix_source(matrix) if isinstance(matrix, str | Path) else matrix
-    if isinstance(read, TomlMatrix) and read.entry.file:
-        read = read.path.parent / Path(read.entry.file).expanduser()
-    written = Path(out).expanduser() / TABLE
-    if isinstance(read, Path) and written.exists() and written.samefile(read):
-        raise InputError(f"{option('out')} would replace the input, {read}. Choose another folder.")
-    return OutputFolder(out, [TABLE, *FIGURES])
 
 
 def _note_caveats(grid: WantedPairs) -> None:

@@ -5,7 +5,7 @@ import json
 import os
 import tempfile
 import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -38,14 +38,15 @@ class OutputFolder:
     """A folder in which xlbench replaces only files that it wrote and nobody has changed.
 
     Make it before the work, with the names to be written, so that a refusal costs no waiting.
+    Writing removes what an earlier command left under those names. `inputs` are never replaced.
     """
 
-    def __init__(self, path: str | Path, names: Iterable[str] = ()) -> None:
-        self.path = Path(path).expanduser()
+    def __init__(self, path: str | Path, names: Iterable[str] = (), inputs: Iterable[Path] = ()) -> None:
+        self.path, self._earlier, self._inputs = Path(path).expanduser(), list(names), list(inputs)
         with self._as_input_error():
             self.path.mkdir(parents=True, exist_ok=True)
             tempfile.TemporaryFile(dir=self.path).close()
-            self._check(names)
+            self._check(self._earlier)
 
     def write(self, files: Mapping[str, str | bytes]) -> None:
         contents = {name: text.encode() if isinstance(text, str) else text for name, text in files.items()}
@@ -57,9 +58,16 @@ class OutputFolder:
             self._record(written | {name: written.get(name, []) + new[name] for name in new})
             for name, content in contents.items():
                 write_atomically(self.path / name, content)
+            for name in (written.keys() & self._earlier) - new.keys():
+                if self._is_free(self.path / name, written.pop(name)):
+                    (self.path / name).unlink(missing_ok=True)
+            self._earlier = []
             self._record(written | new)
 
-    def _check(self, names: Iterable[str]) -> None:
+    def _check(self, names: Collection[str]) -> None:
+        for path in filter(Path.exists, (self.path / name for name in names)):
+            if any(path.samefile(read) for read in self._inputs if read.exists()):
+                raise InputError(f"{option('out')} would replace the input, {path}. Choose another folder.")
         written = self._written()
         foreign = [name for name in names if not self._is_free(self.path / name, written.get(name, []))]
         if foreign:

@@ -42,6 +42,7 @@ class Results:
     suite: str | None = None
     complete: bool = True  # no method failed, and nothing that was asked for by name was unavailable
     provider_settings: ProviderOptions = field(default_factory=dict)  # the user's, from --set and --corpus
+    inputs: Sequence[Path] = ()  # which `save` must not replace
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -128,7 +129,7 @@ class Results:
         files |= {"scores.csv": to_csv(self.scores), "groups.csv": to_csv(self.groups)}
         files["provenance.json"] = json.dumps(self.provenance, indent=1) + "\n"
         files["index.html"] = run_page(self)
-        OutputFolder(folder).write(files)
+        OutputFolder(folder, inputs=self.inputs).write(files)
 
 
 def library_versions() -> dict[str, str]:

@@ -21,6 +21,7 @@ from ..scoring.splits import FEWEST_TRAINING_LANGUAGES, Split
 from ..scoring.table import Record
 from ..scoring.tally import Scorer
 from .feature_methods import methods_for_file
+from .input_files import files_behind
 from .outcomes import Outcome
 from .results import FILES, Results
 from .session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
@@ -70,11 +71,12 @@ def evaluate(
     repeats = repeats if repeats is not None or not stated else stated.repeats
     wanted = as_list(protocols) or (stated or catalog.defaults).protocols
     plan = list({p.name: p for p in (harness.protocol(protocol, repeats) for protocol in wanted)}.values())
-    if out is not None:
-        OutputFolder(out, FILES)
 
     specs = stated.matrices if stated else matrices or [catalog.defaults.matrix]
     sources = [spec if isinstance(spec, Matrix) else harness.matrix_source(spec) for spec in specs]
+    inputs = files_behind(harness, [*sources, *(Path(path).expanduser() for path in features)])
+    if out is not None:
+        OutputFolder(out, FILES, inputs)
     any_file = any(isinstance(source, Path | pd.DataFrame) for source in sources)
     for_matrices, for_features = _share_out(reading or {}, any_file, bool(features))
     loaded, missing = _load_all(harness, sources, for_matrices, any_file)
@@ -99,7 +101,7 @@ def evaluate(
     tolerated = ("ok",) if named else ("ok", "unavailable")
     complete = not missing and all(record.status in tolerated for record in records)
     results = Results(
-        outcomes, records, seed, stated.name if stated else None, complete, harness.provider_settings
+        outcomes, records, seed, stated.name if stated else None, complete, harness.provider_settings, inputs
     )
     if out is not None:
         results.save(out)
