@@ -26,7 +26,7 @@ def test_each_faulty_plugin_gets_its_own_fault_and_no_other():
 
 def test_every_built_in_passes_with_no_network_and_no_mirror(no_mirror, monkeypatch):
     monkeypatch.setenv("XLBENCH_OFFLINE", "0")
-    monkeypatch.setattr("pooch.retrieve", lambda *_, **__: pytest.fail("check tried to download"))
+    monkeypatch.setattr("requests.Session.request", lambda *_, **__: pytest.fail("check tried to download"))
     table = xlbench.check()
     assert table[table["status"] == "failed"].to_dict("records") == []
     assert set(table.loc[table["kind"] == "method", "status"]) == {"ok"}
