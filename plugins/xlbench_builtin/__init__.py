@@ -2,6 +2,8 @@
 
 import xlbench
 
+__stateless__ = True  # nothing here keeps scores or edits a table, so folds need not be watched
+
 
 @xlbench.hookimpl
 def xlbench_features() -> list[type[xlbench.FeatureProvider]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,18 @@ from ..base.errors import MethodFailed
 from ..core.interfaces import Predictor
 from ..core.pairs import Pairs
 from ..scoring.fitting import fit, predict, predict_fold
+from ..scoring.isolation import isolated
 from ..scoring.splits import SplitFold
 
 
 def fit_and_predict(
     predictor: Predictor, pairs: Pairs, scores: Floats, seed: int, explain: bool, cells: tuple[Ints, Ints]
+) -> tuple[Floats, pd.DataFrame | None]:
+    return isolated(predictor, pairs, scores, partial(_fit_and_predict, predictor, seed, explain, cells))
+
+
+def _fit_and_predict(
+    predictor: Predictor, seed: int, explain: bool, cells: tuple[Ints, Ints], pairs: Pairs, scores: Floats
 ) -> tuple[Floats, pd.DataFrame | None]:
     fitted, asked = fit(predictor, pairs, scores, seed), pairs.between(*cells)
     values = predict(fitted, asked)

@@ -7,6 +7,7 @@ import numpy as np
 from ..base.arrays import Floats
 from ..core.pairs import Pairs
 from ..scoring.fits import feature_names, keep_features
+from ..scoring.fitting import in_fold
 from ..scoring.splits import SplitFold
 
 Ranker = Callable[[Pairs, Floats], Sequence[str]]
@@ -25,5 +26,4 @@ def rank_by_fit(pairs: Pairs, scores: Floats) -> list[str]:
 
 
 def rank_in_fold(ranker: Ranker, pairs: Pairs, scores: Floats, fold: SplitFold) -> Sequence[str]:
-    train = fold.train(len(pairs))
-    return ranker(pairs[train], scores[train])
+    return in_fold(ranker, pairs, scores, fold, lambda train, known, _: list(ranker(train, known)))

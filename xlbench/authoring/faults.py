@@ -15,8 +15,8 @@ ADVICE = {
     "depends on row order": "Compute each value from its own languages, not from its position.",
     "depends on other test rows": "Learn means, scales and ranks in `fit`, never from the rows to predict.",
     "changes its input": "Other folds share these arrays and tables: work on a copy.",
-    "keeps state between folds": "That leaks held-out scores. Keep what `fit` learns on `self`, not in the "
-    "class or the module.",
+    "keeps state between folds": "That would leak held-out scores. Keep what `fit` learns on `self`, not in "
+    "the class, the module, a cache or `pairs.derived`.",
     "cannot be pickled": "It must travel to workers: keep no open file, lock or connection on `self`.",
     "fails on unseen languages": "Test pairs have languages that no training pair has. Give them a default.",
     "fails on missing features": "Unknown features are NaN. Impute them with values learnt in `fit`.",
@@ -30,7 +30,7 @@ class Findings:
 
     faults: dict[str, str] = field(default_factory=dict)  # what was seen, by the keys of ADVICE
     trace: Any = None
-    shared: str = ""  # class or module variables that changed meanwhile
+    shared: str = ""  # the variables and caches that `fit` fills from its training data
 
 
 def fault_of(error: Exception) -> str:

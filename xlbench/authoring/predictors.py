@@ -1,20 +1,23 @@
 """Trying a predictor. These functions run in a worker."""
 
+import contextlib
 import copy
 import pickle
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.hashing import digest
+from ..base.wording import listed
 from ..core.interfaces import Predictor
 from ..core.pairs import Pairs
 from ..engine.backends import pack
 from ..engine.replies import attempt
 from ..scoring.fitting import fit, predict
+from ..scoring.isolation import keep_score_free
+from ..scoring.plugin_state import PluginState
 from .faults import Findings, fault_of
 from .specimen import with_gaps
 
@@ -30,9 +33,14 @@ class _Fold:
     train: Ints
     test: Ints
 
+    def copy(self) -> Pairs:
+        """Tables of its own, so that one fault does not look like another; `derived` is still shared."""
+        pairs = copy.deepcopy(self.pairs)
+        pairs._derived = self.pairs._derived
+        return pairs
+
     def fitted(self, order: slice = slice(None)) -> tuple[Predictor, Pairs]:
-        """On a copy of everything, so that one fault does not look like another."""
-        pairs, train = copy.deepcopy(self.pairs), self.train[order]
+        pairs, train = self.copy(), self.train[order]
         return fit(self.predictor, pairs[train], self.scores[train], SEED), pairs
 
     def predicted(self, order: slice = slice(None)) -> Floats:
@@ -58,12 +66,17 @@ def _unseen_fold(predictor: Predictor, pairs: Pairs, scores: Floats) -> _Fold:
 def repeat_predictor(pairs: Pairs, scores: Floats, predictor: Predictor) -> Floats:
     """The trace of `try_predictor`, without the folds that came before it there."""
     folds = (_folds(predictor, pairs, scores)[1], _unseen_fold(predictor, pairs, scores))
-    return np.hstack([fold.predicted() for fold in folds])
+    with _watched(predictor, pairs):
+        return np.hstack([fold.predicted() for fold in folds])
 
 
 def try_predictor(pairs: Pairs, scores: Floats, predictor: Predictor) -> Findings:
+    with _watched(predictor, pairs) as state:
+        return _try(pairs, scores, predictor, state)
+
+
+def _try(pairs: Pairs, scores: Floats, predictor: Predictor, state: PluginState) -> Findings:
     fold, other = _folds(predictor, pairs, scores)
-    before = _shared_state(predictor)
     first = attempt(fold.predicted)
     if first.error:
         return Findings({fault_of(first.error): str(first.error)})
@@ -79,17 +92,26 @@ def try_predictor(pairs: Pairs, scores: Floats, predictor: Predictor) -> Finding
         look("depends on row order", lambda: _reordered(fold, expected))
 
     again, between, later = fold.predicted(), other.predicted(), fold.predicted()
-    findings.shared = ", ".join(n for n, key in _shared_state(predictor).items() if before.get(n) != key)
+    changed = [state.name_of(store, key) for store, keys in state.changes().items() for key in keys]
+    state.restore()
+    if difference(first.value, fold.predicted()):
+        changed = []  # it differs from a clean start too
+    elif changed:
+        findings.shared = listed(_learnt(fold, state))
+    blamed = Findings(shared=findings.shared or listed(dict.fromkeys(changed)))
     if gap := difference(first.value, again):
-        findings.faults |= unrepeatable(findings, f"the same fold, fitted twice with one seed, {gap}")
+        findings.faults |= unrepeatable(blamed, f"the same fold, fitted twice with one seed, {gap}")
     elif gap := difference(first.value, later):
-        findings.faults["keeps state between folds"] = f"the same fold, fitted after another, {gap}"
+        seen = f"the same fold, fitted after another, {gap}"
+        findings.faults |= unrepeatable(blamed, seen) if changed else {"keeps state between folds": seen}
     else:
         look_at_rows(fold, first.value)
         look("cannot be pickled", lambda: _pickled(fold, first.value))
     look("changes its input", lambda: _changed_input(fold))
     # Unseen languages often take a path of their own through a predictor, and the boards rest on that one.
     unseen = _unseen_fold(predictor, pairs, scores)
+    if findings.shared:  # it now knows scores of the languages that are about to be unseen
+        fold.predicted()
     new = attempt(unseen.predicted)
     if new.error:
         findings.faults["fails on unseen languages"] = str(new.error)
@@ -118,17 +140,26 @@ def unrepeatable(findings: Findings, seen: str) -> dict[str, str]:
     return {"not deterministic": seen}
 
 
-def _shared_state(predictor: Predictor) -> dict[str, object]:
-    """Digests of the plain variables of its class and its module."""
-    kind = type(predictor)
-    module = sys.modules.get(kind.__module__)
-    # A plugin file reaches a worker without its module, but its functions keep their globals.
-    variables = {**getattr(module, "__dict__", {}), **getattr(kind.fit, "__globals__", {}), **vars(kind)}
-    return {
-        name: attempt(lambda value=value: digest(value)).value  # type: ignore[misc]
-        for name, value in variables.items()
-        if isinstance(value, dict | list | set | int | float | np.ndarray) and not name.startswith("__")
-    }
+@contextlib.contextmanager
+def _watched(predictor: Predictor, pairs: Pairs) -> Iterator[PluginState]:
+    """What the trials leave behind must reach no later run in this process."""
+    state = PluginState(predictor, pairs._derived, always=True)
+    try:
+        yield state
+    finally:
+        state.restore()
+
+
+def _learnt(fold: _Fold, state: PluginState) -> list[str]:
+    """The shared things that a fit fills from its training data."""
+
+    def work(train: Pairs, scores: Floats) -> None:
+        predict(fit(fold.predictor, train, scores, SEED), fold.copy()[fold.test])
+
+    state.restore()
+    train, scores = fold.copy()[fold.train], fold.scores[fold.train]
+    work(train[:], scores.copy())
+    return keep_score_free(state, train, scores, work)
 
 
 def _alone(fold: _Fold, expected: Floats) -> str:

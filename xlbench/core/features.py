@@ -70,6 +70,13 @@ class Features:
             pairs={name: values[np.ix_(positions, positions)] for name, values in self.pairs.items()},
         )
 
+    def private(self) -> "Features":
+        """For code that must not change these tables: a copy of `languages`, and read-only `pairs`."""
+        views = {name: np.asarray(values).view() for name, values in self.pairs.items()}
+        for view in views.values():
+            view.flags.writeable = False
+        return replace(self, languages=self.languages.copy(), pairs=views, fallbacks=dict(self.fallbacks))
+
     def coverage(self) -> Floats:
         """For each language, the share of its columns that is known; with pair tables only, 1 or 0."""
         main = self.select([""])

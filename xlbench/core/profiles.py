@@ -51,7 +51,10 @@ class Profiles:
                 column_feature.append(position)
                 onehot.append([code in cell for cell in cells])
         bits = np.ascontiguousarray(np.array(onehot, np.uint8).reshape(len(columns), n_languages).T)
-        return cls(tuple(categorical), tuple(columns), np.array(column_feature, np.intp), bits, states)
+        features = np.array(column_feature, np.intp)
+        for shared in (features, bits, states):  # all folds read them
+            shared.flags.writeable = False
+        return cls(tuple(categorical), tuple(columns), features, bits, states)
 
     def design(self, source: Ints, target: Ints) -> Bits:
         """[M_s, M_t, delta], a row a pair. Delta is 1 where the two sets of codes differ."""

@@ -43,7 +43,9 @@ def methods_for_file(
         raise InputError(f"Two feature files are called {path.name}. Rename one.")
     harness.features.providers[name] = FeatureFile(path, reading)
     for matrix in matrices:
-        note(*harness.features.table(matrix, name).notes)
+        table = harness.features.table(matrix, name)
+        note(*table.notes)
+        harness.features.require_no_score(matrix, name, table, list(table.pairs))
     methods = []
     for suffix, predictor in harness.catalog.defaults.feature_methods.items():
         method = harness.method(predictor).with_features([f"{name}:distance"])

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from ..base.errors import InputError, WrongShape
+from ..base.sealing import scores_sealed
 from ..catalog.names import find
 from ..core.features import Features
 from ..core.interfaces import FeatureProvider, clone
@@ -15,6 +17,7 @@ from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Done, Engine, Job
 from ..languages import Language
+from ..scoring.score_features import refuse_score_features
 
 OWN_COLUMNS = "matrix"  # the provider of a matrix's own feature columns
 ProviderOptions = Mapping[str, Mapping[str, Any]]
@@ -29,6 +32,7 @@ class FeatureStore:
         self.settings = settings
         self._computed: dict[tuple[str, str, tuple[Language, ...]], Done] = {}
         self._selected: dict[tuple[Features, tuple[str, ...]], Features] = {}
+        self._cleared: WeakKeyDictionary[Matrix, set[tuple[Features, str]]] = WeakKeyDictionary()
 
     def provider(self, name: str, options: ProviderOptions) -> FeatureProvider:
         """The provider with a method's options and the user's settings."""
@@ -70,7 +74,16 @@ class FeatureStore:
             if key not in self._selected:
                 self._selected[key] = key[0].select(patterns)
             tables[name] = self._selected[key]
+            self.require_no_score(matrix, name, key[0], list(tables[name].pairs))
         return matrix.pairs.with_features(tables)
+
+    def require_no_score(self, matrix: Matrix, provider: str, table: Features, names: Sequence[str]) -> None:
+        """Raises if one of these pair tables is the score. Methods share tables, so each is tried once."""
+        cleared = self._cleared.setdefault(matrix, set())
+        refuse_score_features(
+            matrix, provider, {n: table.pairs[n] for n in names if (table, n) not in cleared}
+        )
+        cleared.update((table, name) for name in names)
 
 
 def options_of(provider: str, of_method: ProviderOptions, of_user: ProviderOptions) -> dict[str, Any]:
@@ -86,14 +99,15 @@ def patterns_by_provider(features: Sequence[str]) -> dict[str, list[str]]:
     return patterns
 
 
+@scores_sealed()
 def compute_features(provider: FeatureProvider, languages: Sequence[Language]) -> Features:
     features, n = provider.compute(languages), len(languages)
     if not isinstance(features, Features):
         raise WrongShape(f"compute returned {type(features).__name__}, not xlbench.Features")
-    table = pd.DataFrame(features.languages).reset_index(drop=True).rename(columns=str)
+    table = pd.DataFrame(features.languages).reset_index(drop=True).rename(columns=str).copy()
     if len(table.columns) and len(table) != n:
         raise WrongShape(f"compute returned {len(table)} rows for {n} languages")
-    pairs = {name: np.asarray(values) for name, values in features.pairs.items()}
+    pairs = {name: np.array(values) for name, values in features.pairs.items()}
     for name, values in pairs.items():
         if values.shape != (n, n):
             raise WrongShape(f"compute returned the shape {values.shape} for {name!r}, not ({n}, {n})")

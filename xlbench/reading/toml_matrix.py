@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..base.downloads import Download
+from ..base.sealing import require_unsealed
 from ..base.tomlfiles import read_toml
 from ..base.wording import about
 from ..core.interfaces import MatrixSource
@@ -64,5 +65,6 @@ class TomlMatrix(MatrixSource):
     def load(self) -> Matrix:
         from .toml_entries import load_entry
 
+        require_unsealed(self.name)
         with about(str(self.path)):
             return load_entry(self.entry, self.path.parent, self.name, self.info)

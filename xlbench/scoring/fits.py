@@ -1,5 +1,6 @@
 """What workers run for the analyses. It imports little, so that few edits invalidate its results."""
 
+import copy
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,7 +11,8 @@ from ..base.arrays import Floats
 from ..base.errors import MethodFailed
 from ..core.interfaces import Predictor, clone
 from ..core.pairs import Pairs
-from .fitting import fit, predict, predict_fold, seeded
+from .fitting import fit, in_fold, predict, predict_fold, seeded
+from .isolation import isolated
 from .splits import SplitFold
 
 Settings = Mapping[str, Any]
@@ -38,9 +40,12 @@ def predict_grid(
     """A row of predictions for each entry of `grid`. A predictor's own `predict_grid` may share the work."""
     if not hasattr(predictor, "predict_grid"):
         return np.array([predict_fold(configured(predictor, each), pairs, scores, fold)[0] for each in grid])
-    fresh: Any = seeded(predictor, fold.seed)
-    train = fold.train(len(pairs))
-    rows = np.asarray(fresh.predict_grid(pairs[train], scores[train], pairs[fold.test], grid), float)
+
+    def work(train: Pairs, known: Floats, test: Pairs) -> Floats:
+        fresh: Any = seeded(predictor, fold.seed)
+        return np.asarray(fresh.predict_grid(train, known, test, copy.deepcopy(grid)), float)
+
+    rows = in_fold(predictor, pairs, scores, fold, work)
     if rows.shape != (len(grid), len(fold.test)) or not np.isfinite(rows).all():
         raise MethodFailed("predict_grid must return a finite number for each entry of the grid and pair")
     return rows
@@ -91,5 +96,7 @@ def predict_selected(
 
 
 def predict_own_rows(predictor: Predictor, pairs: Pairs, seed: int, scores: Floats) -> Floats:
-    fitted: Floats = predict(fit(predictor, pairs, scores, seed), pairs)[0]
+    fitted: Floats = isolated(predictor, pairs, scores, lambda p, y: predict(fit(predictor, p, y, seed), p))[
+        0
+    ]
     return fitted

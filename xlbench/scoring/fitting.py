@@ -1,13 +1,16 @@
 """Fitting one predictor in one fold. Held-out scores are never an argument to plugin code."""
 
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ..base.arrays import Floats
 from ..base.errors import MethodFailed, NotFinite, WrongShape
+from ..base.sealing import scores_sealed
 from ..core.interfaces import Predictor, clone
 from ..core.pairs import Pairs
+from .isolation import Result, isolated
 from .splits import SplitFold
 
 INTERVAL_LEVEL = 0.9
@@ -20,12 +23,14 @@ def seeded(predictor: AnyPredictor, seed: int) -> AnyPredictor:
     return clone(predictor, random_state=seed) if unseeded else clone(predictor)
 
 
+@scores_sealed()
 def fit(predictor: AnyPredictor, pairs: Pairs, scores: Floats, seed: int) -> AnyPredictor:
     fresh = seeded(predictor, seed)
     fitted = fresh.fit(pairs, scores)
     return fitted if isinstance(fitted, type(fresh)) else fresh
 
 
+@scores_sealed()
 def predict(fitted: Predictor, pairs: Pairs, level: float = INTERVAL_LEVEL) -> Floats:
     """One row of predictions, then rows of lower and upper bounds if the predictor gives intervals."""
     rows = [_checked(fitted.predict(pairs), len(pairs), "predict")]
@@ -38,8 +43,22 @@ def predict(fitted: Predictor, pairs: Pairs, level: float = INTERVAL_LEVEL) -> F
 
 
 def predict_fold(predictor: Predictor, pairs: Pairs, scores: Floats, fold: SplitFold) -> Floats:
-    train = fold.train(len(pairs))
-    return predict(fit(predictor, pairs[train], scores[train], fold.seed), pairs[fold.test])
+    def work(train: Pairs, known: Floats, test: Pairs) -> Floats:
+        return predict(fit(predictor, train, known, fold.seed), test)
+
+    return in_fold(predictor, pairs, scores, fold, work)
+
+
+def in_fold(
+    code: object,
+    pairs: Pairs,
+    scores: Floats,
+    fold: SplitFold,
+    work: Callable[[Pairs, Floats, Pairs], Result],
+) -> Result:
+    """`work(training pairs, their scores, test pairs)`, which runs `code` and leaves it as it was."""
+    rows, ends = fold.train(len(pairs)), (pairs.source[fold.test], pairs.target[fold.test])
+    return isolated(code, pairs[rows], scores[rows], lambda train, y: work(train, y, train.between(*ends)))
 
 
 def _checked(returned: Any, n_pairs: int, function: str) -> Floats:

@@ -13,7 +13,7 @@ from ..base.errors import InputError
 from ..core.interfaces import Predictor, Protocol, clone
 from ..core.pairs import Pairs
 from .fits import Settings, configured, predict_grid
-from .fitting import fit, predict, seeded
+from .fitting import fit, in_fold, predict, seeded
 from .judging import Judge, metrics_for, require_metrics
 from .metrics import better
 from .splits import Split, SplitFold, split
@@ -128,6 +128,9 @@ def finish_fold(
     tuned: Tuned, pairs: Pairs, scores: Floats, item: tuple[SplitFold, Sequence[Floats]]
 ) -> tuple[Settings, Floats]:
     fold, inner_predictions = item
-    train = fold.train(len(pairs))
-    fitted = seeded(tuned, fold.seed).fit(pairs[train], scores[train], inner_predictions)
-    return fitted.chosen_, predict(fitted, pairs[fold.test])
+
+    def work(train: Pairs, known: Floats, test: Pairs) -> tuple[Settings, Floats]:
+        fitted = seeded(tuned, fold.seed).fit(train, known, inner_predictions)
+        return fitted.chosen_, predict(fitted, test)
+
+    return in_fold(tuned, pairs, scores, fold, work)
