@@ -87,7 +87,7 @@ def test_what_owes_nothing_to_scores_is_built_only_in_the_first_fold(small_matri
     def build(name):
         with log.open("a") as file:
             print(name, file=file)
-        return np.arange(8.0)
+        return np.arange(50.0)
 
     @functools.cache
     def cached():

@@ -10,12 +10,12 @@ import pandas as pd
 
 from ..base.errors import InputError, MethodFailed, Unavailable
 from ..base.options import as_list, option
+from ..base.packing import pack
 from ..catalog.methods import Method
 from ..catalog.plugins import Plugin
 from ..core.features import Features
 from ..core.interfaces import FeatureProvider, Protocol
 from ..core.matrix import Matrix
-from ..engine.backends import pack
 from ..engine.replies import attempt
 from ..engine.scheduling import Done, Engine, Job
 from ..harness.providers import OWN_COLUMNS, patterns_by_provider

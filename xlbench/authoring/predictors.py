@@ -10,10 +10,10 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints
 from ..base.hashing import digest
+from ..base.packing import pack
 from ..base.wording import listed
 from ..core.interfaces import Predictor
 from ..core.pairs import Pairs
-from ..engine.backends import pack
 from ..engine.replies import attempt
 from ..scoring.fitting import fit, predict
 from ..scoring.isolation import keep_score_free

@@ -6,7 +6,6 @@ Every seed and the keys stored in entries come from `digest`, so the bytes that 
 import dataclasses
 import functools
 import hashlib
-import pickle
 from collections.abc import Mapping
 from pathlib import PurePath
 from types import FunctionType
@@ -15,6 +14,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .packing import pack
 from .sourcecode import code_key, plugin_files
 
 
@@ -89,7 +89,5 @@ def _feed(hasher: _Hasher, value: Any) -> None:
     elif dataclasses.is_dataclass(value) and not isinstance(value, type):
         _feed(hasher, [getattr(value, field.name) for field in dataclasses.fields(value)])
     else:
-        import cloudpickle
-
         hasher.meet_plugin(plugin_files(type(value)))
-        _feed(hasher, cloudpickle.dumps(value, pickle.HIGHEST_PROTOCOL))
+        _feed(hasher, pack(value))

@@ -13,16 +13,11 @@ from typing import Any, cast
 from ..base.errors import InputError
 from ..base.notes import note
 from ..base.options import current_style, option
+from ..base.packing import pack
 from .replies import Reply, Sources, attempt, with_reads
 from .slots import Slots
 
 RECOUNT_SECONDS = 1.0
-
-
-def pack(value: object) -> bytes:
-    import cloudpickle
-
-    return cast(bytes, cloudpickle.dumps(value, pickle.HIGHEST_PROTOCOL))
 
 
 class Payload:

@@ -23,6 +23,7 @@ from ..harness.results import Results
 from ..harness.session import Harness, MethodLike, Setup, harness_for
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark
+from .copies import carried_copies
 from .filed import FOLDER, entry_files, identities
 from .format import Benchmark, Entry, StatedMethod, entry_text, read_entry
 from .scores import stored_scores
@@ -79,6 +80,8 @@ def submit(
         raise MethodFailed("\n  ".join(["Nothing was written, because `xlbench check` fails:", *problems]))
     results = run_benchmark(harness, benchmark, chosen)
     _require_complete(results)
+    if copies := [f"{name}: {seen}." for name, seen in carried_copies(harness, results).items()]:
+        raise MethodFailed("\n  ".join(["Nothing was written, because a method knows the answers:", *copies]))
     entries = [build_entry(results, method, benchmark, author, catalog) for method in chosen]
     _destinations(folder, stated, benchmark, author)  # the folder may have changed during the run
     for path, entry in zip(paths, entries, strict=True):

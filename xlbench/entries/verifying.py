@@ -22,6 +22,7 @@ from ..harness.session import Harness, Setup, harness_for
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark
 from .comparing import changes, context, differences
+from .copies import carried_copies
 from .filed import FOLDER, Filed, duplicates, entry_files, inconsistencies
 from .format import StatedCode, StatedMethod, read_entry
 from .stating import state_method
@@ -176,12 +177,15 @@ def _rerun(
     methods = {filed.entry.method.name: catalog.methods[filed.entry.method.name] for _, filed in group}
     matrices = [name for name in benchmark.matrices if name in only]
     results = run_benchmark(harness, benchmark, list(methods.values()), matrices)
+    copies = carried_copies(harness, results)
     for verdict, filed in group:
         stated = filed.entry
         broken = [r for r in results.records if r.method == stated.method.name and r.status != "ok"]
         for record in {record.reason: record for record in broken}.values():
             verdict.add(record.status, [problem_of(record).removesuffix(".")])
-        if broken:
+        if copy := copies.get(stated.method.name):
+            verdict.add("failed", [copy])
+        if broken or copy:
             continue
         again = build_entry(results, methods[stated.method.name], benchmark, stated.author, catalog)
         # An entry that is known to be edited gets no tolerance, so that the smallest edit is named.

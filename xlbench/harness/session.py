@@ -14,6 +14,7 @@ import pandas as pd
 from ..base.errors import InputError, MethodFailed, Unavailable, describe, unknown_name
 from ..base.notes import note
 from ..base.options import READING, as_list, option, spelling
+from ..base.sealing import require_unsealed
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
 from ..core.interfaces import MatrixSource, Predictor, Protocol
@@ -24,7 +25,7 @@ from ..reading import TomlMatrix, read_matrix
 from ..scoring.fitting import predict_fold
 from ..scoring.splits import Split, repeated, split
 from .outcomes import Outcome
-from .providers import FeatureStore
+from .providers import OWN_COLUMNS, FeatureStore
 
 MatrixLike = str | Path | Matrix | MatrixSource | pd.DataFrame
 MethodLike = str | Path | Method | Predictor | type[Predictor]
@@ -107,6 +108,7 @@ class Harness:
         source = self.matrix_source(self.catalog.defaults.matrix if matrix is None else matrix)
         if not isinstance(source, MatrixSource):
             loaded = read_matrix(source, **reading)
+            self.features.require_no_score(loaded, OWN_COLUMNS, loaded.features, list(loaded.features.pairs))
         elif reading:
             options = ", ".join(map(option, reading))
             raise InputError(f"{source.name} states how it is read, so {options} applies only to files.")
@@ -200,6 +202,7 @@ def harness_for(harness: Harness | None, setup: Setup, **defaults: Unpack[Setup]
 
 
 def _load(source: MatrixSource) -> Matrix:
+    require_unsealed(source.name)
     try:
         with contextlib.redirect_stdout(sys.stderr):
             matrix = source.load()

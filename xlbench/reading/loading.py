@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from ..base.options import spelling
+from ..base.sealing import require_unsealed
 from ..base.wording import about
 from ..core.matrix import Matrix
 from .files import File
@@ -58,6 +59,7 @@ def read(data: Data, options: Options, lexicon: Lexicon, name: str | None = None
         with about(name or "DataFrame"):
             return read_grids([TextGrid.from_frame(data)], options, lexicon, name or "matrix", [])
     path = Path(data).expanduser()
+    require_unsealed(path.name)
     with about(str(path)):
         file = File.read(path)
         return read_grids(file.grids(options), options, lexicon, name or path.stem, [file.source])

@@ -18,12 +18,12 @@ import numpy as np
 import pandas as pd
 
 from ..base.hashing import digest
+from ..base.packing import MEMOISED
 from ..core.interfaces import Component
 
 # Every fold pays for the search, so it takes larger things for constant data.
 MOST_ITEMS_SEARCHED = 5_000
 MOST_CELLS = 2**22
-_CACHE = type(functools.cache(len))
 _PLAIN = frozenset({str, bytes, int, float, bool, type(None)})
 _WRAPPERS = (MethodType, staticmethod, classmethod, property, functools.cached_property, functools.partial)
 _WRAPPED = ("__func__", "__self__", "fget", "func", "args", "keywords")
@@ -45,7 +45,7 @@ class Store:
 
     @property
     def is_cache(self) -> bool:
-        return isinstance(self.holder, _CACHE)
+        return isinstance(self.holder, MEMOISED)
 
     def entries(self) -> dict[Any, Any]:
         holder = self.holder
@@ -58,7 +58,7 @@ class Store:
             return dict.fromkeys(holder)
         if isinstance(holder, list | deque):
             return dict(enumerate(holder))
-        if isinstance(holder, _CACHE):  # only the garbage collector is told what it holds
+        if isinstance(holder, MEMOISED):  # only the garbage collector is told what it holds
             own = (holder.__wrapped__, vars(holder))
             held = [each for each in gc.get_referents(holder) if not any(each is mine for mine in own)]
             table = held.pop(max(i for i, each in enumerate(held) if type(each) is dict))
@@ -96,7 +96,7 @@ class Store:
         elif isinstance(holder, set | list | deque):
             holder.clear()
             holder.update(saved) if isinstance(holder, set) else holder.extend(saved.values())
-        elif isinstance(holder, _CACHE):
+        elif isinstance(holder, MEMOISED):
             holder.cache_clear()
             self.saved = self.entries()
         elif isinstance(holder, np.ndarray):
@@ -172,7 +172,7 @@ class PluginState:
                 return []
             self._watch("", vars(value), True)
             return [(key, each) for key, each in vars(value).items() if not key.startswith("__")]
-        if isinstance(value, _CACHE):
+        if isinstance(value, MEMOISED):
             if self._is_plugin(getattr(value, "__module__", None)):
                 name = f"the cache of {getattr(value, '__name__', name)}"
                 inside = [value.__wrapped__, *self._watch(name, value).values()]
@@ -203,7 +203,7 @@ class PluginState:
     def _function_parts(self, function: FunctionType) -> Iterator[tuple[str, object]]:
         name, variables = function.__name__, function.__globals__
         yield name, getattr(function, "__wrapped__", None)
-        if not self._is_plugin(function.__module__):
+        if not self._is_plugin(variables.get("__name__", function.__module__)):
             return
         self._watch("", variables, True)
         names, imports = _used_by(function.__code__)
