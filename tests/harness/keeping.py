@@ -105,6 +105,15 @@ class Default(Honest):
         return kept[0]
 
 
+class InList(Honest):
+    name = "list"
+    history: ClassVar = []
+
+    def means(self, pairs, scores):
+        self.history.append(target_means(pairs, scores))
+        return self.history[0]
+
+
 def remembered(function):
     result = None
 
@@ -170,6 +179,7 @@ CAUSES = {
     InArray: "ARRAY",
     InSeries: "SERIES",
     Default: "a default argument of means",
+    InList: "InList.history",
     Closure: "result",
     Cached: "the cache of box",
     CachedMethod: "the cache of once",

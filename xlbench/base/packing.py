@@ -31,4 +31,5 @@ def _travels_by_value(function: Any, registered: set[str]) -> bool:
 
 
 def _memoised(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
-    return functools.lru_cache(**parameters)(function)
+    memoised: Callable[..., Any] = functools.lru_cache(**parameters)(function)
+    return memoised

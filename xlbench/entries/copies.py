@@ -7,6 +7,7 @@ predictions account for nearly all of that has seen it.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -117,7 +118,7 @@ class HeldOut:
     pairs: Pairs
     scores: Floats
     kinship: Sequence[Floats]
-    effects: "csr_array[np.float64, tuple[int, int]]"
+    effects: Any  # sparse: a row per pair, a column per source and per target
     inverse: Floats
     freedom: int
 
@@ -126,7 +127,7 @@ class HeldOut:
         kin, n = Kinship.of(pairs.languages), len(pairs.languages)
         tables = (kin.same_script, kin.descent, kin.descent > 0, np.exp(-kin.km / 3000))
         ends = np.unique(np.column_stack([pairs.source, pairs.target + n]).ravel(), return_inverse=True)[1]
-        effects = csr_array((np.ones(len(ends)), ends, np.arange(0, len(ends) + 1, 2)))
+        effects: Any = csr_array((np.ones(len(ends)), ends, np.arange(0, len(ends) + 1, 2)))
         inverse = np.linalg.pinv((effects.T @ effects).toarray(), 1e-10, hermitian=True)
         kinship = [table[pairs.source, pairs.target].astype(float) for table in tables]
         return cls(pairs, scores, kinship, effects, inverse, len(pairs) - len(inverse))

@@ -30,7 +30,7 @@ def isolated(code: object, pairs: Pairs, scores: Floats, work: Work[Result]) -> 
         except BaseException:
             state.restore()
             raise
-        futile = ("keeps nothing worth keeping", type(code))
+        futile: tuple[object, ...] = ("keeps nothing worth keeping", type(code))
         if futile in pairs._derived:
             state.restore()
         elif state.changes():

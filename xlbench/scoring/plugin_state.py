@@ -11,6 +11,7 @@ import sys
 from collections import UserDict, deque
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from types import CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -102,7 +103,7 @@ class Store:
         elif isinstance(holder, np.ndarray):
             holder[...] = saved[None]
         elif isinstance(holder, pd.DataFrame | pd.Series):
-            type(holder).__init__(holder, saved[None].copy())
+            holder.__init__(saved[None].copy())  # type: ignore[misc]
         elif saved:
             holder.cell_contents = saved[None]
         else:
@@ -120,6 +121,8 @@ class PluginState:
         self.derived, self.has_plugin_code = derived, always
         self._packages: set[str] = set()  # installed, yet no library: they define the plugin
         self._seen: dict[int, object] = {}
+        self._read: set[str] = set()
+        self._named: set[str] = set()
         self._namespaces: set[int] = set()
         if isinstance(code, FunctionType):
             self._packages.add(_package(code.__module__))
@@ -141,11 +144,27 @@ class PluginState:
 
     def _search(self, name: str, root: object) -> None:
         waiting = deque([(name, root)])
+        lists: list[tuple[str, object]] = []
         while waiting:
             name, value = waiting.popleft()
-            if type(value) not in _PLAIN and id(value) not in self._seen:
-                self._seen[id(value)] = value
-                waiting += self._parts(name, value)
+            if type(value) is list:
+                lists.append((name, value))
+            else:
+                waiting += self._visit(name, value)
+            if not waiting:  # only now is it known which lists the code reads
+                waiting += [p for each in lists if not self._is_log(each[0]) for p in self._visit(*each)]
+                lists = [each for each in lists if self._is_log(each[0])]
+
+    def _visit(self, name: str, value: object) -> Iterable[tuple[str, object]]:
+        if type(value) in _PLAIN or id(value) in self._seen:
+            return ()
+        self._seen[id(value)] = value
+        return self._parts(name, value)
+
+    def _is_log(self, name: str) -> bool:
+        """A list that the plugin only appends to tells it nothing, and its author may want to read it."""
+        variable = name.rpartition(".")[2]
+        return variable in self._named and variable not in self._read
 
     def _watch(self, name: str, holder: Any, is_namespace: bool = False) -> dict[Any, Any]:
         if is_namespace and id(holder) in self._namespaces:
@@ -206,7 +225,9 @@ class PluginState:
         if not self._is_plugin(variables.get("__name__", function.__module__)):
             return
         self._watch("", variables, True)
-        names, imports = _used_by(function.__code__)
+        names, imports, read = _used_by(function.__code__)
+        self._read |= read
+        self._named.update(names, function.__code__.co_freevars)
         yield from ((each, variables[each]) for each in names if each in variables and each[:2] != "__")
         yield from (("", self._imported(each, variables.get("__package__"))) for each in imports)
         yield f"a default argument of {name}", (function.__defaults__, function.__kwdefaults__)
@@ -241,22 +262,25 @@ def _package(module: str | None) -> str:
 
 
 @functools.lru_cache(4096)
-def _used_by(code: CodeType) -> tuple[list[str], list[str]]:
-    """The global names and the imports in `code` and in the functions inside it."""
+def _used_by(code: CodeType) -> tuple[list[str], list[str], set[str]]:
+    """In `code` and its inner functions: the names, the imports, and the names not just appended to."""
     names, imports = list(code.co_names), []
     steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    read = {s.argval for s, then in pairwise(steps) if isinstance(s.argval, str) and not _appends(s, then)}
     for level, members, step in zip(steps, steps[1:], steps[2:], strict=False):
         if step.opname == "IMPORT_NAME":
-            module = "." * level.argval + step.argval
-            imports += [
-                module,
-                *(f"{module}{'.' * bool(step.argval)}{each}" for each in members.argval or ()),
-            ]
+            module, dot = "." * level.argval + step.argval, "." * bool(step.argval)
+            imports += [module, *(module + dot + each for each in members.argval or ())]
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             names += _used_by(inner)[0]
             imports += _used_by(inner)[1]
-    return names, imports
+            read |= _used_by(inner)[2]
+    return names, imports, read
+
+
+def _appends(step: dis.Instruction, then: dis.Instruction) -> bool:
+    return step.opname.startswith("LOAD") and then.opname.startswith("LOAD") and then.argval == "append"
 
 
 def contents(store: Store, changed: dict[Any, Any]) -> dict[Any, object]:
