@@ -146,6 +146,9 @@ def test_inspect_shows_resolution_coverage_and_variance(cli, tmp_path):
         "score": 3,
         "source_glottocode": "stan1293",
         "target_glottocode": "fili1244",
+        "metric": "score",
+        "better": "higher",
+        "scale": "linear",
     }
     assert record in cli("inspect", path, "--format", "json").json
 

@@ -74,7 +74,7 @@ def fill(
     table = pd.DataFrame(
         {"source": labels[source], "target": labels[target]}
         | dict(zip(("score", "low", "high"), values, strict=True))
-        | {"measured": ~gaps}
+        | {"measured": ~gaps, **loaded.info.meaning}
     )
     ordered = table.sort_values(["source", "target"], ignore_index=True)
     if folder:

@@ -69,6 +69,7 @@ def plan(
             "source": labels[source[chosen]],
             "target": labels[target[chosen]],
             "reason": list(_reasons(loaded, source[chosen], target[chosen], erratic)),
+            **loaded.info.meaning,
         }
     )
 

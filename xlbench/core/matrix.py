@@ -35,6 +35,16 @@ class MatrixInfo:
     citation: str = ""
     study: str = ""  # shared by the matrices of one paper, and by any with measurements in common
 
+    @property
+    def meaning(self) -> dict[str, str]:
+        """The columns with which a table of these scores reads back as it was meant."""
+        better = "higher" if self.higher_is_better else "lower"
+        return {
+            "metric": self.metric,
+            "better": better,
+            "scale": "log" if self.transform == "log" else "linear",
+        }
+
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
@@ -170,5 +180,6 @@ class Matrix:
                 "score": self.values,
                 "source_glottocode": glottocodes[self.source],
                 "target_glottocode": glottocodes[self.target],
+                **self.info.meaning,
             }
         )

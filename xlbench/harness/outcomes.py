@@ -69,5 +69,6 @@ class Outcome:
                 "predicted": predicted,
                 "low": bounds[0],
                 "high": bounds[1],
+                **matrix.info.meaning,
             }
         )

@@ -2,24 +2,25 @@
 
 import hashlib
 import io
-import json
+import os
 import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
 import pyarrow as pa
 
 from ..base.errors import InputError, unknown_name
 from ..base.options import option
 from ..base.provenance import DataSource
-from .read_options import MAX_BYTES, Options, check_cell_count
+from .json_records import json_values, records_of
+from .read_options import MAX_BYTES, MAX_SHEET_AREA, Options, check_cell_count
 from .text_formats import delimited_grid, is_latex, latex_rows
 from .text_grid import TextGrid
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 _GZIP_SIGNATURE = b"\x1f\x8b"
 
 
@@ -29,17 +30,18 @@ class File:
     content: bytes
 
     @classmethod
-    def read(cls, path: Path) -> "File":
+    def read(cls, path: str | Path) -> "File":
         try:
-            with path.open("rb") as stream:
-                content = b"" if (large := path.stat().st_size > MAX_BYTES) else stream.read(MAX_BYTES + 1)
+            with open(path, "rb", buffering=8192) as stream:  # noqa: PTH123 (a Path costs as much as a small file)
+                size = os.fstat(stream.fileno()).st_size  # 0 for a pipe
+                content = b"" if size > MAX_BYTES else stream.read(size or MAX_BYTES + 1)
         except OSError as error:
             raise InputError(f"it cannot be read: {error.strerror}.") from None
-        if large or len(content) > MAX_BYTES:
+        if max(size, len(content)) > MAX_BYTES:
             raise InputError(f"it is over the limit of {MAX_BYTES // 10**6} MB a file.")
         if not content or content.isspace():
             raise InputError("it is empty.")
-        return cls(path.name, content)
+        return cls(os.path.basename(path), content)  # noqa: PTH119
 
     @property
     def source(self) -> DataSource:
@@ -60,17 +62,17 @@ class File:
             raise InputError(f"it is not a workbook, so {option('sheet')} does not apply.")
         if self.content.startswith(b"PAR1"):
             return [self._parquet()]
-        text = self._text(options.encoding)
-        if re.match(r'\s*(\[\s*)?\{\s*"', text):
-            return [_json_grid(text)]
+        text = self.text(options.encoding)
+        if re.match(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\[', text):
+            return [TextGrid.from_records(records_of(json_values(text)))]
         if is_latex(text[:100_000]):
             return [TextGrid.from_rows(latex_rows(text), unit="row")]
         return [delimited_grid(text)]
 
-    def _text(self, encoding: str | None) -> str:
-        if encoding:
+    def text(self, encoding: str | None) -> str:
+        if encoding or (self.content.isascii() and b"\0" not in self.content):
             try:
-                text = self.content.decode(encoding)
+                text = self.content.decode(encoding or "ascii")
             except (LookupError, UnicodeError) as error:
                 raise InputError(f"it cannot be read as {encoding}: {error}.") from None
         else:
@@ -90,6 +92,9 @@ class File:
         try:
             members = self.archive().namelist() if self.content.startswith(b"PK") else []
             has_merges = "content.xml" not in members  # calamine cannot read OpenDocument's
+            for member in members:
+                if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
+                    _check_area(self.archive(), member)
             workbook = CalamineWorkbook.from_filelike(io.BytesIO(self.content))
             names = workbook.sheet_names
             if wanted is not None:
@@ -123,29 +128,18 @@ def _cell_text(cell: object) -> str:
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
-def _json_grid(text: str) -> TextGrid:
-    """JSON Lines, a list of records, or an object of objects (a wide table, the outer keys as rows)."""
-    decoder, blank, values = json.JSONDecoder(), re.compile(r"\s*"), []
-    position = len(text) - len(text.lstrip())
-    try:
-        while position < len(text):
-            value, position = decoder.raw_decode(text, position)
-            values += value if isinstance(value, list) else [value]
-            position = space.end() if (space := blank.match(text, position)) else position
-    except json.JSONDecodeError as error:
-        raise InputError(f"line {error.lineno} is not JSON: {error.msg}.") from None
-    if len(values) == 1 and isinstance(whole := values[0], dict):
-        lists = [field for field in whole.values() if isinstance(field, list) and field]
-        if len(lists) == 1 and isinstance(lists[0][0], dict):  # {"results": [...]}
-            values = lists[0]
-        elif all(isinstance(field, dict | list) for field in whole.values()):
-            rows = [row if isinstance(row, dict) else dict(enumerate(row)) for row in whole.values()]
-            frame = pd.DataFrame(rows, index=list(whole))
-            are_columns = any(isinstance(field[0], str) for field in lists)
-            return TextGrid.from_frame(frame.T if are_columns else frame)
-    if not all(isinstance(value, dict) for value in values):
+def _check_area(archive: zipfile.ZipFile, member: str) -> None:
+    """calamine takes memory for every cell up to a sheet's farthest one, however few are filled."""
+    size, last_row, columns = archive.getinfo(member).file_size, 0, {b"A"}
+    with archive.open(member) as stream:
+        while chunk := stream.read(2**22):
+            if filled := _FILLED_CELL.findall(chunk):
+                last_row = max(last_row, int(filled[-1][1]))
+                columns |= {column for column, _ in filled}
+    last = max(columns, key=lambda letters: (len(letters), letters))
+    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
+    if last_row * width > max(MAX_SHEET_AREA, size // 10):
         raise InputError(
-            'each JSON record must be an object, like {"source": "en", "target": "de", "f1": 7}.'
+            f"a sheet is nearly empty but reaches to {last.decode()}{last_row}; the limit for that is "
+            f"{MAX_SHEET_AREA:,} cells. Delete the stray cells, or save the table as CSV."
         )
-    nested = any(isinstance(field, dict) for field in values[0].values())
-    return TextGrid.from_frame(pd.json_normalize(values) if nested else pd.DataFrame(values))

@@ -10,6 +10,9 @@ from ..base.options import as_list, option
 MAX_LANGUAGES = 2_000  # a side
 MAX_BYTES = 200_000_000
 MAX_CELLS = 100_000_000  # formats that compress can hold far more than their size suggests
+MAX_SHEET_AREA = 10_000_000  # cells up to the farthest one, of a sheet that is mostly empty
+MAX_NESTING = 100  # of JSON, and of folders
+MAX_FILES = 300_000  # of any kind, in a folder and below
 
 
 @dataclass(frozen=True)

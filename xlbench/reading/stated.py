@@ -32,18 +32,16 @@ def as_stated(cells: Cells, options: Options, metric: str) -> tuple[Cells, Optio
 
     if "measured" in spare:
         cells = _measured_only(cells, spare["measured"], from_fill={"low", "high"} <= spare.keys())
-    if is_plan := metric.lower() == "rank" and "reason" in spare:
+    if metric.lower() == "rank" and "reason" in spare:
         note = "It is a plan, so no pair is measured yet. Add a column called 'score'."
         cells, metric = replace(cells, values=cells.values * np.nan, notes=[*cells.notes, note]), "score"
-    better = stated("better").lower() if {"better", "transform"} <= spare.keys() else ""
+    better = stated("better").lower() if {"better", "scale"} <= spare.keys() else ""
     # A column that the user has added under another metric's name speaks for itself.
-    if better and (
-        is_plan or is_unnamed(metric) or metric.lower() in ("predicted", stated("metric").lower())
-    ):
-        if better not in ("higher", "lower"):
-            raise InputError(f"its column 'better' has {quoted([better])}. Write higher or lower.")
+    if better and (is_unnamed(metric) or metric.lower() in ("predicted", stated("metric").lower())):
+        if better not in ("higher", "lower") or (scale := stated("scale").lower()) not in ("linear", "log"):
+            raise InputError("its column 'better' must say higher or lower, and 'scale' linear or log.")
         lower = better == "lower" if options.lower_is_better is None else options.lower_is_better
-        transform = options.transform or stated("transform").lower() or None
+        transform = options.transform or scale.replace("linear", "none")
         options = replace(options, lower_is_better=lower, transform=transform)
         metric = stated("metric") or metric
     return cells, options, metric

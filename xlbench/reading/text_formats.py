@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..base.errors import InputError
+from .read_options import check_cell_count
 from .text_grid import TEXT, TextGrid
 
 _WHOLE_CELL = re.compile(r"[^,;|\t]*|[-+−]?[\d.]+,\d+[^;|\t,]*(,\d+\)?%?)?")
@@ -38,9 +39,9 @@ _SYMBOLS |= {"downarrow": "↓", "uparrow": "↑", "rightarrow": "→", "to": "�
 
 
 def delimited_grid(text: str) -> TextGrid:
-    sample = [line for line in islice(io.StringIO(text[:1_000_000]), 200) if line.strip()]
     try:
-        separator = _separator(sample)
+        separator = separator_of(text)
+        check_cell_count(text.count(separator or " ") + text.count("\n"))
         if separator is None:
             spaced = ([cell.strip('"') for cell in _SPACES.split(line.strip())] for line in text.split("\n"))
             return TextGrid.from_rows(spaced, aligned=True)
@@ -64,8 +65,9 @@ def _with_closed_quotes(grid: TextGrid, separator: str) -> TextGrid:
     return grid
 
 
-def _separator(sample: list[str]) -> str | None:
+def separator_of(text: str) -> str | None:
     """The one that leaves the most whole cells: commas also occur in numbers and titles. None for spaces."""
+    sample = [line for line in islice(io.StringIO(text[:1_000_000]), 200) if line.strip()]
     if _MARKDOWN_RULE.search("".join(sample)):
         return "|"
 

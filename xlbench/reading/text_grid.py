@@ -3,10 +3,10 @@
 import html
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -37,6 +37,7 @@ class TextGrid:
     first: int = 1  # and the number of the first
     sheet: str | None = None
     aligned: bool = False  # split at spaces, so an empty cell leaves no trace
+    origins: Sequence[str] = ()  # in a table of runs, each row's file
 
     @classmethod
     def from_lists(cls, chunks: Sequence[Cells], **details: Any) -> "TextGrid":
@@ -49,6 +50,18 @@ class TextGrid:
         remaining = iter(rows)
         batches = iter(lambda: list(islice(remaining, 500)), [])
         return cls.from_lists([pa.array(batch, pa.list_(TEXT)) for batch in batches], **details)
+
+    @classmethod
+    def from_records(cls, records: Sequence[Mapping[str, str]], **details: Any) -> "TextGrid":
+        names = {name: i for i, name in enumerate(dict.fromkeys(chain.from_iterable(records)))}
+        check_cell_count(len(records) * len(names))
+        given = pa.array([*names, *chain.from_iterable(record.values() for record in records), ""], TEXT)
+        row = np.repeat(np.arange(len(records) + 1), [len(names), *map(len, records)])
+        column = np.fromiter(map(names.__getitem__, chain(names, *records)), np.intp)
+        order = np.full((len(records) + 1, len(names)), len(given) - 1, np.int32)
+        order[row, column] = np.arange(len(row))
+        cells = pc.utf8_trim_whitespace(given).take(order.ravel())
+        return cls(cells, np.full(len(order), len(names)), unit="row", first=0, **details)
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame) -> "TextGrid":
@@ -90,7 +103,7 @@ class TextGrid:
         return self.cells.take(pa.array(positions, mask=beyond)).fill_null("")
 
     def place(self, index: int) -> str:
-        return f"{self.unit} {index + self.first}"
+        return self.origins[index] if self.origins else f"{self.unit} {index + self.first}"
 
 
 def _as_text(name: str, column: "pd.Series[Any]") -> list[Cells]:
