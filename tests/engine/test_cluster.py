@@ -70,7 +70,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_scores_of_one_process(
     gate.touch()
     output, messages = process.communicate(timeout=180)
     assert process.returncode == 0, messages
-    assert len(mine.fits) >= 9
+    assert len(mine.fits) >= 9  # the lost fold ran again; Dask may repeat others too
     assert json.loads(output) == cli(*options, "-j", 1).json
 
 
@@ -104,3 +104,10 @@ def test_an_address_that_is_no_scheduler_is_bad_input(cli, small_matrix):
     ran = cli("run", small_matrix, "-m", "mean", "--no-cache", "--scheduler", "nonsense://")
     assert ran.status == 2
     assert "No Dask scheduler answers" in ran.stderr
+
+
+def test_tls_without_a_certificate_is_bad_input(cluster, cli, small_matrix):
+    with dask.config.set({"distributed.comm.tls.ca-file": None}):
+        ran = cli("run", small_matrix, "-m", "mean", "--no-cache", "--scheduler", cluster.address)
+    assert ran.status == 2
+    assert "needs a certificate" in ran.stderr

@@ -2,23 +2,26 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats, Ints
-from ..base.errors import InputError
+from ..base.errors import InputError, MethodFailed
 from ..base.hashing import seed_from
 from ..base.notes import note, warn
 from ..base.options import option
 from ..base.wording import counted, listed
 from ..catalog.methods import Method
+from ..core.interfaces import Predictor
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
 from ..reading.vocabulary import ERROR_METRICS, SHARES, is_perplexity, is_relative, is_unnamed, mentions
-from .calls import fit_and_predict
+from ..scoring.fitting import fit, predict
+from ..scoring.isolation import isolated
 from .wanted_pairs import measured_values
 
 Limits = tuple[float, float]
@@ -115,3 +118,22 @@ def within(limits: Limits, values: Floats) -> Floats:
             f"{option('limits')} sets other limits."
         )
     return np.clip(values, low, high)
+
+
+def fit_and_predict(
+    predictor: Predictor, pairs: Pairs, scores: Floats, seed: int, explain: bool, cells: tuple[Ints, Ints]
+) -> tuple[Floats, pd.DataFrame | None]:
+    return isolated(predictor, pairs, scores, partial(_fit_and_predict, predictor, seed, explain, cells))
+
+
+def _fit_and_predict(
+    predictor: Predictor, seed: int, explain: bool, cells: tuple[Ints, Ints], pairs: Pairs, scores: Floats
+) -> tuple[Floats, pd.DataFrame | None]:
+    fitted, asked = fit(predictor, pairs, scores, seed), pairs.between(*cells)
+    values = predict(fitted, asked)
+    if not (explain and (explainer := getattr(fitted, "explain", None))):
+        return values, None
+    parts = pd.DataFrame(explainer(asked)).astype(float).rename(columns=str).reset_index(drop=True)
+    if len(parts) != len(asked):
+        raise MethodFailed(f"explain returned {len(parts)} rows for {len(asked)} pairs")
+    return values, parts

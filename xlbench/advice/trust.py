@@ -1,13 +1,14 @@
 """How far to trust a recommendation: the method's record on this matrix, and what is known of the target."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ..base.arrays import Floats
 from ..base.wording import counted
 from ..catalog.methods import Method
-from ..core.interfaces import Fold, Protocol
+from ..core.interfaces import Fold, Predictor, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Job
@@ -15,10 +16,11 @@ from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
 from ..languages.kinship import Kinship
 from ..scoring.control import TwoWayMeans
+from ..scoring.fitting import predict_fold
 from ..scoring.metrics import RANKING_VIEW
+from ..scoring.splits import SplitFold
 from ..scoring.table import Record, score_table
 from ..scoring.tally import Scorer
-from .calls import predict_as_new
 from .named_languages import titled
 
 ONE_BY_ONE_UP_TO = 40  # languages in the matrix
@@ -136,3 +138,17 @@ def coverage(harness: Harness, matrix: Matrix, method: Method, seen: Pairs, targ
     if not known:
         return "No feature provider knows it, so the order is that for an average target." if lacking else ""
     return f"Features from {', '.join(known)}" + (f"; none from {', '.join(lacking)}." if lacking else ".")
+
+
+def predict_as_new(
+    predictor: Predictor, pairs: Pairs, scores: Floats, unknown: Mapping[str, Sequence[str]], fold: SplitFold
+) -> Floats:
+    """The fold's predictions, with each provider's `unknown` columns blank for its held-out languages."""
+    for provider, columns in unknown.items():
+        if columns:
+            table = pairs.features[provider].languages
+            hidden = np.outer(np.isin(np.arange(len(table)), fold.held_out), table.columns.isin(columns))
+            blind = replace(pairs.features[provider], languages=table.mask(hidden))
+            pairs = pairs.with_features({**pairs.features, provider: blind})
+    predicted: Floats = predict_fold(predictor, pairs, scores, fold)[0]
+    return predicted

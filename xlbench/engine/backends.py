@@ -70,9 +70,14 @@ class Cluster:
             raise InputError(
                 f"{option('scheduler')} needs Dask: install xlbench with its `cluster` extra."
             ) from error
+        if address.startswith("tls://") and not distributed.Security().tls_ca_file:
+            raise InputError(
+                f"{address} needs a certificate. Name its files in DASK_DISTRIBUTED__COMM__TLS__CA_FILE "
+                "and DASK_DISTRIBUTED__COMM__TLS__CLIENT__CERT."
+            )
         try:
             self.client = distributed.Client(address, set_as_default=False)
-        except (OSError, RuntimeError, TypeError, ValueError) as error:
+        except (OSError, RuntimeError, ValueError) as error:
             raise InputError(f"No Dask scheduler answers at {address}: {error}") from error
         self.executor = self.client.get_executor(pure=False)
         self.run = uuid.uuid4().hex

@@ -1,4 +1,4 @@
-"""What workers run for the analyses. It imports little, so that few edits invalidate its results."""
+"""What workers run for the analyses."""
 
 import copy
 from collections.abc import Collection, Mapping, Sequence
