@@ -115,11 +115,12 @@ def test_refusals(advise, partial, save, tmp_path):
 
 
 def test_own_columns_follow_their_languages_when_others_are_added(advise, scores, save):
-    hinted = scores.assign(hint=scores.score, size=scores.target.str.len())
+    hinted = scores.assign(hint=scores.score.to_numpy()[::-1], size=scores.target.str.len())
     hinted.loc[::5, "score"] = np.nan
     path = save(hinted)
     reading = ["--score", "score", "--feature", "hint", "--feature", "size"]
     table = pd.DataFrame(advise("fill", path, *reading, method="nosy").json)
-    assert table.score.tolist() == scores.sort_values(["source", "target"]).score.tolist()
+    expected = hinted.sort_values(["source", "target"])
+    assert table.score.tolist() == expected.score.fillna(expected.hint).tolist()
     larger = pd.DataFrame(advise("fill", path, *reading, "--add-targets", "afr", method="nosy").json)
     assert ((larger.score == 0) == (larger.target == "afr")).all()

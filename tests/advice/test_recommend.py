@@ -202,7 +202,8 @@ def test_a_tiny_matrix_says_that_it_cannot_be_tested(advise, scores, save):
 def test_own_columns_that_a_new_target_lacks_flatter_neither_advice_nor_trust(advise, scores, save):
     strength = {label: i for i, label in enumerate(scores.source.unique())}
     exact = scores.assign(score=scores.source.map(strength) + scores.target.map(strength) / 10)
-    path = save(exact.assign(hint=exact.score, size=exact.target.map(strength)))
+    hint = exact.score.where(exact.score >= 6, -exact.score)  # right only about the best two sources
+    path = save(exact.assign(hint=hint, size=exact.target.map(strength)))
     reading = ["--matrix", path, "--score", "score", "--feature", "hint", "--feature", "size"]
     assert "has regret 0.00" in advise("recommend", "ukr", *reading, method="nosy").stderr
     ran = advise("recommend", "bel", *reading, method="nosy")

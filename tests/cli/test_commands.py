@@ -112,7 +112,9 @@ def test_set_changes_a_method_s_parameter(cli, small_matrix):
 
 def test_a_file_of_features_adds_a_ridge_and_a_ranker(cli, small_matrix, tmp_path):
     table = pd.read_csv(small_matrix)
-    table.assign(distance=100 - table.pop("score")).to_csv(tmp_path / "oracle.csv", index=False)
+    best = table["score"] == table.groupby("target")["score"].transform("max")
+    blur = 1.5 * (table.index % 2) * ~best  # the score itself would be refused
+    table.assign(distance=100 - table.pop("score") + blur).to_csv(tmp_path / "oracle.csv", index=False)
     ran = cli(
         "run",
         small_matrix,
