@@ -183,8 +183,9 @@ def test_the_file_is_named_with_its_hash(read):
         (LONG.replace("de,en", ",en"), "line 4 has nothing under 'source'"),
         ("train/test,en,de,fr\nen,1,2\nde,3,4\nfr,5,6\n", "fewer cells"),
         ("train/test en de fr\nen 1 2 3\nde 4 5\nfr 6 7 8\n", "line 3 has fewer cells"),
-        (WIDE + "\n" + WIDE, "'en' heads lines 2, 7"),
-        (WIDE + "\n,sw,ja,ko\nen,1,2,3\n", "second table"),
+        (WIDE + "\n" + WIDE, "2 tables: 1 at line 1; 2 at line 6"),
+        (WIDE + "\n,sw,ja,ko\nen,1,2,3\n", "2 tables"),
+        (WIDE + "en,1,2,3\n", "'en' heads lines 2, 5"),
         (WIDE.replace(",fr\n", ",de\n"), "'de' more than once"),
     ],
 )

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import xlbench
-from xlbench import TomlMatrix
+from xlbench import TomlMatrix, read_matrix
 
 REGISTRY = Path(__file__).parents[2] / "registry" / "matrices"
 PUBLISHED = {  # sources, targets, pairs, and some cells
@@ -182,3 +182,11 @@ def test_own_features_and_label_fixes():
     assert (trained.count(), trained.min(), trained.max()) == (65, 127, 163106)
     codes = {language.label: language.iso639_3 for language in source("super-donors").load().languages}
     assert [codes[f"{name} (Northern)"] for name in ("Saami", "Sotho")] == ["sme", "nso"]
+
+
+@pytest.mark.mirror
+def test_the_raw_file_of_nnrank_ner_needs_no_pattern(cells):
+    entry = source("nnrank-ner")
+    raw = read_matrix(entry.downloads[0].path(), source="train_file", target="eval_file", score="f1")
+    assert len(raw) == 3621
+    assert cells(raw) == cells(entry.load())

@@ -16,9 +16,9 @@ from ..base.options import option
 from ..base.wording import about, counted, listed
 from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike
-from ..reading import read_matrix
 from ..reading.files import File
 from ..reading.lexicon import Lexicon
+from ..reading.loading import read
 from ..reading.read_options import MAX_LANGUAGES, Options, check_language_count
 from ..reading.vocabulary import LANGUAGE, mentions
 from .named_languages import Labels, look_up, note_mappings, split_labels, with_languages
@@ -148,8 +148,7 @@ def _unmeasured(name: str, labels: list[str], reading: Mapping[str, Any]) -> Mat
     labels = list(languages)
     # As a ring of empty pairs, so that the reader settles spellings just as it will once there are scores.
     ring = pd.DataFrame({"source": labels, "target": [*labels[1:], labels[0]], "score": np.nan})
-    matrix = read_matrix(
-        ring, source="source", target="target", score="score", label=reading.get("label"), name=name
-    )
-    note(f"{name}: a list of {counted(len(matrix.languages), 'language')}.", *matrix.notes[2:])
+    ringed = read(ring, Options(source="source", target="target", score="score"), lexicon, name)
+    matrix = ringed.matrix
+    note(f"{name}: a list of {counted(len(matrix.languages), 'language')}.", *ringed.notes)
     return replace(matrix, listed=(frozenset(matrix.labels),) * 2)

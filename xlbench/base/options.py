@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 # In Python, reading options go in `reading={...}`, but for the functions that take them as "keywords".
 Style = Literal["python", "reading", "keywords", "cli", "toml"]
-READING = "rows source target score sheet where feature lower_is_better transform label".split()  # noqa: SIM905
+READING = "rows source target score sheet table where feature lower_is_better transform label".split()  # noqa: SIM905
 _FLAGS = {"plugins": "--plugin", "settings": "--set", "limits": "--range", "jobs": "-j"}
 _FIELDS = {"feature": "features", "label": "labels"}
 
@@ -22,6 +22,7 @@ class Spelling:
 
 
 _current: ContextVar[Spelling] = ContextVar("spelling")
+_call: ContextVar[str] = ContextVar("call", default="")
 
 
 def as_list(given: object) -> list[Any]:
@@ -68,6 +69,35 @@ def option(name: str, value: object = None) -> str:
     if name in READING and now.style != "keywords":
         return f'reading={{"{name}": {text}}}'
     return f"`{name}`" if value is None else f"{name}={text}"
+
+
+@contextmanager
+def calling(start: str) -> Iterator[None]:
+    """Inside, `call_with` begins with `start`: a command line, or the data as Python spells it."""
+    token = _call.set(_call.get() or start)
+    try:
+        yield
+    finally:
+        _call.reset(token)
+
+
+def call_with(added: Mapping[str, object], every: Mapping[str, object]) -> str:
+    """What to run next: the same command with the `added` reading options, or a call with `every` one."""
+    style = current_style()
+    if style == "toml":
+        return ", ".join(option(name, value) for name, value in added.items())
+    if style == "cli":
+        flags = (
+            option(name, part)
+            for name, value in added.items()
+            for part in ([{key: item} for key, item in value.items()] if isinstance(value, dict) else [value])
+        )
+        return " ".join([_call.get(), *flags])
+    with spelling("python"), spelling("keywords"):
+        keywords = [option(name, value) for name, value in every.items() if name in READING]
+    if style == "keywords":
+        return f"xlbench.read_matrix({', '.join([_call.get(), *keywords])})"
+    return "reading={" + ", ".join('"{}": {}'.format(*keyword.split("=", 1)) for keyword in keywords) + "}"
 
 
 def _literal(value: object, between: str) -> str:

@@ -72,6 +72,7 @@ reading_options = _group(
         _option("--target", metavar="COL", help="The column of the language evaluated."),
         _option("--score", metavar="COL", help="The column of scores."),
         _option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+        _option("--table", metavar="N|TITLE", help="One of several tables in a file or sheet."),
         _pairs("--where", metavar="COL=VALUE", help="Keep only these rows."),
         _option("--feature", metavar="COL", multiple=True, help="A column that predictors may see."),
         _option("--lower-is-better/--higher-is-better", default=None, help="The direction of the scores."),

@@ -7,6 +7,7 @@ import io
 import logging
 import os
 import pkgutil
+import shlex
 import sys
 from typing import Any
 
@@ -14,7 +15,7 @@ import click
 
 from ..base.errors import InputError, MethodFailed, Unavailable, unknown_name
 from ..base.notes import logger
-from ..base.options import spelling
+from ..base.options import calling, spelling
 from ..catalog.plugins import load_plugins
 from . import commands
 from .flags import GLOBAL_PLUGINS
@@ -46,6 +47,10 @@ class Commands(click.Group):
             command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
             return command
         return self._from_plugins(ctx).get(cmd_name)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        ctx.meta["xlbench.command"] = shlex.join(["xlbench", *args])
+        return super().parse_args(ctx, args)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -90,7 +95,8 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with calling(ctx.meta["xlbench.command"]):
+                return super().invoke(ctx)
         except KeyboardInterrupt as stop:
             click.echo(" ".join(["\nStopped.", *getattr(stop, "__notes__", ())]), err=True)
             ctx.exit(130)

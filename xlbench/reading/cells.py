@@ -1,5 +1,6 @@
 """What long and wide tables are both read into."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,6 +9,8 @@ import pyarrow.compute as pc
 from ..base.arrays import Floats, Ints, Mask
 from ..base.wording import SHOWN, problems
 from .headed_table import HeadedTable, Labels
+from .label_parts import Splits
+from .lexicon import Lexicon
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,12 +23,20 @@ class Cells:
     values: Floats
     row: Ints  # each cell's row in the table's body
     spare: list[int]  # the columns that hold neither a language nor the value
-    direction: str  # how source and target were told apart, for the user
     notes: list[str] = field(default_factory=list)
+    parts: Sequence[tuple[str, Labels]] = ()  # what each cell's labels say besides its languages
+    direction: str = ""  # how source and target were told apart, for the user
 
     def keep(self, cells: Mask) -> "Cells":
         source, target = self.source[cells], self.target[cells]
-        return replace(self, source=source, target=target, values=self.values[cells], row=self.row[cells])
+        kept = replace(self, source=source, target=target, values=self.values[cells], row=self.row[cells])
+        return replace(kept, parts=[(name, labels[cells]) for name, labels in self.parts])
+
+    def described(self, wanted: Callable[[str], bool]) -> list[tuple[str, Labels]]:
+        """The spare columns and the parts with a wanted name, and each cell's value in them."""
+        names = self.table.names
+        columns = [(names[c], self.table.labels(c)[self.row]) for c in self.spare if wanted(names[c])]
+        return columns + [(name, labels) for name, labels in self.parts if wanted(name)]
 
     def relabelled(self, names: dict[str, str]) -> "Cells":
         """With both ends as positions in one list of labels, each changed as `names` says."""
@@ -44,6 +55,21 @@ class Cells:
 def refuse_rows(table: HeadedTable, rows: Mask, fault: str, remedy: str) -> None:
     if (positions := np.flatnonzero(rows)).size:
         raise problems([f"{table.place(row)} {fault}." for row in positions[:SHOWN]], len(positions), remedy)
+
+
+def skipped_note(table: HeadedTable, rows: Mask) -> list[str]:
+    """The note on rows that hold no scores. Rules and fences are not worth one."""
+    worded = rows.copy()
+    for row in np.flatnonzero(rows).tolist():
+        worded[row] = any(character.isalnum() for character in "".join(table.grid.row(int(table.body[row]))))
+    return [f"Skipped {table.places(worded)}: not part of the table."] if worded.any() else []
+
+
+def left_out(lexicon: Lexicon, labels: Sequence[str], splits: Splits) -> set[str]:
+    """The labels whose language is a summary, as in `eval/avg_f1`, or is left out by the user."""
+    inner = {label: splits[label].languages if label in splits else (label,) for label in labels}
+    unwanted = lexicon.left_out(list(dict.fromkeys(text for texts in inner.values() for text in texts)))
+    return {label for label, texts in inner.items() if not unwanted.isdisjoint(texts)}
 
 
 def check_row_lengths(table: HeadedTable) -> None:

@@ -19,6 +19,7 @@ from .cells import Cells
 from .feature_distances import between_vectors, combined, turned_round
 from .files import File
 from .headed_table import HeadedTable
+from .label_parts import PLAIN, Split, Splits
 from .layout import Layout, by_languages, candidates, choose_sheet, ends
 from .lexicon import Lexicon
 from .long import find_ends, measurements, read_long
@@ -152,7 +153,13 @@ def _pair_cells(layout: Layout, options: Options) -> tuple[Cells, dict[str, Floa
     table = layout.table
     if layout.row_labels is not None:
         rows = options.rows or (stated_rows(table, layout.row_labels) or [None])[0]
-        cells = read_wide(table, layout.row_labels, rows or "source", "", options)
+        cells = read_wide(
+            table,
+            layout.row_labels,
+            _plain(table, layout.row_labels),
+            table.heads,
+            replace(options, rows=rows),
+        )
         return cells, {table.names[layout.row_labels]: cells.values}, rows is not None
     if directed := len(ends(table, options)) == 2:
         source, target = find_ends(table, options)
@@ -162,10 +169,14 @@ def _pair_cells(layout: Layout, options: Options) -> tuple[Cells, dict[str, Floa
     columns = [column for column in measurements(table, [source, target]) if table.holds_numbers(column)]
     if not columns:
         raise InputError("it has pairs of languages but no column of numbers.")
-    cells = read_long(table, source, target, columns[0])
+    cells = read_long(table, source, target, columns[0], _plain(table, source) | _plain(table, target))
     cells = replace(cells, spare=[column for column in cells.spare if column not in columns])
     values = cells.table.numbers(columns)
     return cells, {table.names[column]: values[:, i] for i, column in enumerate(columns)}, directed
+
+
+def _plain(table: HeadedTable, column: int) -> Splits:
+    return {x: Split((x,), PLAIN) for x in table.labels(column).distinct if table.lexicon.find(x)}
 
 
 def _mirrored(square: Floats, directed: bool) -> Floats:

@@ -1,16 +1,15 @@
 """A grid with a header row: named columns, and the rows below them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 from functools import cached_property
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import InputError, unknown_name
-from ..base.options import option
-from ..base.wording import listed, quoted
+from ..base.wording import listed
+from .label_parts import Splits, split_header, split_labels
 from .lexicon import Lexicon
 from .numbers import is_gap, looks_numeric, parse_numbers
 from .text_grid import TextGrid, clean
@@ -118,8 +117,37 @@ class HeadedTable:
         return bool(self.sample(column)) and not self.holds_text(column)
 
     @cached_property
+    def measured_names(self) -> list[str]:
+        return [name for column, name in enumerate(self.names) if name and not self.holds_text(column)]
+
+    @cached_property
+    def heads(self) -> Splits:
+        """The columns of numbers that have a language in their name."""
+        return split_header(self.measured_names, self.lexicon)
+
+    def splits(self, column: int, count: int = 1) -> Splits:
+        """The sample's labels that hold `count` languages, if most do."""
+        sample = self.sample(column) if self.holds_text(column) else []
+        found = split_labels(sample, self.lexicon, count)
+        known = {x: split for x, split in found.items() if all(map(self.lexicon.find, split.languages))}
+        return known if 4 * sum(cell in known for cell in sample) >= 3 * len(sample) else {}
+
+    @cached_property
     def language_columns(self) -> list[int]:
-        return [column for column in range(len(self.names)) if self._holds_languages(column)]
+        """Paths and run names hold languages too, but count only by their name or for want of others."""
+        plain = {column for column in range(len(self.names)) if self._holds_languages(column)}
+
+        def wraps(column: int, name: str) -> bool:
+            splits = self.splits(column) if len(plain) < 2 or role(name) or mentions(name, LANGUAGE) else {}
+            return any(split.languages != (label,) for label, split in splits.items())
+
+        return [column for column, name in enumerate(self.names) if column in plain or wraps(column, name)]
+
+    def holds_tasks(self, column: int) -> bool:
+        """`ner`, `pos` and `dev` are codes too."""
+        name, cells = self.names[column], {cell.lower() for cell in self.sample(column)}
+        is_condition = mentions(name, CONDITIONS) and not mentions(name, LANGUAGE)
+        return is_condition and (not role(name) or 2 * len(cells & TASKS_AND_SPLITS) > len(cells))
 
     def _holds_languages(self, column: int) -> bool:
         name = self.names[column]
@@ -127,39 +155,20 @@ class HeadedTable:
             only_min_nan = set(self._sampled[column :: len(self.names)]) == {"nan"}
             return only_min_nan and bool(role(name)) and is_plain_role(name)
         sample = self.sample(column)
-        is_condition = mentions(name, CONDITIONS) and not mentions(name, LANGUAGE)
-        if is_condition and (not role(name) or {cell.lower() for cell in sample} <= TASKS_AND_SPLITS):
-            return False  # ner, pos and dev are codes too
         known = sum(self.lexicon.find(cell) is not None for cell in sample)
-        return known > 0 and (2 * known >= len(sample) or mentions(name, LANGUAGE))
+        return (
+            known > 0
+            and not self.holds_tasks(column)
+            and (2 * known >= len(sample) or mentions(name, LANGUAGE))
+        )
+
+    def languages(self, column: int) -> list[str | None]:
+        """The key of the language in each sampled row."""
+        inner = {label: split.languages[0] for label, split in self.splits(column).items()}
+        cells = map(clean, self._sampled[column :: len(self.names)])
+        return [found.key if (found := self.lexicon.find(inner.get(x, x))) else None for x in cells]
 
     def agree(self, first: int, second: int) -> bool:
         """Whether two columns mostly name the same languages, as a code and a name do."""
-        width = len(self.names)
-        rows = zip(self._sampled[first::width], self._sampled[second::width], strict=True)
-        found = [(self.lexicon.find(clean(a)), self.lexicon.find(clean(b))) for a, b in rows]
-        same = [a.key == b.key for a, b in found if a and b]
+        same = [a == b for a, b in zip(self.languages(first), self.languages(second), strict=True) if a and b]
         return sum(same) > 0.8 * len(same)
-
-    def where(self, conditions: Mapping[str, object]) -> "HeadedTable":
-        """The rows with the given values. A value can be a shell-style pattern."""
-        table = self
-        for name, value in conditions.items():
-            labels, wanted = table.labels(self.column(name, option("where"))), str(value).strip()
-            same = {cell for cell in labels.distinct if _canonical(cell) == _canonical(clean(wanted))}
-            if "*" in wanted or not same:
-                same = {cell for cell in labels.distinct if fnmatchcase(cell, wanted)}
-            if not same:
-                raise InputError(
-                    f"no row has {name}={wanted}. That column has {quoted(labels.distinct, 12)}."
-                )
-            table = table.keep(labels.among(same))
-        return table
-
-
-def _canonical(cell: str) -> str | float:
-    """The same for `NER` and `ner`, and for `1` and `1.0`."""
-    try:
-        return cell.casefold() if cell.isalpha() else float(cell)
-    except ValueError:
-        return cell.casefold()

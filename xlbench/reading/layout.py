@@ -1,5 +1,6 @@
 """Finding the table in a file: its sheet, its header row, and whether it is long or wide."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,12 +11,24 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.options import option
 from ..base.wording import quoted
-from .headed_table import SAMPLED_ROWS, HeadedTable
+from .headed_table import HeadedTable
+from .label_parts import PLAIN, Splits, split_labels
 from .lexicon import Lexicon
 from .numbers import looks_numeric
+from .questions import Question
 from .read_options import Options
+from .tables import choose_table
 from .text_grid import TextGrid
-from .vocabulary import LANGUAGE, is_metric, is_plain_role, mentions, role, rows_in_corner, summaries
+from .vocabulary import (
+    LANGUAGE,
+    describes_rows,
+    is_metric,
+    is_plain_role,
+    mentions,
+    role,
+    rows_in_corner,
+    summaries,
+)
 
 HEADER_WITHIN = 50  # rows that are not empty
 Found = TypeVar("Found")
@@ -25,23 +38,27 @@ Found = TypeVar("Found")
 class Layout:
     table: HeadedTable
     row_labels: int | None = None  # the column of a wide table's row labels; None for a long table
+    pairs: int | Splits | None = None  # where whole pairs are named: a column, or the header's labels
+    titles: Sequence[str] = ()
 
 
 def choose_sheet(grids: Sequence[TextGrid], find: Callable[[TextGrid], Found | None]) -> Found | None:
     """What `find` makes of the one sheet that holds a table."""
     found = {grid.sheet or "": result for grid in grids if (result := find(grid)) is not None}
     if len(found) > 1:
-        raise InputError(
+        raise Question(
             f"{len(found)} sheets hold a table: {quoted(found, 20)}. "
-            f"Choose one with {option('sheet', 'NAME')}."
+            f"Choose one with {option('sheet', 'NAME')}.",
+            sheet=next(iter(found)),
         )
     return next(iter(found.values()), None)
 
 
 def find_layout(grids: Sequence[TextGrid], lexicon: Lexicon, options: Options) -> Layout:
-    for recognise in (by_languages, _by_names):
+    grids = [grid for grid in grids if grid.sheet == options.sheet] or grids
+    for recognise in (_by_labels, _by_names):
         if layout := choose_sheet(grids, partial(_first_layout, recognise, lexicon, options)):
-            return layout
+            return _wanted_table(layout, options)
     tables = [table for grid in grids for table in candidates(grid, lexicon)]
     if not tables:
         raise InputError("it has no rows of data below a header.")
@@ -51,6 +68,27 @@ def find_layout(grids: Sequence[TextGrid], lexicon: Lexicon, options: Options) -
         f"for source, target and score (name them with {option('source')}, {option('target')} and "
         f"{option('score')}); a wide one has "
         f"languages down its first column and across its header (say which with {option('rows')})."
+    )
+
+
+def _wanted_table(first: Layout, options: Options) -> Layout:
+    grid, names = first.table.grid, set(first.table.names) - {""}
+
+    def is_header(table: HeadedTable) -> bool:
+        """A remark under a long table is a row of words too, and so are the best sources under a wide one."""
+        corner, found = table.names[0], _by_labels(table, options)
+        alike = len(names.intersection(table.names)) > 1 or len(ends(table, options)) == 2
+        ranks = summaries([corner]) or re.fullmatch(r"(?i)(top|rank)?\W*\d+\w*\W*", corner)
+        return found is not None and not ranks and (alike or found.row_labels is not None)
+
+    table, title = choose_table(first.table, is_header, options.table)
+    found = first if table.top == first.table.top else _by_labels(table, options)
+    above = [
+        cell for row in np.flatnonzero(grid.extents[: first.table.top]).tolist() for cell in grid.row(row)
+    ]
+    layout = found or first
+    return replace(
+        layout, table=replace(layout.table, body=table.body), titles=[title, *above, grid.sheet or ""]
     )
 
 
@@ -84,9 +122,9 @@ def by_languages(table: HeadedTable, options: Options) -> Layout | None:
     named = [name for name in table.names if name]
     if not (columns := table.language_columns):
         return None
-    if set(ends(table, options)) == {"source", "target"}:
+    if len(ends(table, options)) == 2 and not _has_scores_by_language(table, options):
         return Layout(table)
-    if wide := _as_wide(table):
+    if wide := _as_wide(table, options):
         return wide
     is_header = len(named) > 2 and not any(map(looks_numeric, named)) and all(table.names[c] for c in columns)
     distinct = any(not table.agree(columns[0], column) for column in columns[1:])
@@ -95,11 +133,42 @@ def by_languages(table: HeadedTable, options: Options) -> Layout | None:
     return None
 
 
+def _by_labels(table: HeadedTable, options: Options) -> Layout | None:
+    """The same, or else that of a table with whole pairs in its header or in one column."""
+    if (layout := by_languages(table, options)) or any(map(looks_numeric, table.names)):
+        return layout
+    heads = split_labels(table.measured_names, table.lexicon, 2)
+    if (
+        len(
+            heads := {
+                x: s
+                for x, s in heads.items()
+                if all(len(text) < 4 or table.lexicon.find(text) for text in s.languages)
+            }
+        )
+        > 1
+    ):
+        return Layout(table, pairs=heads)
+    columns = table.matching(options.source or "") or range(len(table.names))
+    column = next((column for column in columns if table.splits(column, 2)), None)
+    return None if column is None or _heads_another(table, options) else Layout(table, pairs=column)
+
+
+def _has_scores_by_language(table: HeadedTable, options: Options) -> bool:
+    """As runs with `eval/de_f1` and `eval/fi_f1` do, whatever `eval_lang` says of their tuning."""
+    scored = {split.languages for split in table.heads.values() if is_metric(split.parts.get("metric", ""))}
+    return (
+        len(scored) > 1
+        and not (options.source and options.target)
+        and not table.matching(options.score or "")
+    )
+
+
 def _heads_another(table: HeadedTable, options: Options) -> bool:
     """Whether the next row is the true header, and this one only groups its columns."""
     below = table.grid.row(int(table.body[0]))
     return not any(map(looks_numeric, below)) and (
-        any(role(name) or mentions(name, LANGUAGE) for name in below)
+        any(role(name) or mentions(name, LANGUAGE | {"pair"}) or is_metric(name) for name in below)
         or any(name in below for name in (options.source, options.target))
     )
 
@@ -116,27 +185,37 @@ def ends(table: HeadedTable, options: Options) -> dict[str, list[int]]:
     return {end: columns for end, columns in found.items() if columns}
 
 
-def _as_wide(table: HeadedTable) -> Layout | None:
+def _as_wide(table: HeadedTable, options: Options) -> Layout | None:
     find, columns = table.lexicon.find, table.language_columns
-    across = [
-        name
-        for column, name in enumerate(table.names[: 10 * SAMPLED_ROWS])
-        if name and not table.holds_text(column) and not summaries([name])
+    heads = {found.key for split in table.heads.values() if (found := find(split.languages[0]))}
+    others = [
+        x for x in table.measured_names if x not in table.heads and not (summaries([x]) or describes_rows(x))
     ]
-    heads = {language.key for name in across if not is_metric(name) and (language := find(name))}
-    known = sum(find(name) is not None for name in across)
-    if not heads or 2 * known < len(across) or 2 * sum(map(looks_numeric, across)) >= len(across):
+    wrapped = all(split.frame != PLAIN for split in table.heads.values())
+    if (
+        not heads
+        or sum(map(looks_numeric, others)) >= len(table.heads)
+        or (others[len(table.heads) :] and not wrapped)
+    ):
         return None
+    given = [column for name in (options.source, options.target) if name for column in table.matching(name)]
 
-    def fitness(column: int) -> tuple[int, int, bool]:
+    def fitness(column: int) -> tuple[bool, bool, int, int, bool]:
         languages = [language for cell in dict.fromkeys(table.sample(column)) if (language := find(cell))]
-        shared = sum(language.key in heads for language in languages)
-        return len(languages), shared, bool(rows_in_corner(table.names[column]))
+        stated = rows_in_corner(table.names[column])
+        shared = len(heads.intersection(table.languages(column)))
+        return column in given, wrapped and stated == "source", len(languages), shared, bool(stated)
 
     best = max(columns, key=fitness)
-    _, shared, _ = fitness(best)
     sample = table.sample(best)
-    if not shared and len(set(sample)) < len(sample) and not all(table.agree(best, c) for c in columns):
+    doubtful = (
+        len(heads) == 1
+        if wrapped
+        else heads.isdisjoint(table.languages(best)) and len(set(sample)) < len(sample)
+    )
+    if doubtful and (
+        not all(table.agree(best, c) for c in columns) or (wrapped and _heads_another(table, options))
+    ):
         return None  # a long table whose other columns, such as gen and geo, happen to be codes
     unnamed_last = not table.names[-1] and table.holds_numbers(len(table.names) - 1)
     first = find(table.names[0]) if best == 0 and unnamed_last and not role(table.names[0]) else None
@@ -149,11 +228,22 @@ def _by_names(table: HeadedTable, options: Options) -> Layout | None:
     """The layout of a table with few known labels, so that the error can list the unknown ones."""
     text = [column for column in range(len(table.names)) if not table.holds_numbers(column)]
     given = [column for name in (options.source, options.target) if name for column in table.matching(name)]
-    if len(set(given)) == 2 or {role(table.names[column]) for column in text} >= {"source", "target"}:
+    roles = {role(table.names[column]) for column in text if not table.holds_tasks(column)}
+    if len(set(given)) == 2 or roles >= {"source", "target"}:
         return Layout(table)
-    if len(table.language_columns) > 1 and any(map(looks_numeric, table.names)):
+    headed = table.grid.extents[: table.top].max(initial=0) >= len(table.names)
+    if len(table.language_columns) > 1 and any(map(looks_numeric, table.names)) and not headed:
+        languages, numbers = iter(["source", "target"]), iter(["score"])
+        header = [
+            next(
+                languages if c in table.language_columns else numbers if c not in text else iter(()),
+                f"column{c + 1}",
+            )
+            for c in range(len(table.names))
+        ]
         raise InputError(
-            f"{table.grid.place(table.top)} holds data. Add a header above it: source,target,score."
+            f"{table.grid.place(table.top)} holds data. Add a header above it that names each column, "
+            f"such as {','.join(header)}."
         )
     labelled = [column for column in text if table.holds_text(column)]
     if labelled and sum(map(bool, table.names)) > 1 and not any(map(looks_numeric, table.names)):

@@ -1,12 +1,13 @@
 """Which labels are languages, with the user's corrections."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from ..base.errors import InputError
 from ..base.options import option
 from ..languages import Language, pin, resolve_all, try_resolve
+from .questions import Question
 from .text_grid import clean
 from .vocabulary import summaries
 
@@ -34,7 +35,7 @@ class Lexicon:
         self.fixes = {clean(label): code.strip() for label, code in (fixes or {}).items()}
         self.pins = {clean(label): facts for label, facts in (pins or {}).items()}
         self.pattern = pattern
-        self._any_case = {label.casefold(): code for label, code in self.fixes.items()}
+        self._any_case = {label.casefold(): label for label in self.fixes}
         self._found: dict[str, Language | None] = {}
 
     def label(self, cell: str) -> str:
@@ -54,22 +55,31 @@ class Lexicon:
             return pin(label, code, **self.pins[label])
         return resolve_all([label], {label: code})[0] if code else try_resolve(label)
 
-    def _fix(self, label: str) -> str | None:
-        return self.fixes.get(label) or self._any_case.get(label.casefold()) or glossed_code(label)
+    def is_named(self, label: str) -> bool:
+        """Whether the user has said what the whole label is."""
+        return label in self.pins or label.casefold() in self._any_case
+
+    def _fix(self, label: str, beside: Collection[str] = ()) -> str | None:
+        """A fix for `Ga` serves `ga` only if there is no `Ga` beside it."""
+        meant = label if label in self.fixes else self._any_case.get(label.casefold())
+        return self.fixes[meant] if meant and (meant == label or meant not in beside) else glossed_code(label)
 
     def left_out(self, labels: Sequence[str]) -> set[str]:
         """Those of an axis's labels that head a summary, or that the user has left out."""
-        unwanted = {label for label in labels if self._fix(self.label(label)) == LEAVE_OUT}
+        beside = set(labels)
+        unwanted = {label for label in labels if self._fix(self.label(label), beside) == LEAVE_OUT}
         return unwanted | {label for label in summaries(labels) if not self._fix(label)} - self.pins.keys()
 
     def resolve(self, labels: Sequence[str]) -> dict[str, Language]:
         """Each label's language, or one error that lists all the unknown ones."""
         free = [label for label in labels if label not in self.pins]
         try:
-            fixes = {label: code for label in free if (code := self._fix(label))}
+            fixes = {label: code for label in free if (code := self._fix(label, free))}
             found = dict(zip(free, resolve_all(free, fixes), strict=True))
         except InputError as error:
-            raise InputError(f"{error} {option('label', {'LABEL': LEAVE_OUT})} leaves a label out.") from None
+            message = f"{error} {option('label', {'LABEL': LEAVE_OUT})} leaves a label out."
+            unknown = [label for label in free if label not in fixes and not self.find(label)]
+            raise Question(message, label=dict.fromkeys(unknown[:20] or ["LABEL"], "CODE")) from None
         return found | {
             label: pinned for label in labels if label in self.pins and (pinned := self.find(label))
         }

@@ -1,12 +1,13 @@
 """From a file, a folder of runs or a DataFrame to a Matrix."""
 
+import json
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from ..base.options import spelling
+from ..base.options import calling, spelling
 from ..base.sealing import require_unsealed
 from ..base.wording import about
 from ..core.matrix import Matrix
@@ -28,6 +29,7 @@ def read_matrix(
     target: str | None = None,
     score: str | None = None,
     sheet: str | None = None,
+    table: int | str | None = None,
     where: Mapping[str, object] | None = None,
     feature: Sequence[str] = (),
     lower_is_better: bool | None = None,
@@ -45,12 +47,14 @@ def read_matrix(
         target=target,
         score=score,
         sheet=sheet,
+        table=table,
         where=where,
         feature=feature,
         lower_is_better=lower_is_better,
         transform=transform,
     )
-    reading = read(data, options, Lexicon(label), name)
+    with calling("frame" if isinstance(data, pd.DataFrame) else json.dumps(str(data), ensure_ascii=False)):
+        reading = read(data, options, Lexicon(label), name)
     return reading.described(reading.matrix)
 
 

@@ -4,16 +4,26 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..base.arrays import Mask
 from ..base.errors import InputError
 from ..base.options import option
 from ..base.wording import quoted
-from . import vocabulary
-from .cells import Cells, check_row_lengths, refuse_rows
-from .headed_table import HeadedTable, Labels
+from .axes import Axis, one_score
+from .cells import Cells, check_row_lengths, left_out, refuse_rows, skipped_note
+from .headed_table import HeadedTable
+from .label_parts import Splits, split_labels
 from .layout import ends
+from .questions import Question
 from .read_options import Options, check_language_count
-from .vocabulary import is_bookkeeping, is_metric, is_repeat, mentions, role, words
+from .vocabulary import (
+    is_bookkeeping,
+    is_metric,
+    is_plain_role,
+    is_repeat,
+    other_end,
+    role,
+    score_names,
+    words,
+)
 
 
 def find_ends(table: HeadedTable, options: Options) -> tuple[int, int]:
@@ -24,27 +34,49 @@ def find_ends(table: HeadedTable, options: Options) -> tuple[int, int]:
             found[end] = [table.column(name, option(end))]
             rest = [column for column in table.language_columns if not table.agree(column, found[end][0])]
             if len(rest) == 1:
-                found.setdefault(vocabulary.other_end(end), rest)
+                found.setdefault(other_end(end), rest)
     for end in ("source", "target"):
         by_name = [
-            c for c, name in enumerate(table.names) if role(name) == end and not table.holds_numbers(c)
+            c
+            for c, name in enumerate(table.names)
+            if role(name) == end and not (table.holds_numbers(c) or table.holds_tasks(c))
+            if is_plain_role(name) or len(table.language_columns) < 2
         ]
         columns = sorted(found.get(end, by_name), key=lambda column: table.names[column].lower())
         if not columns:
-            names = quoted(table.names[column] for column in table.language_columns)
-            raise InputError(
+            names = [table.names[column] for column in table.language_columns]
+            known = {one: table.names[columns[0]] for one, columns in found.items()}
+            unused = (name for name in names if name not in known.values())
+            raise Question(
                 "its column names do not say which language is trained on and which is evaluated. "
-                f"Add {option('source', 'COL')} and {option('target', 'COL')}; languages are in {names}."
+                f"Add {option('source', 'COL')} and {option('target', 'COL')}; "
+                f"languages are in {quoted(names)}.",
+                **{one: known.get(one) or next(unused, "COL") for one in ("source", "target")},
             )
         if not all(table.agree(columns[0], column) for column in columns[1:]):
-            names = quoted(table.names[column] for column in columns)
-            raise InputError(f"any of {names} could be the {end}. Choose one with {option(end, 'COL')}.")
+            names = [table.names[column] for column in columns]
+            message = f"any of {quoted(names)} could be the {end}. Choose one with {option(end, 'COL')}."
+            raise Question(message, **{end: names[0]})
         # A code and a name of the same language: the column that tells more varieties apart.
         found[end] = [max(columns, key=lambda column: len(set(table.sample(column))))]
     (source,), (target,) = found["source"], found["target"]
     if source == target:
         raise InputError(f"{option('source')} and {option('target')} name the same column.")
     return source, target
+
+
+def end_axis(table: HeadedTable, end: str, column: int, other: int) -> Axis:
+    """One end's labels. If they are pairs that repeat the other end, as `en-de` beside `en`, the new half."""
+    labels = table.labels(column)
+    if table.splits(column, 2) and not table.splits(other, 2):
+        pairs, beside = split_labels(labels.distinct, table.lexicon, 2), table.labels(other)
+        rows = [
+            row for row in range(0, len(table.body), len(table.body) // 200 + 1) if labels.at(row) in pairs
+        ]
+        for half in (0, 1):
+            if all(pairs[labels.at(row)].languages[half].lower() == beside.at(row).lower() for row in rows):
+                return Axis(column, pairs, {end: 1 - half})
+    return Axis(column, split_labels(labels.distinct, table.lexicon), {end: 0})
 
 
 def measurements(table: HeadedTable, taken: Sequence[int]) -> list[int]:
@@ -65,34 +97,24 @@ def find_score(table: HeadedTable, taken: Sequence[int], options: Options) -> in
         return column
     named = [column for name in [*options.features, *options.where] for column in table.matching(name)]
     columns = measurements(table, [*taken, *named])
-    metrics = [column for column in columns if is_metric(table.names[column])]
-    derived = [column for column in metrics if mentions(table.names[column], frozenset({"rank"}))]
-    describing = vocabulary.SIZES | vocabulary.CONDITIONS | vocabulary.SPREADS
-    unknown = [column for column in columns if not mentions(table.names[column], describing)]
-    choices = [column for column in metrics if column not in derived] or unknown
-    if len(choices) == 1:
-        return choices[0]
-    if choices:
-        names = quoted((table.names[column] for column in choices), 12)
-        raise InputError(f"any of {names} could be the score. Choose one with {option('score', 'COL')}.")
-    if given := [name for name in options.features if is_metric(name)]:
+    names = [table.names[column] for column in columns]
+    if not score_names(names) and (given := [name for name in options.features if is_metric(name)]):
         raise InputError(f"{option('feature')} names {quoted(given)}, which leaves no column for the score.")
-    raise InputError(
-        f"none of {quoted(filter(None, table.names), 12)} looks like a score. Add {option('score', 'COL')}."
-    )
+    return columns[names.index(one_score(names, table.names))]
 
 
-def read_long(table: HeadedTable, source: int, target: int, score: int) -> Cells:
+def read_long(table: HeadedTable, source: int, target: int, score: int, splits: Splits) -> Cells:
     sources, targets = table.labels(source), table.labels(target)
     notes = []
     keep = ~(sources.among({table.names[source]}) & targets.among({table.names[target]}))  # files joined
     for labels, side in ((sources, "sources"), (targets, "targets")):
-        if left_out := table.lexicon.left_out(labels.distinct):
-            keep &= ~labels.among(left_out)
-            notes.append(f"Left out the rows of {quoted(sorted(left_out))}.")
-        check_language_count(len(set(map(table.lexicon.label, labels[keep].used)) - {""}), side)
+        if unwanted := left_out(table.lexicon, labels.distinct, splits):
+            keep &= ~labels.among(unwanted)
+            notes.append(f"Left out the rows of {quoted(sorted(unwanted))}.")
+        used = (splits[x].languages[0] if x in splits else x for x in labels[keep].used)
+        check_language_count(len(set(map(table.lexicon.label, used)) - {""}), side)
     unnamed = sources.among({""}) | targets.among({""})
-    doubtful = keep & (unnamed | (_unknown(table, sources) & _unknown(table, targets)))
+    doubtful = keep & (unnamed | ~(sources.among(set(splits)) | targets.among(set(splits))))
     remarks = np.zeros(len(keep), bool)
     last_pair = np.flatnonzero(keep & ~doubtful).max(initial=-1)
     for row in np.flatnonzero(doubtful)[:1000].tolist():
@@ -109,21 +131,6 @@ def read_long(table: HeadedTable, source: int, target: int, score: int) -> Cells
     table = table.keep(keep)
     check_row_lengths(table)
     spare = [column for column in range(len(table.names)) if column not in (source, target, score)]
-    direction = f"source {table.names[source]!r}, target {table.names[target]!r}"
     values = table.numbers([score])[:, 0]
     rows = np.arange(len(values))
-    return Cells(
-        table, sources[keep], targets[keep], values, rows, spare, direction, list(dict.fromkeys(notes))
-    )
-
-
-def _unknown(table: HeadedTable, labels: Labels) -> Mask:
-    return labels.among({label for label in labels.distinct if table.lexicon.find(label) is None})
-
-
-def skipped_note(table: HeadedTable, rows: Mask) -> list[str]:
-    """The note on rows that hold no scores. Rules and fences are not worth one."""
-    worded = rows.copy()
-    for row in np.flatnonzero(rows).tolist():
-        worded[row] = any(character.isalnum() for character in "".join(table.grid.row(int(table.body[row]))))
-    return [f"Skipped {table.places(worded)}: not part of the table."] if worded.any() else []
+    return Cells(table, sources[keep], targets[keep], values, rows, spare, list(dict.fromkeys(notes)))

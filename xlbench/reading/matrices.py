@@ -8,24 +8,23 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
-from ..base.errors import InputError
-from ..base.options import option
 from ..base.provenance import DataSource
 from ..base.wording import counted, listed, quoted
 from ..core.matrix import Matrix, MatrixInfo
 from .cells import Cells
+from .extraction import read_cells, select
 from .headed_table import Labels
 from .layout import Layout, find_layout
 from .lexicon import Lexicon
-from .long import find_ends, find_score, read_long
 from .own_features import own_features
+from .questions import Question, asking_once
 from .read_options import Options
-from .repeats import average, check_repeats, mixed_conditions
+from .repeats import average, check_repeats
 from .spellings import respellings
 from .stated import as_stated
+from .suspicions import check_direction, check_pairs, suspicions
 from .text_grid import TextGrid
-from .vocabulary import is_lower_better, is_metric, is_perplexity, is_unnamed, metric_in_corner, words
-from .wide import find_rows, read_wide
+from .vocabulary import is_lower_better, is_perplexity, words
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class Reading:
     direction: str
     averaging: str
     notes: Sequence[str]
+    labels: Mapping[str, str]  # the matrix's label for one of the file's, where they may differ
 
     def described(self, matrix: Matrix) -> Matrix:
         """`matrix`, which is this one or a part of it, with the notes on how it was read."""
@@ -44,6 +44,7 @@ class Reading:
             f"{matrix.name}: {counted(len(matrix), 'pair')} of {counted(len(matrix.languages), 'language')} "
             f"({counted(int(sources), 'source')} x {counted(int(targets), 'target')})",
             *([] if options.sheet is None else [f"sheet {options.sheet!r}"]),
+            *([] if options.table is None else [f"table {options.table!r}"]),
             self.direction,
             *(f"only {column}={value}" for column, value in options.where.items()),
         ]
@@ -59,26 +60,41 @@ class Reading:
 def read_grids(
     grids: list[TextGrid], options: Options, lexicon: Lexicon, name: str, sources: list[DataSource]
 ) -> Reading:
-    cells, options, metric = as_stated(*_cells(find_layout(grids, lexicon, options), options))
-    cells = cells.relabelled({})
+    return asking_once(
+        lambda given: _read(find_layout(grids, lexicon, given), given, name, sources), options, lexicon.fixes
+    )
+
+
+def column_values_of(grids: list[TextGrid], options: Options, lexicon: Lexicon, column: str) -> list[str]:
+    """The values of a column, or of a part of the labels, in the rows that `options` keep."""
+
+    def attempt(given: Options) -> list[str]:
+        return select(find_layout(grids, lexicon, given), given)[0].values(column)
+
+    return asking_once(attempt, options, lexicon.fixes)
+
+
+def _read(layout: Layout, options: Options, name: str, sources: list[DataSource]) -> Reading:
+    lexicon = layout.table.lexicon
+    cells, options, metric, inner = read_cells(layout, options)
+    cells, options, metric = as_stated(cells.relabelled({}), options, metric)
     labels = {cell: lexicon.label(cell) for cell in cells.source.distinct}
-    languages = lexicon.resolve(sorted(set(labels.values())))
+    try:
+        languages, unknown = lexicon.resolve(sorted(set(labels.values()))), None
+    except Question as question:  # asked last, since the other answers need no languages
+        languages, unknown = {}, question
     respelt = respellings(cells.relabelled(labels), languages, lexicon.pins)
     labels = {cell: respelt.get(label, label) for cell, label in labels.items()}
-    languages = {label: languages[label] for label in labels.values()}
 
     cells = cells.relabelled(respelt)
     cells = cells.keep(cells.source.codes != cells.target.codes)
     source, target, values, averaging = _averaged(cells, labels, check_repeats(cells, options.repeats))
-
-    notes = [*cells.notes, *mixed_conditions(cells)]
-    if respelt:
-        changes = listed(f"{label!r} as {usual!r}" for label, usual in respelt.items())
-        notes.append(f"Read {changes}: one language, spelt two ways.")
     if options.lower_is_better is None:
+        check_direction(metric, [*layout.titles, name])
         options = replace(options, lower_is_better=is_lower_better(metric))
-        if not options.lower_is_better and (is_unnamed(metric) or not is_metric(metric)):
-            _ask_if_lower_may_be_better(cells, name)
+    if unknown:
+        raise unknown
+    languages = {label: languages[label] for label in labels.values()}
     logged = options.transform == "log" or (options.transform is None and is_perplexity(metric))
     info = MatrixInfo(
         metric=metric or "score",
@@ -92,34 +108,14 @@ def read_grids(
     if options.features:
         features = own_features(cells.relabelled(labels), options.features, matrix.labels)
         matrix = replace(matrix, features=features)
+    check_pairs(matrix, lexicon)
+    notes = [*cells.notes, *suspicions(cells, matrix)]
+    if respelt:
+        changes = listed(f"{label!r} as {usual!r}" for label, usual in respelt.items())
+        notes.append(f"Read {changes}: one language, spelt two ways.")
     settled = replace(options, sheet=cells.table.grid.sheet, transform=info.transform)
-    return Reading(replace(matrix, sources=sources), settled, cells.direction, averaging, notes)
-
-
-def _cells(layout: Layout, options: Options) -> tuple[Cells, Options, str]:
-    """The cells, the options that find them again, and the name of the metric if the file gives it."""
-    whole = layout.table
-    table = whole.where(options.where)
-    if layout.row_labels is not None:
-        rows, reason = find_rows(whole, layout.row_labels, options)
-        cells = read_wide(table, layout.row_labels, rows, reason, options)
-        metric = metric_in_corner(table.names[layout.row_labels])
-        options = replace(options, rows=rows)
-    elif options.rows is not None:
-        raise InputError(
-            f"it has a row for each pair, so {option('rows')} does not apply. "
-            f"Use {option('source')} and {option('target')}."
-        )
-    else:
-        source, target = find_ends(whole, options)
-        score = find_score(table, [source, target], options)
-        cells, metric = read_long(table, source, target, score), table.names[score]
-        options = replace(options, source=table.names[source], target=table.names[target], score=metric)
-    if is_unnamed(metric):
-        for column in {*table.matching("metric"), *table.matching("measure")} & set(cells.spare):
-            stated = cells.table.labels(column).used
-            metric = stated[0] if len(stated) == 1 else metric
-    return cells, options, metric
+    renamed = respelt | {label: respelt.get(language, language) for label, language in inner.items()}
+    return Reading(replace(matrix, sources=sources), settled, cells.direction, averaging, notes, renamed)
 
 
 def _averaged(
@@ -150,15 +146,3 @@ def _averaged(
 def _categorical(labels: Labels) -> Any:
     """A sequence of labels that costs no Python object for each of millions of pairs."""
     return pd.Categorical.from_codes(labels.codes, pd.Index(labels.distinct, dtype=object))
-
-
-def _ask_if_lower_may_be_better(cells: Cells, name: str) -> None:
-    grid = cells.table.grid
-    titles = [cell for row in np.flatnonzero(grid.extents[: cells.table.top]) for cell in grid.row(int(row))]
-    for text in (*titles, grid.sheet or "", name):
-        if is_lower_better(text):
-            raise InputError(
-                f"{quoted([text])} suggests that lower is better, but the scores have no name that says so. "
-                f"Add {option('lower_is_better', True)} (with {option('transform', 'log')} for perplexities) "
-                f"or {option('lower_is_better', False)}."
-            )

@@ -65,6 +65,7 @@ class MatrixSpec(Located):
     license: str = ""
     citation: str = ""
     sheet: str | None = None
+    table: int | str | None = None
     pattern: str | None = None
     rows: Literal["source", "target"] | None = None
     source: str | None = None

@@ -24,6 +24,7 @@ class Options:
     target: str | None = None
     score: str | None = None
     sheet: str | None = None
+    table: int | str | None = None
     pattern: str | None = None
     where: Mapping[str, object] = field(default_factory=dict)
     features: Sequence[str] = ()

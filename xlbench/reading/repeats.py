@@ -7,79 +7,80 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats, Ints
-from ..base.errors import InputError
 from ..base.options import option
 from ..base.wording import quoted
 from . import vocabulary
 from .cells import Cells
 from .headed_table import Labels
-from .vocabulary import is_bookkeeping, is_repeat, mentions
+from .numbers import is_gap, looks_numeric
+from .questions import Question
+from .vocabulary import is_bookkeeping, is_repeat, mentions, words
 
 
 def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
     """The columns that count the repeats. Raises if a pair's rows differ in anything else that matters."""
+    cells = cells.keep(~np.isnan(cells.values))
     table, pair = cells.table, cells.pair
     groups = _count(pair)
     if groups == len(pair):
         return []
-    allowed = [table.column(name, "repeats") for name in declared]
-    named = [column for column in cells.spare if column in allowed or not _is_incidental(cells, column)]
-    varying: dict[int, Labels] = {}
-    for column in named:
-        labels = table.labels(column)[cells.row]
-        if _count(pair, labels.codes) > groups:
-            varying[column] = labels
-    counters = [column for column in varying if column in allowed or is_repeat(table.names[column])]
-    explained = _count(pair, *(varying[column].codes for column in counters)) == len(pair)
+    allowed = [table.names[table.column(name, "repeats")] for name in declared]
+    varying = [
+        (name, labels)
+        for name, labels in cells.described(
+            lambda name: is_repeat(name) or not words(name) or not is_bookkeeping(name) or name in allowed
+        )
+        if (name in allowed or not _is_measurement(name, labels)) and _count(pair, labels.codes) > groups
+    ]
+    counters = [(name, labels) for name, labels in varying if name in allowed or is_repeat(name)]
+    rows = len(np.unique(cells.row))
+
+    def recurs(labels: Labels) -> bool:
+        """A setting takes a few values, again and again; a run's name takes a new one in most rows."""
+        return len(labels.used) <= max(2, rows / 2)
+
+    # A run's id tells all rows apart, so it cannot show that a setting is harmless, as a seed can.
+    counted = _count(pair, *(labels.codes for _, labels in counters)) == len(pair)
+    seeds = [
+        labels.codes
+        for name, labels in counters
+        if name in allowed or recurs(labels) or "id" not in words(name)
+    ]
+    seeded = _count(pair, *seeds) == len(pair)
     conditions = {
-        table.names[column]: labels.used
-        for column, labels in varying.items()
-        if column not in counters and _is_condition(cells, column, labels, explained)
-        if not (explained and any(_spells_out(labels, varying[counter]) for counter in counters))
+        name: labels.used
+        for name, labels in varying
+        if name not in dict(counters)
+        if mentions(name, vocabulary.CONDITIONS)
+        or (not seeded if recurs(labels) else _is_text(labels) and not counted)
+        if not (counted and any(_spells_out(labels, counter) for _, counter in counters))
     }
     if conditions:
         differences = "; ".join(f"{name!r} ({quoted(values)})" for name, values in conditions.items())
         name, values = min(conditions.items(), key=lambda item: len(item[1]))
-        raise InputError(
+        raise Question(
             f"the rows of one pair differ in {differences}, so they are not repeats to average. Choose one "
-            f"experiment, as in {option('where', {name: values[0]})}."
+            f"experiment, as in {option('where', {name: values[0]})}.",
+            where={name: values[0]},
         )
-    return [table.names[column] for column in counters]
+    return [name for name, _ in counters]
 
 
-def _is_incidental(cells: Cells, column: int) -> bool:
-    name, table = cells.table.names[column], cells.table
-    if not vocabulary.words(name):
-        return not table.holds_text(column)
-    kind = vocabulary.words(name)[-1]  # of `dev_loss`, but not of `loss_weight` or `lora_rank`
-    measured = kind in (vocabulary.METRICS | vocabulary.SPREADS) - {"rank"} and not table.holds_text(column)
-    return (is_bookkeeping(name) and not is_repeat(name)) or measured
+def _is_text(labels: Labels) -> bool:
+    cells = [cell for cell in labels.used[:100] if not is_gap(cell)]
+    return 2 * sum(map(looks_numeric, cells)) < len(cells)
 
 
-def _is_condition(cells: Cells, column: int, labels: Labels, explained: bool) -> bool:
-    if mentions(cells.table.names[column], vocabulary.CONDITIONS):
-        return True
-    # A setting takes a few values, again and again; another measurement takes a new one in most rows.
-    recurring = len(labels.used) <= max(2, len(np.unique(cells.row)) / 2)
-    return not explained and (cells.table.holds_text(column) or recurring)
+def _is_measurement(name: str, labels: Labels) -> bool:
+    """Of `dev_loss` and `acc,none`, but not of `loss_weight` or `lora_rank`."""
+    kind = set([word for word in words(name) if word not in ("none", "norm")][-1:])
+    return kind <= (vocabulary.METRICS | vocabulary.SPREADS) - {"rank"} and not _is_text(labels)
 
 
 def _spells_out(labels: Labels, seeds: Labels) -> bool:
     """Whether each cell contains its row's seed, as the path `models/en-seed1` does."""
     _, first = np.unique(labels.codes * len(seeds.distinct) + seeds.codes, return_index=True)
     return all(seeds.at(row) in re.findall(r"\d+", labels.at(row)) for row in first.tolist())
-
-
-def mixed_conditions(cells: Cells) -> list[str]:
-    """Notes on columns such as `model` that differ between pairs, which no repeat would reveal."""
-    table, notes = cells.table, []
-    for column in cells.spare:
-        name = table.names[column]
-        if name.lower() in ("task", "model", "metric") and 1 < len(set(table.sample(column))) <= 6:
-            values = table.labels(column)[cells.row].used
-            if 1 < len(values) < len(cells.source.used):
-                notes.append(f"The pairs differ in {name!r} ({quoted(values)}); {option('where')} picks one.")
-    return notes
 
 
 def _count(*keys: Ints) -> int:

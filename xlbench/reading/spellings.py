@@ -12,15 +12,14 @@ from .lexicon import glossed_code
 
 # A tag with more than a script, such as en_ewt or pt-BR, names a variety of its own.
 _VARIETY = re.compile(r"[a-zA-Z]{2,3}[-_](?![A-Z][a-z]{3}$).+|UD_.+|.*\(.*")
+_SCRIPT = re.compile(r"(?i)^[a-z]{2,3}[-_][a-z]{4}\b|\(")
 
 
 def respellings(cells: Cells, languages: Mapping[str, Language], pinned: Container[str]) -> dict[str, str]:
     """For each label that only spells another one differently, that other one."""
     same: dict[tuple[str | None, ...], list[str]] = defaultdict(list)
     for label, language in languages.items():
-        variety = (
-            label.casefold() if label in pinned or _VARIETY.fullmatch(glossed_code(label) or label) else None
-        )
+        variety = label.casefold() if label in pinned or _is_variety(label) else None
         same[language.glottocode or language.key, language.script, variety].append(label)
     changes = {}
     for labels in same.values():
@@ -35,7 +34,29 @@ def respellings(cells: Cells, languages: Mapping[str, Language], pinned: Contain
             for label in others:
                 if label.casefold() == usual.casefold() or not _measured_apart(cells, label, usual):
                     changes[label] = usual
+    united = _across_axes(cells.relabelled(changes), languages, pinned)
+    return {label: united.get(usual, usual) for label, usual in changes.items()} | united
+
+
+def _across_axes(cells: Cells, languages: Mapping[str, Language], pinned: Container[str]) -> dict[str, str]:
+    """A language with one label as a source and another as a target, as `en_ewt` and `en`, is one."""
+    ends: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for position, end in enumerate((cells.source, cells.target)):
+        for label in languages.keys() & end.used:
+            ends[languages[label].glottocode or languages[label].key][position].append(label)
+    changes: dict[str, str] = {}
+    for sources, targets in ends.values():
+        if len(sources) == len(targets) == 1 and sources != targets:
+            bare, full = sorted(sources + targets, key=lambda x: (x not in pinned, _is_variety(x), len(x), x))
+            if languages[bare].script == languages[full].script or bare in pinned:
+                changes |= {} if full in pinned else {full: bare}
+            elif not _is_variety(bare) and not any(map(_SCRIPT.search, (bare, full))):
+                changes[bare] = full  # the treebank or region knows the script, as in `sr_set` and `sr`
     return changes
+
+
+def _is_variety(label: str) -> bool:
+    return _VARIETY.fullmatch(glossed_code(label) or label) is not None
 
 
 def _measured_apart(cells: Cells, first: str, second: str) -> bool:

@@ -50,14 +50,16 @@ def load_entry(entry: MatrixSpec, folder: Path, name: str, info: MatrixInfo) -> 
     reading = read(_path(entry, folder), options, lexicon, name)
     matrix = reading.matrix
     if entry.languages:
-        for label in set(entry.languages) - set(matrix.labels):
+        wanted = [reading.labels.get(label, label) for label in entry.languages]
+        for label in set(wanted) - set(matrix.labels):
             raise unknown_name("label in `languages`", label, matrix.labels)
-        matrix = matrix.restrict(entry.languages)
+        matrix = matrix.restrict(wanted)
     columns = dict(matrix.features.languages.items())
     for side, table, _ in tables:
         for feature, column in side.features.items():
             values = column_values(table, table.column(column, "features"))
             by_label = dict(zip(_cells(table, side.label), values, strict=True))
+            by_label = {reading.labels.get(label, label): x for label, x in by_label.items()} | by_label
             columns[feature] = pd.Series([by_label.get(label, float("nan")) for label in matrix.labels])
     sources = [_verified(entry, matrix.sources[0]), *(source for _, _, source in tables)]
     info = replace(
@@ -150,6 +152,7 @@ def draft_matrix_toml(
         "file": file.as_posix(),
         "name": name,
         "sheet": settled.sheet,
+        "table": settled.table,
         "rows": settled.rows,
         "source": settled.source,
         "target": settled.target,

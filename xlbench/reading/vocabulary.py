@@ -1,7 +1,9 @@
 """What the usual names of columns, rows and corner cells mean."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 
 
 def _set(text: str) -> frozenset[str]:
@@ -19,7 +21,7 @@ _ROLES = (
     },
 )
 LANGUAGE = _set("lang language lng code iso glottocode")
-_HEADING_FILLERS = LANGUAGE | _set("on set data file treebank name id")
+_HEADING_FILLERS = LANGUAGE | _set("on set data file treebank name id param config arg tag")
 ERROR_METRICS = _set("perplexity ppl loss error err wer cer ter nll bpb bpc entropy mse rmse mae rank")
 SHARES = _set("accuracy acc f1 f bleu spbleu sacrebleu chrf meteor rouge las uas em mrr precision recall auc")
 _UNNAMED = _set("score value result performance mean avg average")
@@ -27,20 +29,33 @@ METRICS = ERROR_METRICS | SHARES | _UNNAMED | _set("comet bleurt ndcg bts")
 SPREADS = _set("std stdev stddev stderr sd se sem ci var variance deviation low high lower upper min max")
 REPEATS = _set("seed run repeat repetition rep replicate replication trial fold restart attempt")
 BOOKKEEPING = _set(
-    "id index idx unnamed no nr row date time timestamp created updated duration runtime seconds elapsed "
-    "note comment remark job host uuid"
+    "id index idx unnamed no nr row date time timestamp created updated duration elapsed "
+    "note comment remark job host hostname uuid user uri"
 )
-SIZES = _set("size n num count number token sentence example sample speaker")
+_SPEEDS = _set("runtime second flo")  # even `steps_per_second` is no setting
+SIZES = _set("size n num count number token sentence example sample speaker len length")
 CONDITIONS = _set(
     "task model metric measure dataset corpus benchmark split setting setup method system config condition "
-    "experiment variant domain encoder architecture checkpoint epoch step shot k lr layer size"
+    "experiment variant domain encoder architecture checkpoint epoch step shot k lr layer size state status"
 )
 # These are also language codes, or would pass for them.
-TASKS_AND_SPLITS = _set("ner pos nli dep mt qa sa el lm mlm asr srl sts lid re dev val test train all")
+_TASKS = _set("ner pos nli dep mt qa sa el lm mlm asr srl sts lid re")
+_SPLITS = _set("train dev val valid validation test eval predict")
+TASKS_AND_SPLITS = _TASKS | _SPLITS | {"all"}
 _GAINS = _set("gain reduction improvement decrease drop")
 _TURNED_ROUND = _GAINS | _set("neg negative negated minus inverse reciprocal")
 _CHANGES = _GAINS | _set("log ln delta diff difference change δ")
 _SUMMARIES = _set("avg average mean median total subtotal overall macro stdev stddev variance")
+_MEASURED = METRICS | SPREADS | SIZES | _SPEEDS | {"time"}
+_FRAME_FILLERS = LANGUAGE | _set("metrics results summary none ud to 2 csv json jsonl conllu")
+# Beside a language in a label, these are no part of it.
+NOT_LANGUAGES = frozenset(
+    word
+    for word in _MEASURED | _SUMMARIES | TASKS_AND_SPLITS | REPEATS | _set("src tgt")
+    if not word.isalpha() or word[2:]
+)
+# These are codes, but in a label they are words, unless other codes stand in the same place.
+SHORT_WORDS = TASKS_AND_SPLITS | _set("id no to on in per the and for new old raw top log pre gen aux trg")
 
 
 def words(name: str) -> list[str]:
@@ -105,11 +120,53 @@ def is_repeat(name: str) -> bool:
 
 def is_bookkeeping(name: str) -> bool:
     """A column that numbers, dates or annotates the rows."""
-    return not words(name) or (mentions(name, BOOKKEEPING) and not mentions(name, CONDITIONS | METRICS))
+    notes = mentions(name, BOOKKEEPING) and not mentions(name, CONDITIONS | METRICS)
+    return not words(name) or notes or mentions(name, _SPEEDS)
+
+
+def describes_rows(name: str) -> bool:
+    return is_bookkeeping(name) or is_repeat(name) or mentions(name, SIZES | CONDITIONS)
 
 
 def is_metric(name: str) -> bool:
-    return mentions(name, METRICS) and not mentions(name, SPREADS | {"level"})
+    named = METRICS - _UNNAMED if mentions(name, SIZES) else METRICS  # not `average length`
+    return (mentions(name, named) or name.endswith(("↑", "↓"))) and not mentions(name, SPREADS | {"level"})
+
+
+def is_metric_or_task(label: str) -> bool:
+    """Of a name like `acc` or `ner`, but not `mt` or `el`, which are more often languages."""
+    return label.lower() in NOT_LANGUAGES & (METRICS | TASKS_AND_SPLITS)
+
+
+def score_names(names: Sequence[str]) -> list[str]:
+    """Those that could name the score: metrics but a rank, which is made from one, or else unknown words."""
+    metrics = [name for name in names if is_metric(name) and not mentions(name, _set("rank"))]
+    return metrics or [name for name in names if not mentions(name, SIZES | CONDITIONS | SPREADS | _SPEEDS)]
+
+
+@lru_cache(maxsize=4096)
+def frame_parts(frame: tuple[str, ...]) -> dict[str, str]:
+    """The text around a label's language, sorted into `seed`, `split`, `metric` and, for the rest, `task`."""
+    parts: dict[str, list[str]] = defaultdict(list)
+    seed = rf"(?i)(?<![a-z])(?:{'|'.join(REPEATS)})[-_ =]?(\d+)"
+    for text in frame:
+        parts["seed"] += re.findall(seed, text)
+        rest = "metric" if mentions(text, _MEASURED) or re.search("[↑↓]", text) else "task"
+        for word in re.findall(r"[^\W_]+|[↑↓]", re.sub(seed, "", text)):
+            if (lower := word.lower()) not in _FRAME_FILLERS:
+                parts["split" if lower in _SPLITS else "task" if lower in _TASKS else rest].append(word)
+    return {name: "_".join(found) for name, found in parts.items() if found}
+
+
+def first_of_pair(before: str, between: str, after: str) -> str | None:
+    """The role of a pair's first language, by the text around the two: `en->de`, `test_de_train_en`."""
+    if re.fullmatch(r"[-_ ]?(-|–|[-=]*>|→|2|to)[-_ ]?", between, re.IGNORECASE):
+        return "source"
+    if re.fullmatch(r"[-_ ]?(<-+|←|from)[-_ ]?", between, re.IGNORECASE):
+        return "target"
+    if (middle := role(between)) and role("".join(words(before)[-1:])) == other_end(middle):
+        return other_end(middle)
+    return middle if middle and role("".join(words(after)[:1])) == other_end(middle) else None
 
 
 def is_unnamed(metric: str) -> bool:

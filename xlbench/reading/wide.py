@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 
 import numpy as np
 
@@ -9,14 +10,14 @@ from ..base.arrays import Mask
 from ..base.errors import InputError
 from ..base.options import option
 from ..base.wording import quoted
-from . import vocabulary
-from .cells import Cells, check_row_lengths, refuse_rows
+from .cells import Cells, check_row_lengths, left_out, refuse_rows, skipped_note
 from .headed_table import HeadedTable, Labels
-from .long import skipped_note
+from .label_parts import PLAIN, Splits
 from .numbers import is_gap
+from .questions import Question
 from .read_options import Options, check_language_count
 from .text_grid import clean
-from .vocabulary import heading_role, is_bookkeeping, is_repeat, mentions, other_end, rows_in_corner
+from .vocabulary import describes_rows, heading_role, is_metric_or_task, other_end, rows_in_corner
 
 _CODE = re.compile(r"[a-z]{2,3}([-_]\w+)?|[a-z]{4}\d{4}")
 
@@ -38,75 +39,101 @@ def stated_rows(table: HeadedTable, row_labels: int) -> tuple[str, str] | None:
 
 def find_rows(table: HeadedTable, row_labels: int, options: Options) -> tuple[str, str]:
     """Whether the rows are sources or targets, and on whose word."""
-    for key, name in {"source": options.source, "target": options.target, "score": options.score}.items():
+    for end, name in {"source": options.source, "target": options.target}.items():
+        if name is not None and row_labels not in table.matching(name):
+            raise InputError(
+                f"it is a wide table, so {option(end, name)} does not apply. Use {option('rows')}."
+            )
         if name is not None:
-            raise InputError(f"it is a wide table, so {option(key)} does not apply. Use {option('rows')}.")
+            return end, "as given"
     stated = stated_rows(table, row_labels)
     if options.rows is not None:
         against = f", against {stated[1]}" if stated and stated[0] != options.rows else ""
         return options.rows, f"as given{against}"
     if stated is None:
-        raise InputError(
+        raise Question(
             "nothing says whether its rows are the languages trained on or those evaluated. Add "
             f"{option('rows', 'source')} or {option('rows', 'target')}, "
-            "or write source\\target or target\\source in the corner cell."
+            "or write source\\target or target\\source in the corner cell.",
+            rows="source",
         )
     return stated[0], f"by {stated[1]}"
 
 
-def read_wide(table: HeadedTable, row_labels: int, rows: str, reason: str, options: Options) -> Cells:
-    columns, spare, notes = _columns(table, row_labels, options)
+def read_wide(table: HeadedTable, row_labels: int, down: Splits, across: Splits, options: Options) -> Cells:
+    """`across` are those of the table's heads that are wanted."""
+    columns, spare, notes = _columns(table, row_labels, across, options)
     labels = table.labels(row_labels)
-    left_out = table.lexicon.left_out(labels.distinct)
-    check_language_count(len(set(labels.distinct) - left_out - {""}), "row labels")
-    if left_out:
-        notes.append(f"Left out the row{'s' * (len(left_out) > 1)} {quoted(sorted(left_out))}.")
-    remarks = _remarks(table, labels, columns, ~labels.among(left_out))
+    unwanted = left_out(table.lexicon, labels.distinct, down)
+    inner = {label: split.languages[0] for label, split in (down | across).items()}
+    check_language_count(len({inner.get(x, x) for x in labels.distinct} - unwanted - {""}), "row labels")
+    if unwanted:
+        notes.append(f"Left out the row{'s' * (len(unwanted) > 1)} {quoted(sorted(unwanted))}.")
+    remarks = _remarks(table, labels, columns, ~labels.among(unwanted), set(down))
     notes += skipped_note(table, remarks)
-    keep = ~labels.among(left_out) & ~remarks
+    keep = ~labels.among(unwanted) & ~remarks
     table, labels = table.keep(keep), labels[keep]
     if not keep.any():
         raise InputError("it has no rows of data below its header.")
     refuse_rows(table, labels.among({""}), "has scores but no language", "Label the row, or delete it.")
     check_row_lengths(table)
     heads = [table.names[column] for column in columns]
-    diagonal = labels.renamed(labels.distinct, heads).codes[:, None] == np.arange(len(heads))
+    languages = [np.array([inner.get(x, x) for x in axis]) for axis in (labels.distinct, heads)]
+    diagonal = np.equal.outer(*languages)[labels.codes]
     _check_short_rows(table, columns, diagonal)
     _check_repeated_rows(table, labels, spare)
     values = table.numbers(columns, ignorable=diagonal.ravel()).ravel()
     row, column = np.divmod(np.arange(len(values)), len(columns))
-    down, across = labels[row], Labels(column, heads)
-    source, target = (down, across) if rows == "source" else (across, down)
-    direction = f"rows are {rows}s and columns {other_end(rows)}s, {reason}"
-    return Cells(table, source, target, values, row, spare, direction, notes)
+    source, target = (labels[row], Labels(column, heads))[:: -1 if options.rows == "target" else 1]
+    return Cells(table, source, target, values, row, spare, notes)
 
 
-def _columns(table: HeadedTable, row_labels: int, options: Options) -> tuple[list[int], list[int], list[str]]:
+def read_pair_columns(table: HeadedTable, across: Splits, others: Container[str]) -> Cells:
+    """A table whose columns, `across`, are each named after a pair. `others` are like them, but unwanted."""
+    check_row_lengths(table)
+    unwanted = left_out(table.lexicon, list(across), across)
+    columns = [column for column, name in enumerate(table.names) if name in across and name not in unwanted]
+    spare = [column for column, name in enumerate(table.names) if name not in others]
+    table = table.keep(np.array([table.has_number(row, columns) for row in range(len(table.body))], bool))
+    values = table.numbers(columns).ravel()
+    row, column = np.divmod(np.arange(len(values)), len(columns) or 1)
+    pairs = Labels(column, [table.names[column] for column in columns])
+    ignored = [name for name in table.measured_names if name not in pairs.distinct]
+    return Cells(table, pairs, pairs, values, row, spare, [f"Left out {quoted(ignored)}."] * bool(ignored))
+
+
+def _columns(
+    table: HeadedTable, row_labels: int, across: Splits, options: Options
+) -> tuple[list[int], list[int], list[str]]:
     """The columns of scores, those that describe the rows, and notes."""
     names, lexicon = table.names, table.lexicon
-    left_out = lexicon.left_out([name for column, name in enumerate(names) if name and column != row_labels])
-    check_language_count(len(set(names) - left_out - {"", names[row_labels]}) - 20, "columns or more")
+    heads = [name for column, name in enumerate(names) if name and column != row_labels]
+    unwanted = left_out(lexicon, heads, table.heads) | table.heads.keys() - across.keys()
+    # Beside `eval/de_f1`, a name without a language is a setting. Beside `de`, it may be a misspelling.
+    wrapped = all(split.frame != PLAIN for split in across.values()) and bool(across)
     asked = [
         c for name in [*options.features, *options.where, *options.repeats] for c in table.matching(name)
     ]
     columns, spare = [], []
     for column, name in enumerate(names):
-        if column == row_labels or name in left_out:
+        if column == row_labels or name in unwanted:
             continue
         # id, no and run are also Indonesian, Norwegian and Rundi.
         counts_rows = name.lower() in ("id", "no", "no.") and column == 0 < row_labels < len(names) - 1
         counts_runs = name.lower() == "run" and len(table.labels(row_labels).distinct) < len(table.body)
         if column in asked or counts_rows or counts_runs or column in table.language_columns:
             spare.append(column)
-        elif lexicon.find(name):
+        elif name in across or (not wrapped and lexicon.find(name) and table.holds_text(column)):
             columns.append(column)
-        elif table.holds_text(column) or _describes_rows(name):
+        elif wrapped or table.holds_text(column) or describes_rows(name) or is_metric_or_task(name):
             spare.append(column)
         else:
             columns.append(column)  # an unknown label, to be listed with the others
     if not columns:
         raise InputError("its header names no language.")
-    check_language_count(len(columns), "columns")
+    check_language_count(
+        len({across[x].languages if x in across else x for x in (names[c] for c in columns)}), "columns"
+    )
     if twice := [name for name, count in Counter(names[column] for column in columns).items() if count > 1]:
         raise InputError(f"its header has {quoted(twice)} more than once. Keep one column for each language.")
     for column in spare:
@@ -116,18 +143,16 @@ def _columns(table: HeadedTable, row_labels: int, options: Options) -> tuple[lis
             )
     shown = [c for c in spare if names[c] or (c > columns[-1] and table.holds_numbers(c))]
     ignored = [names[c] or f"(unnamed, number {c + 1})" for c in shown if c not in asked and table.sample(c)]
-    dropped = sorted(left_out) + ignored
+    dropped = sorted(unwanted) + ignored
     notes = [f"Left out the column{'s' * (len(dropped) > 1)} {quoted(dropped)}."] if dropped else []
     return columns, spare, notes
 
 
-def _describes_rows(name: str) -> bool:
-    return is_bookkeeping(name) or is_repeat(name) or mentions(name, vocabulary.SIZES | vocabulary.CONDITIONS)
-
-
-def _remarks(table: HeadedTable, labels: Labels, columns: list[int], candidates: Mask) -> Mask:
+def _remarks(
+    table: HeadedTable, labels: Labels, columns: list[int], candidates: Mask, languages: set[str]
+) -> Mask:
     """The rows that are not data: units, headings, footnotes, and blocks of statistics under the table."""
-    known = candidates & labels.among({label for label in labels.distinct if table.lexicon.find(label)})
+    known = candidates & labels.among(languages)
     last_known = np.flatnonzero(known).max(initial=-1)
     heads = [table.names[column] for column in columns]
     remarks = np.zeros(len(known), bool)
@@ -143,8 +168,8 @@ def _remarks(table: HeadedTable, labels: Labels, columns: list[int], candidates:
                 break
             continue
         cells = [clean(cell) for cell in table.grid.take(table.body[row : row + 1], columns).to_pylist()]
-        languages = sum(not is_gap(cell) and table.lexicon.find(cell) is not None for cell in cells[:50])
-        if languages > 1 and row < last_known and cells != heads:
+        across = sum(not is_gap(cell) and table.lexicon.find(cell) is not None for cell in cells[:50])
+        if across > 1 and row < last_known and cells != heads:
             raise InputError(f"{table.place(row)} starts a second table. Keep one table in a file.")
         misspelt = label in heads or (_CODE.fullmatch(label) and all(map(is_gap, cells)))
         remarks[row] = not misspelt or heading_role(label) is not None

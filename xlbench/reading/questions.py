@@ -1,0 +1,55 @@
+"""What only the user can settle about a file, asked all at once."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from ..base.errors import InputError
+from ..base.options import call_with
+from .read_options import Options
+
+Result = TypeVar("Result")
+
+
+class Question(InputError):
+    """`answer` has options that would settle it."""
+
+    def __init__(self, message: str, **answer: Any) -> None:
+        super().__init__(message)
+        self.answer = answer
+
+
+def asking_once(attempt: Callable[[Options], Result], options: Options, fixes: Mapping[str, str]) -> Result:
+    """After a question, go on with a trial answer to find the next. Nothing so read is returned."""
+    messages: list[str] = []
+    answers: dict[str, Any] = {}
+    trial = options
+    while True:
+        try:
+            result = attempt(trial)
+        except InputError as error:
+            if not messages and not isinstance(error, Question):
+                raise
+            if str(error) in messages:
+                break
+            messages.append(str(error))
+            answers = _merged(answers, getattr(error, "answer", {}))
+            if not isinstance(error, Question) or "label" in answers:  # labels are the last to be asked about
+                break
+            trial = replace(options, **_merged({"where": options.where}, answers))
+        else:
+            if not messages:
+                return result
+            break
+    given = {name: value for name, value in vars(options).items() if value not in (None, {}, (), [])}
+    given = {name.removesuffix("s") if name == "features" else name: value for name, value in given.items()}
+    call = call_with(answers, _merged(given | ({"label": fixes} if fixes else {}), answers))
+    text = "\n  ".join([f"{len(messages)} things to settle", *messages]) if messages[1:] else messages[0]
+    raise InputError(
+        f"{text}\nThis has the first of each choice; change what is wrong for your data:\n  {call}"
+    )
+
+
+def _merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+    nested = first.keys() & second.keys() & {"where", "label"}
+    return {**first, **second, **{name: {**first[name], **second[name]} for name in nested}}
