@@ -150,6 +150,8 @@ def _splits(
     """By the name of the protocol asked for, which a suite may replace on this matrix."""
     instead = suite.instead.get(matrix.name, {}) if suite else {}
     splits = {}
+    if matrix.symmetric:
+        note(f"{matrix.name} is symmetric, so a pair and its reverse are held out together.")
     for protocol in plan:
         split = harness.split(matrix, instead.get(protocol.name, protocol), seed, repeats)
         name, skipped = split.protocol.name, split.skipped
