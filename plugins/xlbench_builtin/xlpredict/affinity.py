@@ -12,7 +12,7 @@ import numpy as np
 from xlbench import Floats, Ints
 
 from .effects import EffectProcess
-from .evidence import GROUPS, Evidence, mean_towards, spread
+from .evidence import FARTHEST, GROUPS, LEAST_SPREADS, Evidence, least_own_spread, mean_towards, spread
 from .kernels import covariance, fit_weights, precomputed, rbf, white
 from .twoway import TwoWayTable
 
@@ -32,9 +32,15 @@ class Similarity:
     """The pair tables, standardised and without the row and column means, which belong to the effects."""
 
     def __init__(self, grid: TwoWayTable, evidence: Evidence, own: list[Floats]) -> None:
-        self.tables = [*evidence.similarities.values(), *own]
+        self.tables = list(evidence.similarities.values())
+        self.units = [spread(grid.seen(x), LEAST_SPREADS[name]) for name, x in evidence.similarities.items()]
+        for table in own:
+            seen = grid.seen(table)
+            self.units.append(unit := spread(seen, least_own_spread(table)))
+            # Similarities lie between 0 and 1, but nothing bounds these.
+            low, high = np.fmin.reduce(seen) - FARTHEST * unit, np.fmax.reduce(seen) + FARTHEST * unit
+            self.tables.append(np.clip(table, low, high))
         self.groups = [GROUPS[name] for name in evidence.similarities] + [OWN_GROUP] * len(own)
-        self.units = [spread(table[grid.cells][grid.measured > 0]) for table in self.tables]
         self.by_target = [mean_towards(table.T, grid.sources) for table in self.tables]
         self.by_source = [
             mean_towards(table - means, grid.targets)

@@ -9,8 +9,9 @@ import numpy as np
 
 from xlbench import Floats, Ints
 
-from .evidence import Evidence, mean_towards, spread, standardised, towards
+from .evidence import LEAST_SPREADS, Evidence, least_own_spread, mean_towards, spread, standardised, towards
 from .kernels import Kernel, covariance, fit_weights, inverse, linear, precomputed, rbf, white
+from .outliers import winsorised
 
 # Prior shares of an effect's variance.
 SIMILARITY_PRIORS = {"script": 0.1, "lineage": 0.075, "syntax": 0.1, "trigrams": 0.05}
@@ -42,7 +43,7 @@ class EffectProcess:
             "central": mean_towards(evidence.similarities["syntax"], others),
             "neighbour": np.fmax.reduce(towards(evidence.similarities["trigrams"], others), axis=1),
         }
-        traits = {name: standardised(values, seen) for name, values in traits.items()}
+        traits = {name: standardised(values, seen, LEAST_SPREADS[name]) for name, values in traits.items()}
         self.trend = np.sum([slope * traits[name] for name, slope in TRENDS.items()], axis=0)
 
         # A pair table's means say less about a language than a column about the language itself.
@@ -52,7 +53,9 @@ class EffectProcess:
             len(self.everyone), bool(own)
         )
         self.lacks_own[seen] = False
-        blocks = [weight * standardised(values, seen)[:, None] for values, weight in own]
+        blocks = [
+            weight * standardised(values, seen, least_own_spread(values))[:, None] for values, weight in own
+        ]
         if len(blocks) > MOST_OWN_KERNELS:
             blocks = [np.hstack(blocks) / np.sqrt(len(blocks))]
         self.sizes = [traits["wikipedia"][:, None], *blocks[: sum(weight == 1 for _, weight in own)]]
@@ -69,10 +72,12 @@ class EffectProcess:
     def posterior(self, values: Floats, noise: Floats, guess: float, trend: bool = True) -> Posterior:
         """`values` has an item a language seen, with error variance `noise` and prior variance `guess`."""
         seen, n = self.seen, len(self.seen)
-        centre, unit = values.mean(), np.sqrt(values.var() + guess / n)
+        usual = winsorised(values, guess)
+        centre, unit = usual.mean(), np.sqrt(usual.var() + guess / n)
         expected = self.trend * trend
-        measured, noise = (values - centre) / unit - expected[seen], noise / unit**2
-        compressed = OUTLYING * np.arcsinh(measured / OUTLYING)
+        measured, usual = (np.array([values, usual]) - centre) / unit - expected[seen]
+        noise = noise / unit**2
+        compressed = OUTLYING * np.arcsinh(usual / OUTLYING)
         weights = fit_weights(self.kernels, seen, compressed[:, None], noise, TEMPERING)
         mean, variance = regress(
             *covariance(self.kernels, weights, self.everyone, seen), seen, compressed, noise

@@ -23,6 +23,29 @@ GROUPS = {
     "words": "text overlap",
 }
 
+# Slopes are in standard deviations over the training languages. Where those are few or alike, a trifling
+# difference would become the unit, and a new language lie hundreds of units away. So no unit is smaller than
+# these: about 0.6 of the feature's standard deviation over a varied set of languages.
+LEAST_SPREADS = {
+    "script": 0.27,
+    "lineage": 0.096,
+    "close lineage": 0.036,
+    "near": 0.096,
+    "far": 0.144,
+    "syntax": 0.084,
+    "close syntax": 0.09,
+    "sounds": 0.066,
+    "trigrams": 0.066,
+    "words": 0.024,
+    "wikipedia": 0.96,
+    "large wikipedia": 0.15,
+    "latin": 0.27,
+    "has text": 0.12,
+    "central": 0.048,
+    "neighbour": 0.156,
+}
+LEAST_OWN_SPREAD = 0.3  # for a matrix's own column: this share of its deviation over all its values
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -101,17 +124,25 @@ def _skew(values: Floats) -> float:
     return float(abs(np.mean(centred * centred * centred)) / centred.std() ** 3)
 
 
-def spread(seen: Floats) -> float:
-    """The standard deviation; infinite, which cancels them, for values mostly unknown or all alike."""
+def spread(seen: Floats, least: float = 0) -> float:
+    """The standard deviation, or `least` if more.
+
+    It is infinite, which cancels the values, if they are mostly unknown or it is all but 0.
+    """
     known = seen[np.isfinite(seen)]
-    if len(known) < max(2, len(seen) / 2) or known.std() <= 1e-6 * abs(known).max():
+    if len(known) < max(1, len(seen) / 2):
         return np.inf
-    return float(known.std())
+    unit = max(float(known.std()), least)
+    return unit if unit > 1e-6 * abs(known).max() else np.inf
 
 
-def standardised(values: Floats, seen: Ints) -> Floats:
+def least_own_spread(values: Floats) -> float:
+    return LEAST_OWN_SPREAD * spread(values[np.isfinite(values)])
+
+
+def standardised(values: Floats, seen: Ints, least: float) -> Floats:
     """Standard scores relative to the languages `seen`, with 0 for unknown."""
-    if np.isinf(unit := spread(values[seen])):
+    if np.isinf(unit := spread(values[seen], least)):
         return np.zeros(len(values))
     return np.asarray(np.nan_to_num(np.clip((values - np.nanmean(values[seen])) / unit, -FARTHEST, FARTHEST)))
 

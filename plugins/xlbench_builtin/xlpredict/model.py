@@ -10,6 +10,7 @@ from .evidence import Evidence, own_features, unskewed
 from .twoway import TwoWayTable, levels
 
 SCALE_CELLS = 3  # a target's scale starts from the common one, as if this many cells showed it
+TARGET_VARIANCE = 3  # a guess at how much targets' levels differ, in units of the residual variance
 LEAST_SCALE = 0.05  # of the common variance: a flat column must not magnify its noise
 
 
@@ -41,7 +42,7 @@ class TransferModel:
 
         self.source = sources.posterior(net.source, net.residual * grid.uncertainty(1), net.residual)
         self.target = targets.posterior(
-            net.target, net.residual * scale**2 * grid.uncertainty(0), net.residual
+            net.target, net.residual * scale**2 * grid.uncertainty(0), TARGET_VARIANCE * net.residual
         )
         self.deviation = deviation
         left = self._left(self.source.mean[grid.sources], self.target.mean[grid.targets]) / deviation

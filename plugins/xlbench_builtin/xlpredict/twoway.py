@@ -6,11 +6,14 @@ import numpy as np
 
 from xlbench import Floats, Pairs
 
+from .outliers import winsorised
+
 SWEEPS = 12
+LEAST_POPULATION = 20  # a pilot's few languages are a sample of those that it will be asked about
 
 
 class TwoWayTable:
-    """`scores` are standardised, and 0 where `measured` is 0."""
+    """`scores` are winsorised and standardised, and 0 where `measured` is 0."""
 
     def __init__(self, pairs: Pairs, scores: Floats) -> None:
         self.sources, row = np.unique(pairs.source, return_inverse=True)
@@ -20,14 +23,20 @@ class TwoWayTable:
         shape, cell = self.possible.shape, row * len(self.targets) + column
         counts = np.bincount(cell, minlength=self.possible.size).reshape(shape)
         table = np.bincount(cell, scores, self.possible.size).reshape(shape) / np.maximum(counts, 1)
+        table = np.nan_to_num(winsorised(np.where(counts > 0, table, np.nan)))
         self.measured = (counts > 0).astype(float)
         self.mean, self.unit = float(table[counts > 0].mean()), float(table[counts > 0].std())
         self.scores = (table - self.mean) / (self.unit or 1) * self.measured
 
+    def seen(self, table: Floats) -> Floats:
+        """The measured cells of a table over all languages."""
+        return np.asarray(table[self.cells][self.measured > 0])
+
     def uncertainty(self, axis: int) -> Floats:
-        """The variance of each mean along `axis`, in units of one cell's: 0 when no cell is missing."""
+        """The variance of each mean along `axis`, in units of one cell's: 1 / sample - 1 / population."""
         counts = self.measured.sum(axis)
-        return np.asarray(1 / counts - 1 / np.maximum(self.possible.sum(axis), counts))
+        population = np.maximum(self.possible.sum(axis), np.maximum(counts, LEAST_POPULATION))
+        return np.asarray(1 / counts - 1 / population)
 
 
 @dataclass(frozen=True)
