@@ -10,6 +10,7 @@ import pytest
 
 import xlbench
 from xlbench import TomlMatrix, read_matrix
+from xlbench.entries.benchmarks import data_key
 
 REGISTRY = Path(__file__).parents[2] / "registry" / "matrices"
 PUBLISHED = {  # sources, targets, pairs, and some cells
@@ -190,3 +191,13 @@ def test_the_raw_file_of_nnrank_ner_needs_no_pattern(cells):
     raw = read_matrix(entry.downloads[0].path(), source="train_file", target="eval_file", score="f1")
     assert len(raw) == 3621
     assert cells(raw) == cells(entry.load())
+
+
+def test_a_study_is_the_matrix_itself_by_default_and_no_part_of_its_data(tmp_path):
+    (tmp_path / "scores.csv").write_text("source,target,f1\nen,de,1\nde,en,2\nen,fr,3\n")
+    for name, study in {"alone": "", "twin": 'study = "ours"'}.items():
+        (tmp_path / f"{name}.toml").write_text(f'version = 1\nfile = "scores.csv"\n{study}')
+    alone, twin = (TomlMatrix(tmp_path / f"{name}.toml") for name in ("alone", "twin"))
+    assert (alone.info.study, alone.load().study, twin.load().study) == ("alone", "alone", "ours")
+    assert xlbench.read_matrix(tmp_path / "scores.csv").study == "scores"
+    assert data_key(alone) == data_key(twin)
