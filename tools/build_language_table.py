@@ -15,7 +15,7 @@ from langcodes.data_dicts import LANGUAGE_REPLACEMENTS, LIKELY_SUBTAGS, NORMALIZ
 from language_data import names as cldr
 from language_data.registry_parser import parse_registry
 
-from xlbench.languages.languoids import FORMAT, UMBRELLAS, Languoid, fold_name, path_of
+from xlbench.languages.languoids import FORMAT, Languoid, fold_name, path_of
 
 Rows = dict[str, dict[str, str]]
 
@@ -134,7 +134,6 @@ def spread_facts(rows: Rows, by_iso: Rows) -> None:
             member["script"] = macro["script"] or member["script"]
             member["speakers"] = max(member["speakers"], macro["speakers"], key=lambda n: int(n or -1))
             member["treebank"] = member["treebank"] or macro["treebank"]
-        if macro["dominant"] == member["id"] or code in UMBRELLAS:
             share_edition(macro, member)
 
 

@@ -87,6 +87,9 @@ def _compare(corpus: Corpus, languages: Sequence[Language], measures: Mapping[st
         notes.append(f"Too little text to compare for {listed(thin, 8)}.")
     if lacking := [label for label, text in labelled if not text]:
         notes.append(f"No text, or none in the language's script, for {listed(lacking, 8)}.")
+    for text in texts:
+        if len(sharing := [label for label, own in labelled if own and own.name == text.name]) > 1:
+            notes.append(f"{listed(sharing, 8)} have one text, {text.name}, so their overlap is 1.")
     return Features(
         pairs={name: _table(measure, texts, sizes)[np.ix_(rows, rows)] for name, measure in measures.items()},
         extras=[name for name in measures if name != "jaccard"],

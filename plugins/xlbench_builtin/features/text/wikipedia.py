@@ -1,5 +1,6 @@
 """The lead sections of random Wikipedia articles, fetched once and kept."""
 
+import json
 import os
 import time
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ API = "https://{edition}.wikipedia.org/w/api.php"
 LEADS = 2000
 ATTEMPTS = 8
 LONGEST_WAIT = 300  # seconds
+PACE = 0.25  # seconds before each request: Wikimedia's robot policy allows under five a second
+BUSY = (429, 500, 502, 503, 504)
 QUERY = {
     "action": "query",
     "format": "json",
@@ -49,7 +52,7 @@ class Wikipedia(Corpus):
             return None
         path = self._path(language.wikipedia)
         if not path.is_file():
-            write_atomically(path, "\n\n".join(self._download(language.wikipedia)))
+            self._fetch(language.wikipedia)
         text = CorpusText(language.wikipedia, tidy(path.read_text(encoding="utf-8")))
         return text if written_in(text, language.script) else None
 
@@ -70,8 +73,8 @@ class Wikipedia(Corpus):
     def _path(self, edition: str) -> Path:
         return self.folder / f"{edition}.txt"
 
-    def _download(self, edition: str) -> list[str]:
-        import requests
+    def _fetch(self, edition: str) -> None:
+        from filelock import FileLock
 
         url = API.format(edition=edition)
         if not self.contact:
@@ -84,32 +87,44 @@ class Wikipedia(Corpus):
                 f"contact {self.contact!r} must be an e-mail address or URL, in ASCII on one line."
             )
         require_online(url)
-        leads: dict[int, str] = {}
-        position: dict[str, str] | None = {}
+        self.folder.mkdir(parents=True, exist_ok=True)
+        # The policy allows one request at a time, over all editions and processes.
+        with FileLock(self.folder / "lock"):
+            if not self._path(edition).is_file():
+                self._download(url, self._path(edition))
+
+    def _download(self, url: str, path: Path) -> None:
+        """An unfinished sample is kept apart, where it is never compared, and the next call goes on."""
+        import requests
+
+        unfinished = path.with_suffix(".json")
+        leads, position = json.loads(unfinished.read_bytes()) if unfinished.is_file() else ({}, {})
         with requests.Session() as session:
             session.headers["User-Agent"] = f"xlbench/{version('xlbench')} ({self.contact})"
             try:
                 while position is not None and len(leads) < LEADS:
                     answer = _ask(session, url, QUERY | position)
-                    pages = answer.get("query", {}).get("pages", [])
-                    leads |= {
-                        page["pageid"]: page["extract"] for page in pages if page.get("extract", "").strip()
-                    }
+                    for page in answer.get("query", {}).get("pages", []):
+                        if page.get("extract", "").strip():
+                            leads[str(page["pageid"])] = page["extract"]
                     position = answer.get("continue")
+                    write_atomically(unfinished, json.dumps([leads, position]))
             except requests.RequestException as error:
                 raise Unavailable(
                     f"{urlsplit(url).netloc} gave no usable answer ({error}). "
-                    "Try again: editions that were fetched whole are kept."
+                    "Try again: what was fetched is kept."
                 ) from error
-        return list(leads.values())[:LEADS]
+        write_atomically(path, "\n\n".join(list(leads.values())[:LEADS]))
+        unfinished.unlink()
 
 
 def _ask(session: "requests.Session", url: str, query: dict[str, str]) -> dict[str, Any]:
     """One answer, waiting as long as the server asks when it is busy. Lag comes as an error with HTTP 200."""
     host = urlsplit(url).netloc
     for _ in range(ATTEMPTS):
+        time.sleep(PACE)
         response = session.get(url, params=query, timeout=(5, 60))
-        if response.status_code not in (429, 503):
+        if response.status_code not in BUSY:
             response.raise_for_status()
             answer: dict[str, Any] = response.json()
             if "error" not in answer:
