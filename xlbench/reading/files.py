@@ -110,7 +110,7 @@ class File:
                     for row in rows[top + 1 : bottom + 1]:
                         row[left : left + 1] = rows[top][left : left + 1]
                 yield TextGrid.from_rows(rows, unit="row", sheet=name)
-        except (CalamineError, zipfile.BadZipFile) as error:
+        except (CalamineError, zipfile.BadZipFile, OSError) as error:
             raise InputError(f"it cannot be read as a workbook ({error}). Save it again.") from None
 
     def _parquet(self) -> TextGrid:

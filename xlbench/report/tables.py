@@ -8,11 +8,16 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import pandas as pd
+from anyascii import anyascii
 
 FORMULA_START = re.compile(r"^(?=[=+\-@\t\r']|\s+[=+\-@])")
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
 LATEX |= {"<": r"\textless{}", ">": r"\textgreater{}", "[": "{[}", "]": "{]}", "*": "{*}"}
 LATEX |= {character: "\\" + character for character in "&%$#_{}"}
+# Click letters, by their look: a transliteration would give Zulu's q, c and x.
+LATEX |= {"\u01c0": LATEX["|"], "\u01c1": 2 * LATEX["|"], "\u01c2": r"$\neq$", "\u01c3": "!"}
+# What pdflatex sets with no package: most of Latin-1 and Latin Extended-A, and some punctuation.
+PDFLATEX = frozenset(map(chr, range(0x180))) - set("«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ") | set("ȘșȚț–—‘’“”…")
 
 
 def render(frame: pd.DataFrame, format: str = "table") -> str:
@@ -89,7 +94,19 @@ def escape_markdown(text: str) -> str:
 
 
 def escape_latex(text: str) -> str:
-    return printable(text).translate(str.maketrans(LATEX))
+    """Characters that pdflatex rejects are transliterated."""
+    return "".join(map(_latex_character, unicodedata.normalize("NFC", printable(text))))
+
+
+def latex_spellings(text: str) -> dict[str, str]:
+    """What `escape_latex` makes of each character of `text` that it changes."""
+    characters = sorted({*unicodedata.normalize("NFC", text), *LATEX})
+    return {each: spelt for each in characters if (spelt := _latex_character(each)) != each}
+
+
+def _latex_character(character: str) -> str:
+    spelt = character if character in PDFLATEX or character in LATEX else anyascii(character)
+    return "".join(LATEX.get(letter, letter) for letter in spelt)
 
 
 def printable(text: str) -> str:

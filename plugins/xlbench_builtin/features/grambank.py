@@ -10,7 +10,7 @@ import pandas as pd
 from xlbench import DataSource, Download, FeatureProvider, Features, Language, haversine_km, lineage_distance
 
 from .categorical import Database, read_wide
-from .cldf import folder_sources, read_folder, read_table
+from .cldf import Table, folder_sources, read_folder
 from .data_files import installed_file
 
 # The release's values as one 1 MB table, a row a language.
@@ -31,7 +31,7 @@ def pinned() -> Database:
         DataSource("Grambank values", "v1.0.3 (typdiv-sampling b628a5e)", VALUES.sha256),
         DataSource("Grambank languages", "v1.0.3", LANGUAGES.sha256),
     ]
-    return Database(read_wide(VALUES.path()).sort_index(axis=1), read_table(LANGUAGES.path()), sources)
+    return Database(read_wide(VALUES.path()).sort_index(axis=1), Table(LANGUAGES.path()).read(), sources)
 
 
 def features(database: Database, languages: Sequence[Language]) -> Features:

@@ -10,7 +10,7 @@ import pandas as pd
 from xlbench import DataSource, Download, FeatureProvider, Features, Floats, Language
 
 from .categorical import Database
-from .cldf import folder_sources, read_folder, read_tables
+from .cldf import Table, folder_sources, read_folder, read_tables
 
 REPOSITORY = "https://raw.githubusercontent.com/cldf-datasets/wals"
 # The values did not change between these releases; the later language table has more families and genera.
@@ -29,7 +29,7 @@ def pinned() -> Database:
         DataSource("WALS values", "v2020", VALUES.sha256),
         DataSource("WALS languages", "v2020.4", LANGUAGES.sha256),
     ]
-    return read_tables(VALUES.path(), LANGUAGES.path(), sources)
+    return read_tables(Table(VALUES.path()), Table(LANGUAGES.path()), sources)
 
 
 def features(database: Database, languages: Sequence[Language]) -> Features:

@@ -2,13 +2,14 @@
 
 import base64
 import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from ...scoring.metrics import IN_UNITS, MACRO_METRICS, RANKING_METRICS, better
 from ..board import BESIDE
 from ..document import fill_template
-from ..tables import FORMULA_START, LATEX
+from ..tables import FORMULA_START, latex_spellings
 from . import glossary
 from .boards import contest_data
 from .content import Contest
@@ -38,7 +39,7 @@ def render_page(
     made_with: str = "",
     stale: Sequence[Mapping[str, str]] = (),
 ) -> str:
-    data = {
+    data: dict[str, object] = {
         "contests": [contest_data(contest) for contest in contests],
         "metrics": [
             {"name": name, "text": text, "better": better(name), "inUnits": name in IN_UNITS}
@@ -49,8 +50,8 @@ def render_page(
         "beside": BESIDE,
         # Downloads escape text by the same rules as the command line.
         "formulaStart": FORMULA_START.pattern,
-        "latex": LATEX,
     }
+    data["latex"] = latex_spellings(json.dumps(data, ensure_ascii=False))
     script = _joined("scripts", SCRIPTS, "js")
     return fill_template(
         "web/templates/index.html",

@@ -47,7 +47,7 @@ function boardCsv({ board, metric, view }, { groups, beside }) {
 }
 
 const latexText = (text) =>
-  [...text.replace(/[\x00-\x1f\x7f-\x9f]+/g, " ")]
+  [...text.normalize("NFC").replace(/[\x00-\x1f\x7f-\x9f]+/g, " ")]
     .map((character) => DATA.latex[character] ?? character)
     .join("");
 
