@@ -1,3 +1,4 @@
+import json
 import sys
 from dataclasses import replace
 
@@ -11,6 +12,7 @@ import xlbench
 from xlbench_builtin.features import PROVIDERS, Grambank, Metadata, Uriel, UrielGrambank, Wals
 from xlbench_builtin.features.uriel import cosine as cosine_table
 
+DOWNLOADED = ("grambank", "wals", "mplm-sim", "asjp", "corpus-size")
 LECTS = """ID,Name,Glottocode,Family,Genus,Latitude,Longitude,lineage
 eng,English,stan1293,Indo-European,Germanic,0,0,a/b
 nan,French,stan1290,Indo-European,Romance,0,90,a/c
@@ -97,6 +99,36 @@ def test_a_bad_table_is_named_with_its_cause(folder, content, message):
         Wals(folder).compute(languages("eng"))
 
 
+def described(url, kind, columns, **more):
+    terms = "http://cldf.clld.org/v1.0/terms.rdf#"
+    schema = {"columns": [{"name": name, "propertyUrl": terms + term} for name, term in columns.items()]}
+    return {"url": url, "dc:conformsTo": terms + kind, "tableSchema": schema, **more}
+
+
+def test_tables_and_columns_are_found_by_their_metadata(folder):
+    asked, place = languages("eng", "fra", "ind"), folder / "cldf"
+    expected = Wals(folder).compute(asked)
+    (place / "lects.csv").write_text(LECTS.replace("ID,Name,Glottocode", "key,Name,code"))
+    renamed = VALUES.replace("ID,Language_ID,Parameter_ID,Value", "Value,lect,feature,answer")
+    (place / "data.tsv").write_text(renamed.replace(",", "\t"))
+    (place / "values.csv").write_text("not the values")
+    columns = {"lect": "languageReference", "feature": "parameterReference", "answer": "value"}
+    tables = [
+        described("data.tsv", "ValueTable", columns, dialect={"delimiter": "\t"}),
+        described("lects.csv", "LanguageTable", {"key": "id", "code": "glottocode"}),
+    ]
+    metadata = place / "StructureDataset-metadata.json"
+    metadata.write_text(json.dumps({"tables": tables}))
+    assert Wals(folder).compute(asked).digest == expected.digest
+
+    (place / "lects.csv").unlink()
+    with pytest.raises(xlbench.InputError, match=r"names lects\.csv"):
+        Wals(folder).compute(asked)
+    metadata.write_text("[")
+    with pytest.raises(xlbench.InputError, match="not CLDF metadata"):
+        Wals(folder).compute(asked)
+
+
 def test_a_folder_without_tables_is_refused(tmp_path):
     with pytest.raises(xlbench.InputError, match="not a CLDF folder"):
         Wals(tmp_path).fingerprint()
@@ -176,7 +208,7 @@ def test_binarised_grambank_is_categorical_and_needs_no_download(no_mirror):
 @pytest.mark.parametrize(
     "provider",
     [
-        pytest.param(cls, marks=[pytest.mark.mirror] * (cls in (Grambank, Wals)))
+        pytest.param(cls, marks=[pytest.mark.mirror] * (cls.name in DOWNLOADED))
         for cls in PROVIDERS
         if cls is not Metadata
     ],

@@ -2,8 +2,11 @@
 
 from xlbench import FeatureProvider
 
+from .asjp import Asjp
+from .corpus_size import CorpusSize
 from .grambank import Grambank, UrielGrambank
 from .metadata import Metadata
+from .mplm_sim import MplmSim
 from .overlap import BpeOverlap, NgramOverlap, VocabOverlap
 from .uriel import Uriel
 from .wals import Wals
@@ -17,4 +20,7 @@ PROVIDERS: list[type[FeatureProvider]] = [
     NgramOverlap,
     BpeOverlap,
     VocabOverlap,
+    MplmSim,
+    Asjp,
+    CorpusSize,
 ]

@@ -125,7 +125,7 @@ def _notes(languages: Sequence[Language], observed_syntax: Floats) -> list[str]:
 
 
 class Uriel(FeatureProvider):
-    """URIEL's typological vectors and six distances, from lang2vec's data."""
+    """URIEL's vectors from lang2vec's data, and Harmsen et al.'s six distances (not lang2vec's own)."""
 
     name = "uriel"
 
