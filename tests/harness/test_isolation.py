@@ -30,7 +30,7 @@ def test_no_kind_of_shared_state_moves_a_prediction(small_matrix, jobs):
     assert [name for name in CAUSES if predicted[name] != predicted["honest"]] == []
 
 
-def test_analyses_tuning_and_advice_see_no_other_fold(small_matrix):
+def test_analyses_and_advice_see_no_other_fold(small_matrix):
     harness = xlbench.Harness(plugins=[KEEPING], cache=False)
 
     def figures(name):
@@ -106,6 +106,15 @@ def test_what_owes_nothing_to_scores_is_built_only_in_the_first_fold(small_matri
     assert xlbench.evaluate(small_matrix, Memoises, "lolo", jobs=jobs, cache=False).complete
     assert sorted(log.read_text().split()) == sorted(2 * ["cache", "derived", "variable"])
     xlbench.assert_passes(Memoises, jobs=0)
+
+
+def test_one_fold_s_training_languages_are_not_kept_either(small_matrix):
+    class Seen(xlbench.TwoWayMeans):
+        def fit(self, pairs, scores):
+            assert pairs.derived("seen", lambda: set(pairs.target)) == set(pairs.target)
+            return super().fit(pairs, scores)
+
+    assert xlbench.evaluate(small_matrix, Seen, "lolo").complete
 
 
 def test_randomness_beside_a_memo_is_called_randomness():

@@ -45,7 +45,8 @@ def keep_score_free(state: PluginState, pairs: Pairs, scores: Floats, work: Work
     real = {store: contents(store, changed) for store, changed in state.changes().items()}
     state.restore()
     rng = np.random.default_rng(0)
-    rows = np.arange(len(pairs)) != len(pairs) // 2  # what is learnt from the choice of pairs shows too
+    # Without one language, so that what is learnt from the choice of pairs shows too.
+    rows = (pairs.source != pairs.source[0]) & (pairs.target != pairs.source[0])
     made_up = scores.min() + (np.ptp(scores) or 1) * rng.random(rows.sum())
     completed = False
     try:
