@@ -23,7 +23,7 @@ class Translations:
 
 
 @cache
-def _translations() -> Translations:
+def translations() -> Translations:
     content = json.loads(lzma.decompress(FILE.read_bytes()))
     found = Translations(content["release"], {}, {})
     for text in content["texts"]:
@@ -37,16 +37,16 @@ class Udhr(CodedCorpus):
     unit = "articles"
 
     def names(self, code: str) -> Sequence[str]:
-        return _translations().names.get(code, [])
+        return translations().names.get(code, [])
 
     def read(self, name: str) -> Sequence[str]:
-        return _translations().articles[name]
+        return translations().articles[name]
 
     def sample_size(self, texts: Sequence[CorpusText]) -> int:
         return 30
 
     def sources(self, texts: Sequence[CorpusText]) -> list[DataSource]:
-        return [file_source(self.title, _translations().release, FILE)]
+        return [file_source(self.title, translations().release, FILE)]
 
     def fingerprint(self) -> object:
         return file_source(self.title, "", FILE).sha256
