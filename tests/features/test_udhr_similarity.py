@@ -1,8 +1,9 @@
 import numpy as np
 
-from xlbench import resolve_all
+from xlbench import Pairs, resolve_all
 from xlbench_builtin.features.overlap import NgramOverlap
 from xlbench_builtin.features.udhr_similarity import UdhrSimilarity
+from xlbench_builtin.predictors.nearest import Nearest
 
 
 def cosine(labels):
@@ -25,3 +26,10 @@ def test_it_takes_the_texts_that_the_overlaps_take():
     assert ours.fallbacks == overlap.fallbacks != {}
     assert np.array_equal(np.isnan(ours.pairs["cosine"]), np.isnan(overlap.pairs["jaccard"]))
     assert "qaa" in ours.notes[0]
+
+
+def test_nearest_ranks_by_a_similarity_with_the_unknown_last():
+    languages = resolve_all(["pt", "ja", "qaa", "es"])
+    pairs = Pairs(languages, [0, 1, 2], [3, 3, 3], {"alike": UdhrSimilarity().compute(languages)})
+    portuguese, japanese, unknown = Nearest(similarity=True).fit(pairs, np.zeros(3)).predict(pairs)
+    assert portuguese > japanese > unknown

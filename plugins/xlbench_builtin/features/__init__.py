@@ -8,6 +8,7 @@ from .grambank import Grambank, UrielGrambank
 from .metadata import Metadata
 from .mplm_sim import MplmSim
 from .overlap import BpeOverlap, NgramOverlap, VocabOverlap
+from .udhr_similarity import UdhrSimilarity
 from .uriel import Uriel
 from .wals import Wals
 
@@ -20,6 +21,7 @@ PROVIDERS: list[type[FeatureProvider]] = [
     NgramOverlap,
     BpeOverlap,
     VocabOverlap,
+    UdhrSimilarity,
     MplmSim,
     Asjp,
     CorpusSize,

@@ -7,6 +7,7 @@ from ..xlpredict import XLPredict
 from .boosted import LangRank, NLPerf
 from .controls import EnglishFirst, Mean, Random
 from .nearest import Nearest
+from .nn_rank import NnRank
 from .ridge import Ridge
 from .scikit import ScikitLearn
 
@@ -21,5 +22,6 @@ PREDICTORS: list[type[Predictor]] = [
     ScikitLearn,
     LangRank,
     NLPerf,
+    NnRank,
     XLPredict,
 ]
