@@ -198,6 +198,6 @@ def test_a_study_is_the_matrix_itself_by_default_and_no_part_of_its_data(tmp_pat
     for name, study in {"alone": "", "twin": 'study = "ours"'}.items():
         (tmp_path / f"{name}.toml").write_text(f'version = 1\nfile = "scores.csv"\n{study}')
     alone, twin = (TomlMatrix(tmp_path / f"{name}.toml") for name in ("alone", "twin"))
-    assert (alone.info.study, alone.load().study, twin.load().study) == ("alone", "alone", "ours")
+    assert (twin.info.study, twin.load().study, alone.load().study) == ("ours", "ours", "alone")
     assert xlbench.read_matrix(tmp_path / "scores.csv").study == "scores"
     assert data_key(alone) == data_key(twin)

@@ -50,7 +50,7 @@ class TomlMatrix(MatrixSource):
             ranks_only=entry.ranks_only,
             license=entry.license,
             citation=entry.citation,
-            study=entry.study or self.name,
+            study=entry.study,
         )
 
     @property
