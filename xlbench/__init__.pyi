@@ -45,6 +45,7 @@ from .entries.publishing import OutOfDate as OutOfDate
 from .entries.publishing import leaderboard as leaderboard
 from .entries.submitting import submit as submit
 from .entries.verifying import verify as verify
+from .harness.agreement import agreement as agreement
 from .harness.comparison import compare as compare
 from .harness.fetching import fetch as fetch
 from .harness.inspection import inspect as inspect
@@ -75,6 +76,7 @@ from .languages.kinship import haversine_km as haversine_km
 from .languages.kinship import lineage_distance as lineage_distance
 from .reading import TomlMatrix as TomlMatrix
 from .reading import read_features as read_features
+from .reading import read_matrices as read_matrices
 from .reading import read_matrix as read_matrix
 from .report.tables import render as render
 from .scoring.control import TwoWayMeans as TwoWayMeans

@@ -10,7 +10,8 @@ from typing import Any, Literal
 
 # In Python, reading options go in `reading={...}`, but for the functions that take them as "keywords".
 Style = Literal["python", "reading", "keywords", "cli", "toml"]
-READING = "rows source target score sheet table where feature lower_is_better transform label".split()  # noqa: SIM905
+READING = ["rows", "source", "target", "score", "sheet", "table", "pattern", "where", "by", "feature"]
+READING += ["lower_is_better", "transform", "label"]
 _FLAGS = {"plugins": "--plugin", "settings": "--set", "limits": "--range", "jobs": "-j"}
 _FIELDS = {"feature": "features", "label": "labels"}
 

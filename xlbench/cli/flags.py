@@ -73,7 +73,11 @@ reading_options = _group(
         _option("--score", metavar="COL", help="The column of scores."),
         _option("--sheet", metavar="NAME", help="The sheet of a workbook."),
         _option("--table", metavar="N|TITLE", help="One of several tables in a file or sheet."),
+        _option("--pattern", help="The paths in a folder of runs, as in '{model}_{source}_seed{seed}'."),
         _pairs("--where", metavar="COL=VALUE", help="Keep only these rows."),
+        _option(
+            "--by", metavar="COL,...", multiple=True, help="A matrix for each value (run, compare, inspect)."
+        ),
         _option("--feature", metavar="COL", multiple=True, help="A column that predictors may see."),
         _option("--lower-is-better/--higher-is-better", default=None, help="The direction of the scores."),
         _option(

@@ -20,7 +20,11 @@ def inspect(
     **setup: Unpack[Setup],
 ) -> pd.DataFrame:
     """List a matrix's measured pairs, with labels and scores as the file has them."""
-    return harness_for(harness, setup).matrix(matrix, reading).to_frame()
+    loaded = harness_for(harness, setup).matrices(matrix, reading)
+    if not (reading or {}).get("by"):
+        return loaded[0].to_frame()
+    frames = {each.name: each.to_frame() for each in loaded}
+    return pd.concat(frames, names=["matrix"]).reset_index("matrix").reset_index(drop=True)
 
 
 @dataclass(frozen=True, eq=False)

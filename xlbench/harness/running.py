@@ -54,7 +54,8 @@ def evaluate(
     """Run methods on matrices under protocols; the registry's defaults stand in for what is left out.
 
     features: files of per-language vectors or pair distances, each of which adds two methods.
-    reading: the options of `read_matrix`, for the matrices that are files or DataFrames.
+    reading: the options of `read_matrix`, for the matrices that are files or DataFrames. With `by`, those of
+        `read_matrices`, whose matrices run as a suite.
     out: a folder for predictions, scores and provenance.
     """
     harness = harness_for(harness, setup)
@@ -100,9 +101,10 @@ def evaluate(
         records += tallied
     tolerated = ("ok",) if named else ("ok", "unavailable")
     complete = not missing and all(record.status in tolerated for record in records)
-    results = Results(
-        outcomes, records, seed, stated.name if stated else None, complete, harness.provider_settings, inputs
-    )
+    together = stated.name if stated else None
+    if not stated and for_matrices.get("by") and len(loaded) > 1:
+        together = "+".join(dict.fromkeys(matrix.study for matrix in loaded))
+    results = Results(outcomes, records, seed, together, complete, harness.provider_settings, inputs)
     if out is not None:
         results.save(out)
     return results
@@ -130,8 +132,8 @@ def _load_all(
     loaded, missing = [], {}
     for source in sources:
         try:
-            loaded.append(
-                harness.matrix(source, {} if any_file and isinstance(source, MatrixSource) else reading)
+            loaded += harness.matrices(
+                source, {} if any_file and isinstance(source, MatrixSource) else reading
             )
         except Unavailable as error:
             missing[str(getattr(source, "name", source))] = str(error)

@@ -21,7 +21,7 @@ from ..core.interfaces import MatrixSource, Predictor, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Engine, Job
-from ..reading import TomlMatrix, read_matrix
+from ..reading import TomlMatrix, read_matrices, read_matrix
 from ..scoring.fitting import predict_fold
 from ..scoring.splits import Split, repeated, split
 from .outcomes import Outcome
@@ -99,22 +99,35 @@ class Harness:
     @spelling("reading")
     def matrix(self, matrix: MatrixLike | None = None, reading: Mapping[str, Any] | None = None) -> Matrix:
         """A name, a file, a matrix TOML or a DataFrame. `reading` has the options of `read_matrix`."""
+        if reading and reading.get("by"):
+            raise InputError(
+                f"{option('by')} makes several matrices, which only run, compare and inspect take. "
+                f"Choose one with {option('where')}."
+            )
+        return self.matrices(matrix, reading)[0]
+
+    @spelling("reading")
+    def matrices(
+        self, matrix: MatrixLike | None = None, reading: Mapping[str, Any] | None = None
+    ) -> list[Matrix]:
+        """As `matrix`, but with `by` in `reading` a matrix for each combination of those columns."""
         if isinstance(matrix, Matrix):
-            return matrix
-        reading = reading or {}
+            return [matrix]
+        reading = {name: value for name, value in (reading or {}).items() if name != "by" or value}
         for name in reading:
             if name not in READING:
                 raise unknown_name("reading option", name, READING)
         source = self.matrix_source(self.catalog.defaults.matrix if matrix is None else matrix)
         if not isinstance(source, MatrixSource):
-            loaded = read_matrix(source, **reading)
-            self.features.require_no_score(loaded, OWN_COLUMNS, loaded.features, list(loaded.features.pairs))
+            loaded = read_matrices(source, **reading) if "by" in reading else [read_matrix(source, **reading)]
+            for each in loaded:
+                self.features.require_no_score(each, OWN_COLUMNS, each.features, list(each.features.pairs))
         elif reading:
             options = ", ".join(map(option, reading))
             raise InputError(f"{source.name} states how it is read, so {options} applies only to files.")
         else:
-            loaded = _load(source)
-        note(*loaded.notes)
+            loaded = [_load(source)]
+        note(*dict.fromkeys(line for each in loaded for line in each.notes))
         return loaded
 
     def matrix_source(

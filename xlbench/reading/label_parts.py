@@ -24,9 +24,7 @@ from .vocabulary import (
 
 # `srp_Latn` and `pt-BR` are one word, and `En2De` is two.
 _TAG = r"[a-z]{2,3}[-_](?!Test|Eval|Loss|Bleu|Mean)[A-Z][a-z]{3}|[a-z]{2}[-_](?!EM)[A-Z]{2}"
-_WORD = re.compile(
-    rf"(?:{_TAG})(?![^\W_])|[^\W\d_]+(?=2[^\W\d_]{{2}})|(?<=[^\W\d_]2)[^\W\d_]+|(?!2\D)[^\W_]+"
-)
+WORD = re.compile(rf"(?:{_TAG})(?![^\W_])|[^\W\d_]+(?=2[^\W\d_]{{2}})|(?<=[^\W\d_]2)[^\W\d_]+|(?!2\D)[^\W_]+")
 # `kmr_mg` and `el_gdt` are treebanks, but `arc_de` and `el_de` can be German.
 _MAYBE_PREFIXED = re.compile(r"(?i)\w{3}[-_][a-z]{2}([-_].+)?|(mt|el)[-_].+")
 _TREEBANKS_OF_MANY = ("pud", "gsd")
@@ -130,7 +128,7 @@ def _best_splits(labels: list[str], lexicon: Lexicon, count: int, wrappers: Cont
 
 
 def _splits(label: str, lexicon: Lexicon, count: int, wrappers: Container[str]) -> Iterator[Split]:
-    tokens = [token.span() for token in _WORD.finditer(label)] if len(label) < 300 else []
+    tokens = [token.span() for token in WORD.finditer(label)] if len(label) < 300 else []
 
     def is_language(text: str) -> bool:
         first, *rest = re.split("[-_]", text.lower())
@@ -183,7 +181,7 @@ def _shared_endings(splits: Splits, lexicon: Lexicon) -> set[str]:
         if whole := lexicon.find(text):
             languages[ending.lower()].add(whole.key)
             bare = lexicon.find(head)
-            if not bare or bare.key != whole.key or ending.title() == whole.script or _WORD.fullmatch(text):
+            if not bare or bare.key != whole.key or ending.title() == whole.script or WORD.fullmatch(text):
                 telling.add(ending.lower())
     if len(languages) > 1:  # `en-de` and `en-fi` are pairs or regions
         telling |= {x for x in languages if len(x) == 2 and lexicon.find(x) and not _is_word(x)}

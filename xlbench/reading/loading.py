@@ -2,19 +2,25 @@
 
 import json
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from ..base.options import calling, spelling
+from ..base.errors import InputError
+from ..base.options import as_list, calling, option, spelling
+from ..base.provenance import DataSource
 from ..base.sealing import require_unsealed
 from ..base.wording import about
 from ..core.matrix import Matrix
 from .files import File
 from .lexicon import Lexicon
-from .matrices import Reading, read_grids
+from .matrices import Reading, column_values_of, read_grids
 from .read_options import Options
+from .run_folders import read_runs
 from .text_grid import TextGrid
 
 Data = str | os.PathLike[str] | pd.DataFrame
@@ -30,6 +36,7 @@ def read_matrix(
     score: str | None = None,
     sheet: str | None = None,
     table: int | str | None = None,
+    pattern: str | None = None,
     where: Mapping[str, object] | None = None,
     feature: Sequence[str] = (),
     lower_is_better: bool | None = None,
@@ -37,7 +44,7 @@ def read_matrix(
     transform: str | None = None,
     name: str | None = None,
 ) -> Matrix:
-    """Read a long or wide table of transfer scores from a file or a DataFrame.
+    """Read a long or wide table of transfer scores from a file, a folder of runs or a DataFrame.
 
     The first two of the matrix's `notes` say what was read. Raises `InputError` rather than guess.
     """
@@ -48,22 +55,85 @@ def read_matrix(
         score=score,
         sheet=sheet,
         table=table,
+        pattern=pattern,
         where=where,
         feature=feature,
         lower_is_better=lower_is_better,
         transform=transform,
     )
-    with calling("frame" if isinstance(data, pd.DataFrame) else json.dumps(str(data), ensure_ascii=False)):
-        reading = read(data, options, Lexicon(label), name)
+    reading = read(data, options, Lexicon(label), name)
     return reading.described(reading.matrix)
 
 
+@spelling("keywords")
+def read_matrices(
+    data: Data,
+    by: str | Sequence[str],
+    *,
+    label: Mapping[str, str] | None = None,
+    name: str | None = None,
+    **options: Any,
+) -> list[Matrix]:
+    """Read a matrix for each combination of the columns `by`, with the options of `read_matrix`.
+
+    They form one study, and are named after the file and their values, as in `results/xlmr/ner`.
+    """
+    given, lexicon, matrices = Options.from_keywords(**options), Lexicon(label), []
+    columns = dict.fromkeys(column.strip() for each in as_list(by) for column in each.split(","))
+    with _opened(data, given, lexicon, name) as (grids, whole, sources, notes):
+        choices: list[dict[str, str]] = [{}]
+        for column in columns:
+            choices = [
+                choice | {column: value}
+                for choice in choices
+                for value in _values(grids, replace(given, where={**given.where, **choice}), lexicon, column)
+            ]
+        for choice in choices:
+            title = "/".join([whole, *choice.values()])
+            with about(title):
+                part = read_grids(
+                    grids, replace(given, where={**given.where, **choice}), lexicon, title, sources
+                )
+            facts = {column.lower(): value for column, value in choice.items()}
+            info = replace(
+                part.matrix.info, study=whole, model=facts.get("model", ""), task=facts.get("task", "")
+            )
+            matrices.append(
+                replace(part, notes=[*notes, *part.notes]).described(replace(part.matrix, info=info))
+            )
+    return [matrix for matrix in matrices if len(matrix)] or matrices
+
+
+def _values(grids: list[TextGrid], options: Options, lexicon: Lexicon, column: str) -> list[str]:
+    """`where` takes NER and ner for one value."""
+    found = sorted(column_values_of(grids, options, lexicon, column))
+    return list({value.casefold(): value for value in found}.values())
+
+
 def read(data: Data, options: Options, lexicon: Lexicon, name: str | None = None) -> Reading:
+    with _opened(data, options, lexicon, name) as (grids, name, sources, notes):
+        reading = read_grids(grids, options, lexicon, name, sources)
+    return replace(reading, notes=[*notes, *reading.notes])
+
+
+@contextmanager
+def _opened(
+    data: Data, options: Options, lexicon: Lexicon, name: str | None
+) -> Iterator[tuple[list[TextGrid], str, list[DataSource], list[str]]]:
+    """The grids, their name, their source and notes on them. An error inside names the data."""
     if isinstance(data, pd.DataFrame):
-        with about(name or "DataFrame"):
-            return read_grids([TextGrid.from_frame(data)], options, lexicon, name or "matrix", [])
+        with calling("frame"), about(name or "DataFrame"):
+            yield [TextGrid.from_frame(data)], name or "matrix", [], []
+        return
     path = Path(data).expanduser()
     require_unsealed(path.name)
-    with about(str(path)):
-        file = File.read(path)
-        return read_grids(file.grids(options), options, lexicon, name or path.stem, [file.source])
+    with calling(json.dumps(str(data), ensure_ascii=False)), about(str(path)):
+        if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+            runs = read_runs(path, options, lexicon)
+            with about(f"with its paths read as {option('pattern', runs.pattern)}"):
+                yield [runs.grid], name or runs.source.name, [runs.source], runs.notes
+        elif options.pattern is not None and path.is_file():
+            raise InputError(f"it is not a folder, so {option('pattern')} does not apply.")
+        else:
+            file = File.read(path)
+            yield file.grids(options), name or path.stem, [file.source], []

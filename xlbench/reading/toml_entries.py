@@ -11,7 +11,7 @@ import tomli_w
 
 from ..base.downloads import Download
 from ..base.errors import InputError, unknown_name
-from ..base.options import spelling
+from ..base.options import option, spelling
 from ..base.provenance import DataSource
 from ..base.wording import about
 from ..core.matrix import Matrix, MatrixInfo
@@ -144,6 +144,8 @@ def draft_matrix_toml(
 
     It names the file relative to `folder`, where the TOML is to be saved, or else by its absolute path.
     """
+    if options.pop("by", None):
+        raise InputError(f"A TOML file describes one matrix. Choose it with {option('where')}.")
     reading = read(path, Options.from_keywords(**options), Lexicon(label), name)
     settled, file = reading.settled, Path(path).expanduser().resolve()
     if folder is not None and file.drive == Path(folder).resolve().drive:
@@ -153,6 +155,7 @@ def draft_matrix_toml(
         "name": name,
         "sheet": settled.sheet,
         "table": settled.table,
+        "pattern": settled.pattern,
         "rows": settled.rows,
         "source": settled.source,
         "target": settled.target,

@@ -17,10 +17,13 @@ MOST_LABELS = 40
 def command(matrix: str, format: str, reading: dict[str, Any], setup: dict[str, Any]) -> None:
     """What was read, how labels resolved, and feature coverage.
 
-    The other formats list the measured pairs.
+    The other formats list the measured pairs. With --by, the table shows how far the matrices agree.
     """
     if format != "table":
         echo_table(xlbench.inspect(matrix, reading, **setup), format)
+        return
+    if "by" in reading:
+        _compare(xlbench.Harness(**setup).matrices(matrix, reading))
         return
     overview = xlbench.overview(matrix, reading, **setup)
     loaded, languages = overview.matrix, overview.languages
@@ -56,3 +59,16 @@ def command(matrix: str, format: str, reading: dict[str, Any], setup: dict[str, 
                 echo(f"uses {xlbench.listed(swaps, MOST_LABELS)}", "    ")
         for line in provider["notes"]:
             echo(line, "    ")
+
+
+def _compare(matrices: "list[xlbench.Matrix]") -> None:
+    for matrix in matrices:
+        echo(f"{matrix.name}: {len(matrix):,} pairs of {len(matrix.languages)} languages.")
+    if len(matrices) > 1:
+        echo()
+        echo_table(xlbench.agreement(matrices))
+        echo()
+        echo(
+            "Agreement on the pairs that both measured. spearman: over all of them. target_spearman: among "
+            "one target's sources, on average. same_best: the share of targets with the same best source."
+        )
