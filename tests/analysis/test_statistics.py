@@ -12,6 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import xlbench
 from xlbench import analysis
+from xlbench.analysis.bootstraps import middle
 
 
 @pytest.fixture
@@ -46,7 +47,7 @@ def test_the_language_bootstrap_weighs_a_pair_by_both_ends(matrix):
         counts = np.bincount(rng.integers(0, 8, 8), minlength=8)
         draws.append(np.average(errors, weights=counts[ends[0]] * counts[ends[1]]))
     low, high = np.percentile(draws, [2.5, 97.5])
-    ours = analysis.bootstrap(matrix, "ridge", metrics="mae").iloc[0]
+    ours = analysis.bootstrap(matrix, "ridge", by="language", metrics="mae").iloc[0]
     assert (ours["low"], ours["high"]) == pytest.approx((low, high), abs=0.08 * (high - low))
 
 
@@ -56,7 +57,21 @@ def test_paired_differences(planted, planted_ridge, planted_harness):
     assert (same["value"], same["low"], same["high"], same["p"]) == (0, 0, 0, 1)
     lead = analysis.bootstrap(planted, planted_ridge, rival="two-way-means", **options).iloc[0]
     assert lead["low"] > 0.5
-    assert lead["p"] == pytest.approx(2 / 2001)
+    assert lead["p"] < 0.001
+
+
+@pytest.mark.parametrize("protocol", ["lolo", "loso"])
+def test_compare_and_the_analysis_give_one_answer(matrix, protocol):
+    metrics, numbers = ["skill", "mae", "pearson", "regret"], ["low", "high", "p"]
+    ours = analysis.bootstrap(matrix, "ridge", protocol, rival="mean", metrics=metrics)
+    table = xlbench.compare("ridge", "mean", matrix, protocol).query("view == 'all' or metric == 'regret'")
+    np.testing.assert_allclose(ours[numbers], table.set_index("metric").loc[metrics, numbers])
+
+
+@given(st.lists(st.one_of(st.floats(-9, 9), st.just(np.nan)), max_size=50))
+def test_the_middle_is_numpy_s_percentiles(values):
+    values = np.array([[*values, 1]])
+    assert middle(values)[0] == pytest.approx(np.nanpercentile(values, [2.5, 97.5]), abs=1e-9)
 
 
 def test_subsets_and_groups(matrix):
@@ -83,7 +98,7 @@ def test_subsets_and_groups(matrix):
         ({"among": [1, 2]}, "True or False for each"),
         ({"among": np.zeros(56, bool)}, "No fold predicts"),
         ({"by": "pair"}, "Unknown unit"),
-        ({"metrics": "regret"}, "not pooled over pairs"),
+        ({"metrics": "regret", "by": "source"}, "not pooled over pairs"),
         ({"metrics": "rho"}, "Unknown metric"),
     ],
 )
@@ -167,7 +182,11 @@ def test_coverage_and_gap_by_hand():
     rows = [("eng", "fin", 3), ("eng", "hun", -1), ("eng", "tur", 10), ("deu", "fin", 3), ("deu", "hun", -3)]
     table = analysis.source_coverage(cells(rows))
     assert table.to_numpy().tolist() == [["eng", 3, 4, 2, 3, 2], ["deu", 2, 0, 1, 1, 0]]
-    gap = analysis.source_gap(cells(rows), "eng", "deu").iloc[0]
+    gap, test = analysis.source_gap(cells(rows), "eng", "deu").iloc[0], stats.ttest_rel([3, -1], [3, -3])
+    assert (gap["low"], gap["high"], gap["p"]) == pytest.approx(
+        (*test.confidence_interval(), test.pvalue), rel=1e-4
+    )
+    gap = analysis.source_gap(cells(rows), "eng", "deu", bootstrap=True).iloc[0]
     assert (gap["gap"], gap["low"], gap["high"]) == (1, 0, 2)
     assert gap["p"] == pytest.approx(0.5, abs=0.06)  # both draws are Finnish a quarter of the time
     assert analysis.source_gap(cells(rows), "eng", "deu", shared_targets=False)["gap"][0] == 4

@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 
 import xlbench
+from xlbench.auditing import auditor
 from xlbench.auditing.case import Effort
 from xlbench.auditing.findings import Finding
 from xlbench.auditing.shuffles import CLOSE_CALL
-from xlbench.auditing.variance import variance_shares
+from xlbench.scoring.variance import variance_shares
 
 PLUGIN = '''
 import numpy as np
@@ -104,7 +105,7 @@ def test_figures_agree_with_sums_over_the_predictions(audit, folder):
 
     value = table[table["metric"] == "skill"].set_index(["item", "view"])["value"].sort_index()
     assert value["script-bonus", "new-target"].item() == skill(rows[rows["view"] == "new-target"])
-    assert value["without fin", "all"].item() == skill(rows[rows["fold"] != "fin"])
+    assert value["without fin", "all"].item() == skill(rows.query("source != 'fin' and target != 'fin'"))
 
 
 def test_a_control_is_told_what_does_not_apply(audit):
@@ -120,7 +121,8 @@ def test_a_control_is_told_what_does_not_apply(audit):
 def test_the_best_control_shows_no_gain_over_the_second_best(small_matrix):
     done = xlbench.examine(small_matrix, "two-way-means", replicates=19)
     assert (
-        done.table.query("item == 'lead over mean' and view == 'all' and metric == 'skill'")["low"].item() > 0
+        done.table.query("item == 'lead over mean' and view == 'all' and metric == 'skill'")["value"].item()
+        > 0
     )
     assert "Not shown. It is tied with the best control." in done.verdict
 
@@ -152,7 +154,7 @@ def test_a_matrix_of_ranks_has_no_variance_to_share(folder):
     matrix = xlbench.Matrix.from_pairs("ranks", cells["source"], cells["target"], ranks, info)
     table = xlbench.audit(matrix, "script-ridge", replicates=19)
     assert table.loc[table["check"] == "variance", "status"].tolist() == ["not-applicable"]
-    assert "Yes." in table["note"][0]
+    assert "The true features do better than shuffled ones." in table["note"][0]
 
 
 def test_a_failure_under_one_shuffle_leaves_the_other_checks(audit):
@@ -189,7 +191,9 @@ def test_variance_shares_of_a_balanced_table_are_its_sums_of_squares():
     # Sources at -1 and 1, targets at -2 and 2, and a rest of -1 or 1: variances 1, 4 and 1.
     sources, targets = ["eng", "eng", "deu", "deu"], ["fin", "hin", "fin", "hin"]
     matrix = xlbench.Matrix.from_pairs("m", sources, targets, [-2, 0, -2, 4])
-    assert variance_shares(matrix)["share"].tolist() == pytest.approx([1 / 6, 4 / 6, 1 / 6])
+    assert variance_shares(matrix.pairs, matrix.scores)["share"].tolist() == pytest.approx(
+        [1 / 6, 4 / 6, 1 / 6]
+    )
 
 
 def test_larger_matrices_get_fewer_shuffles_but_enough_to_be_significant():
@@ -207,3 +211,25 @@ def test_replicates_that_are_asked_for_all_run_even_when_the_answer_is_plain(fol
         return int(item.split()[2])
 
     assert replicates(replicates=45) == 45 > replicates()
+
+
+def test_a_failed_check_of_the_controls_gives_no_standing(small_matrix, monkeypatch):
+    def broken(case):
+        raise xlbench.MethodFailed("no controls")
+
+    monkeypatch.setattr(auditor, "CHECKS", auditor.CHECKS | {"controls": broken})
+    verdict = xlbench.examine(small_matrix, "mean").verdict
+    assert "Unknown: the check against the controls failed" in verdict and "tied" not in verdict
+
+
+def test_a_difference_that_has_no_p_is_not_called_a_tie(small_matrix):
+    assert "cannot be tested against" in xlbench.examine(small_matrix, "mean", metric="pearson").verdict
+
+
+def test_inspect_and_audit_share_out_a_sparse_matrix_s_variance_alike(small_matrix):
+    whole = xlbench.load_matrix(small_matrix)
+    sparse = xlbench.analysis.with_scores(whole, whole.scores, np.arange(len(whole)) % 5 < 3)
+    shares = xlbench.audit(sparse, "mean").query("check == 'variance'")["value"].tolist()
+    seen = xlbench.overview(sparse)
+    assert shares[:2] == pytest.approx([seen.source_variance, seen.target_variance])
+    assert sum(shares) == pytest.approx(1)

@@ -140,7 +140,7 @@ def test_inspect_shows_resolution_coverage_and_variance(cli, tmp_path):
     )
     text = cli("inspect", path).stdout
     assert "2 sources x 2 targets, 3 pairs, 0 gaps" in text
-    assert "source 1.00, target 0.25" in text
+    assert "source 0.88, target 0.12" in text
     assert "aze for azj" in text
     record = {
         "source": "eng",

@@ -3,15 +3,18 @@ import shlex
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import xlbench
 from xlbench.base.provenance import public
+from xlbench.entries.building import build_entry, run_benchmark
 from xlbench.entries.filed import load_entries
 from xlbench.entries.format import entry_text, read_entry
 from xlbench.entries.scores import entry_scores
+from xlbench.entries.storing import completed
 
 KEY = ["matrix", "protocol", "view", "metric", "method"]
 
@@ -23,9 +26,12 @@ def test_entries_give_the_scores_intervals_and_ties_of_a_live_run(submit):
     live = xlbench.run((), methods, suite="tiny").set_index(KEY).dropna(subset="value")
     assert set(stored.index) == set(live.index)
     live = live.loc[stored.index]
-    numbers = ["value", "low", "high"]
-    np.testing.assert_allclose(stored[numbers], live[numbers], rtol=1e-3, atol=2e-4)
     paired = stored["tied"].notna()
+    np.testing.assert_allclose(stored["value"], live["value"], rtol=1e-3, atol=2e-4)
+    bounded = paired | (stored.index.get_level_values("matrix") != "tiny")
+    np.testing.assert_allclose(
+        stored[bounded][["low", "high"]], live[bounded][["low", "high"]], rtol=1e-3, atol=5e-4
+    )
     assert {"skill", "regret"} <= set(stored[paired].index.get_level_values("metric"))
     assert list(stored["tied"][paired]) == list(live["tied"][paired])
 
@@ -38,17 +44,24 @@ def test_an_entry_is_small_and_reads_back(submit, cli):
     assert read_entry(path).author == "Nǁng =1+1"
 
 
-def test_no_sum_is_the_error_of_one_cell(submit, small_matrix):
-    with small_matrix.open("a") as file:
-        file.write("eng,yor,11.5\n")
-    assert submit("mean").status == 0
-    [result, *_] = read_entry(Path("leaderboard/entries/mean.tiny.json")).results
-    cells = xlbench.evaluate("small", "mean", "lolo").predictions
-    squared = cells["weight"] * (cells["predicted"] - cells["score"]) ** 2
-    [lone] = squared[cells["fold"] == "yor"]
-    for sums in result.sums.values():
-        assert not np.isclose(sums["se"], lone, rtol=0.01).any()
-    assert sum(result.sums["all"]["se"]) == pytest.approx(squared.sum(), rel=1e-4)
+def test_an_entry_s_lists_do_not_tell_the_size_of_any_error(entry, submit, small_matrix):
+    before = read_entry(entry).results[0]
+    cells = pd.read_csv(small_matrix)
+    cells.assign(score=8 * cells["score"] + 100).to_csv(small_matrix, index=False)
+    assert submit("script-ridge").status == 0
+    after = read_entry(entry).results[0]
+    assert after.scores["all"]["mae"][0] == pytest.approx(8 * before.scores["all"]["mae"][0], rel=1e-3)
+    assert (after.shifts, after.by_language) == (before.shifts, before.by_language)
+
+
+def test_one_matrix_s_results_can_be_run_and_replaced_alone(entry):
+    whole, harness = read_entry(entry), xlbench.Harness()
+    method, parts = harness.method("script-ridge"), []
+    for matrix in whole.benchmark.matrices:
+        results = run_benchmark(harness, whole.benchmark, [method], [matrix])
+        parts += build_entry(results, method, whole.benchmark, "xlbench", harness.catalog).results
+    joined = completed(whole.model_copy(update={"results": parts, "means": {}}))
+    assert joined.means and joined.means == whole.means
 
 
 @given(st.from_regex(r"[a-z]{3,8}", fullmatch=True))

@@ -8,6 +8,7 @@ import xlbench
 from xlbench.authoring.subjects import as_if_installed
 from xlbench.entries.filed import load_entries
 from xlbench.entries.format import entry_text, read_entry
+from xlbench.entries.storing import completed
 
 
 def edit(path, change, reseal=False):
@@ -47,22 +48,23 @@ def test_the_smallest_edit_is_named(cli, entry, metric):
 
 
 def test_a_new_checksum_does_not_hide_an_edit(entry):
-    edit(entry, nudge("pearson", 0.01), reseal=True)
+    edit(entry, nudge("pearson", 0.01))
+    entry.write_text(entry_text(completed(read_entry(entry))))
     statuses, details = found()
     assert statuses == {"differs"} and "view all: pearson" in details
     assert found(tolerance=0.02)[0] == {"verified"}
     edit(entry, nudge("skill", 0.001), reseal=True)
-    assert "but its sums give" in found(rerun=False)[1]
+    assert "but its shifts give" in found(rerun=False)[1]
 
 
-def test_an_edited_sum_and_a_dropped_result_are_named(entry):
+def test_an_edited_shift_and_a_dropped_result_are_named(entry):
     def change(content):
-        content["results"][0]["sums"]["all"]["se"][0] = 0
+        content["results"][0]["shifts"]["all"]["skill"][0] = 99999
         del content["results"][-1]
 
     edit(entry, change, reseal=True)
     details = found()[1]
-    assert f"the sum se of {read_entry(entry).results[0].languages[0]} is 0" in details
+    assert f"shifts of skill for {read_entry(entry).results[0].languages[0]} is 99999" in details
     assert "flipped, leave-2, view all: skill is missing" in details
 
 
@@ -228,10 +230,11 @@ def test_staleness_needs_no_download(no_mirror):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "format version 2"),
+        ('"version": 2', '"version": 3', "format version 3"),
+        ('"version": 2', '"version": 1', "no other scoring"),
         ('"author"', '"autor"', "autor"),
-        ('"se": [', '"se": [1,', "not one for each language"),
-        ('"se": [', '"se": [NaN,', "finite"),
+        ('"languages": [', '"languages": ["x",', "not one for each language"),
+        ('"mae":[', '"mae":[NaN,0,0],"mae2":[', "finite"),
         ('"mae"', '"luck"', "not a score"),
         ("{", "", "not valid JSON"),
     ],

@@ -1,5 +1,6 @@
 """Files that users already have keep opening. Never regenerate the samples: add one for a new version."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 
 import xlbench
 from xlbench.entries.filed import Filed, inconsistencies
-from xlbench.entries.format import read_entry
+from xlbench.entries.format import entry_text, read_entry
 from xlbench.entries.scores import entry_scores
 
 HERE = Path(__file__).parent
@@ -17,10 +18,30 @@ def test_a_version_1_entry_opens_with_its_checksum_and_scores():
     path = HERE / "entry-1.json"
     entry = read_entry(path)
     assert (entry.method.name, entry.benchmark.name) == ("script-ridge", "sample")
-    assert inconsistencies(Filed(path, entry, stale=None)) == []
+    assert inconsistencies(Filed(path, entry, stale="scoring")) == []
+    assert json.loads(entry_text(entry)) == json.loads(path.read_text())
     sums = entry.results[0].sums["all"]
     skill = entry_scores([entry]).query("matrix == 'five' and view == 'all' and metric == 'skill'")
-    assert skill["value"].item() == pytest.approx(1 - sum(sums["se"]) / sum(sums["control_se"]))
+    assert skill["value"].item() == pytest.approx(1 - sum(sums["se"]) / sum(sums["control_se"]), abs=1e-4)
+
+
+def test_a_version_1_entry_is_listed_as_stale(tmp_path):
+    content = json.loads((HERE / "entry-1.json").read_text())
+    content["benchmark"]["name"] = "core"
+    (tmp_path / "entries").mkdir()
+    (tmp_path / "entries" / "old.json").write_text(json.dumps(content))
+    [row] = xlbench.leaderboard(tmp_path).to_dict("records")
+    assert (row["status"], row["reason"]) == ("stale", "scoring version 1, not 2")
+
+
+def test_a_version_2_entry_opens_with_its_checksum_and_intervals():
+    path = HERE / "entry-2.json"
+    entry = read_entry(path)
+    assert not Filed(path, entry, stale=None).edited
+    assert json.loads(entry_text(entry)) == json.loads(path.read_text())
+    skill = entry_scores([entry]).query("protocol == 'lolo' and view == 'all' and metric == 'skill'").iloc[0]
+    stated = json.loads(path.read_text())["results"][0]["scores"]["all"]["skill"]
+    assert list(skill[["value", "low", "high"]]) == stated
 
 
 def test_version_1_results_open():

@@ -81,7 +81,10 @@ def track_record(
         row["method"]: row for row in score_table(records).to_dict("records") if row["metric"] == "regret"
     }
     ours, control = rows["method"], rows["control"]
-    if ours["tied"] and control["tied"]:
+    spread = f" (95% interval {ours['low']:.2f} to {ours['high']:.2f})" if ours["low"] >= 0 else ""
+    if not spread:
+        verdict = "So few targets cannot tell the two apart."
+    elif ours["tied"] and control["tied"]:
         verdict = "The two are within chance of each other."
     elif ours["tied"]:
         verdict = f"{method.name} is clearly better."
@@ -89,8 +92,8 @@ def track_record(
         verdict = f"{method.name} is clearly worse: prefer -m {TwoWayMeans.name} here."
     return (
         f"Over {counted(len(scorer.rankings.groups), 'held-out target')} of {matrix.name}, the first choice "
-        f"of {method.name} has regret {ours['value']:.2f} (95% interval {ours['low']:.2f} to "
-        f"{ours['high']:.2f}), against {control['value']:.2f} for the control, {TwoWayMeans.name}, which "
+        f"of {method.name} has regret {ours['value']:.2f}{spread}, "
+        f"against {control['value']:.2f} for the control, {TwoWayMeans.name}, which "
         f"takes the source that is best on average. 0 is the best source and 1 a random one. {verdict}"
     )
 

@@ -13,8 +13,9 @@ from ..base.hashing import seed_from
 from ..base.options import as_list
 from ..core.pairs import Pairs
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..scoring.bootstrap import intervals, resamples
 from ..scoring.fits import feature_names, predict_shuffled
+from ..scoring.jackknife import differences, estimate, without_each
+from ..scoring.judging import metric_key
 from ..scoring.metrics import better
 from .trials import Trial
 
@@ -63,18 +64,25 @@ def predict_with_shuffles(trial: Trial, shuffles: Sequence[tuple[Sequence[str], 
 def _losses(
     trial: Trial, groups: Groups, metric: str | None, repeats: int, seed: int, by_language: bool
 ) -> pd.DataFrame:
-    """A row per group of features; a column per held-out language, or else a resample of them."""
+    """A row per group of features; a column per held-out language, or else importance, low and high."""
     if repeats < 1:
         raise InputError(f"repeats must be at least 1; got {repeats}.")
     judge, blocks = trial.judge(metric), feature_groups(trial.pairs, groups)
     metric = judge.metrics[0]
-    counts = np.eye(len(judge.languages)) if by_language else resamples(judge.languages)
     shuffles = [(names, seed_from(seed, names, r)) for names in blocks.values() for r in range(repeats)]
-    intact = judge.resampled(trial.predict(), counts)[metric]
-    shuffled = [judge.resampled(each, counts)[metric] for each in predict_with_shuffles(trial, shuffles)]
-    means = np.reshape(shuffled, (len(blocks), repeats, len(counts))).mean(axis=1)
+    tallies = map(judge.scorer.tally, [trial.predict(), *predict_with_shuffles(trial, shuffles)])
+    columns = judge.scorer.languages if by_language else ("", *judge.scorer.units)
+    unknown = np.full(len(columns), np.nan)
+    intact, *shuffled = (
+        (tally.by_language if by_language else tally.values).get(metric_key(metric), unknown)
+        for tally in tallies
+    )
+    means = np.reshape(shuffled, (len(blocks), repeats, len(columns))).mean(axis=1)
     index = pd.Index(list(blocks), name="feature")
-    return pd.DataFrame(better(metric) * (intact - means), index, judge.languages if by_language else None)
+    if by_language:
+        return pd.DataFrame(better(metric) * (intact - means), index, columns)
+    losses = [loss.as_lead(metric)[:3] for loss in differences(intact, means, metric)]
+    return pd.DataFrame(losses, index, ["importance", "low", "high"])
 
 
 def feature_importance(
@@ -90,14 +98,12 @@ def feature_importance(
 ) -> pd.DataFrame:
     """How much worse `metric` gets when a feature is shuffled among languages and the method is refitted.
 
-    Columns: feature, importance, low, high; most important first. The interval resamples languages.
+    Columns: feature, importance, low, high; most important first. The interval is that of `compare`.
     Each group costs `repeats` runs of the protocol. `groups` is {name: patterns}, or about how many blocks
     of neighbouring features to make.
     """
     losses = _losses(Trial.of(matrix, method, protocol, seed, harness), groups, metric, repeats, seed, False)
-    low, high = intervals(losses.to_numpy()[:, 1:]).T
-    table = pd.DataFrame({"importance": losses[0], "low": low, "high": high}).reset_index()
-    return table.sort_values("importance", ascending=False, kind="stable", ignore_index=True)
+    return losses.reset_index().sort_values("importance", ascending=False, kind="stable", ignore_index=True)
 
 
 def importance_by_language(
@@ -124,7 +130,7 @@ def top_overlaps(importance: pd.DataFrame, top: int) -> Floats:
 def importance_stability(importance: pd.DataFrame, top: int | None = None) -> pd.DataFrame:
     """How far the columns of `importance_by_language` agree on the `top` features (a quarter, at most 25).
 
-    One row: top, jaccard (the mean over two languages), low, high, chance. The interval resamples languages.
+    One row: top, jaccard (the mean over two languages), low, high, chance.
     """
     # A language for which nothing matters has no best features; ties would pass for agreement.
     importance = importance.loc[:, importance.nunique() > 1]
@@ -133,13 +139,13 @@ def importance_stability(importance: pd.DataFrame, top: int | None = None) -> pd
     if not 0 < top < n_features or n_languages < 3:
         raise InputError(f"Stability needs over {top} features, and three languages that tell them apart.")
     overlaps, (one, other) = top_overlaps(importance, top), np.triu_indices(n_languages, 1)
-    counts = resamples(tuple(map(str, importance.columns)))
+    counts = without_each(n_languages)
     table = np.zeros((n_languages, n_languages))
     table[one, other] = overlaps
     weight = (counts.sum(axis=1) ** 2 - (counts**2).sum(axis=1)) / 2
     with np.errstate(invalid="ignore"):
         means = ((counts @ table) * counts).sum(axis=1) / weight
-    low, high = intervals(means[None, 1:])[0]
+    low, high = np.clip(estimate(means)[1:3], 0, 1)
     return pd.DataFrame(
         [{"top": top, "jaccard": means[0], "low": low, "high": high, "chance": _chance(n_features, top)}]
     )

@@ -12,14 +12,13 @@ from ..base.errors import InputError
 from ..base.hashing import seed_from
 from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..scoring.bootstrap import intervals
 from ..scoring.control import TwoWayMeans
-from ..scoring.metrics import RANKING_METRICS, RANKING_VIEW, better
-from ..scoring.table import SAME
-from ..scoring.tally import Scorer
+from ..scoring.judging import metric_key
+from ..scoring.metrics import SAME, better, tolerance
+from ..scoring.tally import Key, Scorer
+from .bootstraps import middle
 from .trials import Trial, predict_trials
 
-Key = tuple[str, str]  # view, metric
 Shuffle = Callable[[np.random.Generator], Matrix]
 
 
@@ -44,13 +43,14 @@ class Null:
     def is_idle(self) -> bool:
         """Whether shuffling never moved the score, so that the test says nothing."""
         key = (self.view, self.metric)
-        return bool(np.allclose(self.replicates[key], self.observed[key], rtol=SAME, atol=SAME))
+        moved = abs(self.replicates[key] - self.observed[key])
+        return bool((moved <= tolerance(self.metric, self.observed[key])).all())
 
     def to_frame(self) -> pd.DataFrame:
         """A row per score: observed, the null's mean and middle 95%, and p for the score that was tested."""
         frame = pd.DataFrame(list(self.observed), columns=["view", "metric"])
         values = np.array([self.replicates[key] for key in self.observed])
-        low, high = intervals(values).T
+        low, high = middle(values).T
         return frame.assign(
             observed=list(self.observed.values()),
             mean=pd.DataFrame(values).mean(axis=1),
@@ -137,11 +137,6 @@ def exchangeable_languages(matrix: Matrix) -> list[Ints]:
     return [np.array(members) for members in classes.values()]
 
 
-def metric_key(metric: str) -> Key:
-    """Where a metric over all predictions is filed."""
-    return RANKING_VIEW if metric in RANKING_METRICS else "all", metric
-
-
 def first_known(metrics: Sequence[str], known: Collection[Key], owner: str) -> Key:
     """The first of `metrics` that is among the `known` scores of `owner`."""
     testable = sorted({name for _, name in known if better(name) and metric_key(name) in known})
@@ -188,5 +183,5 @@ class _Test:
         featureless = replace(trial, predictor=TwoWayMeans(), pairs=trial.matrix.pairs)
         predicted, *control = predict_trials([trial] if trial.ranks_only else [trial, featureless], label)
         scorer = Scorer(trial.split, trial.scores, control[0] if control else None)
-        metrics = scorer.tally(predicted, trial.ranks_only).metrics()
-        return {key: float(values[0]) for key, values in metrics.items() if np.isfinite(values[0])}
+        scores = scorer.scores(predicted, trial.ranks_only)
+        return {key: score for key, score in scores.items() if np.isfinite(score)}

@@ -7,10 +7,10 @@ from ..base.arrays import Floats
 from ..base.errors import InputError, unknown_name
 from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..scoring.bootstrap import intervals, two_sided_p
+from ..scoring.jackknife import estimate, without_each
 from ..scoring.variance import two_way_effects
 from .bias import Descriptors, debias
-from .resampling import draw_counts
+from .bootstraps import bootstrapped, draw_counts
 from .trials import Trial, with_scores
 
 DIGITS = 9  # means that agree this far, relative to the largest, are tied
@@ -91,11 +91,13 @@ def source_gap(
     rival: str,
     *,
     shared_targets: bool = True,
+    bootstrap: bool = False,
     seed: int = 0,
     harness: Harness | None = None,
 ) -> pd.DataFrame:
-    """The mean score of `source` less that of `rival`: gap, low, high and p, from resamples of targets.
+    """The mean score of `source` less that of `rival`: gap, low, high and p.
 
+    The interval leaves out each target in turn, or with `bootstrap` draws targets.
     Without `shared_targets`, each mean also takes in the targets that only its source has.
     """
     loaded = (harness or Harness()).matrix(matrix)
@@ -107,9 +109,8 @@ def source_gap(
     both = grid.loc[[source, rival]].dropna(axis=1, how="any" if shared_targets else "all").to_numpy()
     if (n := both.shape[1]) < 2:
         raise InputError(f"{source} and {rival} share under two targets, too few to compare them.")
-    counts = draw_counts(n, seed)
+    counts = draw_counts(n, seed) if bootstrap else without_each(n)
     with np.errstate(invalid="ignore"):
         gaps = np.subtract(*(np.nan_to_num(both) @ counts.T / (np.isfinite(both) @ counts.T)))
-    low, high = intervals(gaps[None, 1:])[0]
-    row = {"source": source, "rival": rival, "gap": gaps[0], "low": low, "high": high}
-    return pd.DataFrame([row | {"p": two_sided_p(gaps[1:])}])
+    gap, low, high, p = bootstrapped(gaps) if bootstrap else estimate(gaps)
+    return pd.DataFrame([{"source": source, "rival": rival, "gap": gap, "low": low, "high": high, "p": p}])

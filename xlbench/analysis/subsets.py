@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Mask
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..scoring.bootstrap import intervals
+from ..scoring.jackknife import estimate, without_each
 from ..scoring.metrics import METRICS
-from .resampling import as_mask, bootstrap_predictions, draw_counts
+from .bootstraps import bootstrapped, draw_counts
+from .resampling import Unit, as_mask, bootstrap_predictions
 from .trials import Metrics, Trial
 
 
@@ -21,6 +22,7 @@ def subset_scores(
     *,
     subsets: Mapping[str, ArrayLike],
     metrics: Metrics = None,
+    by: Unit | None = None,
     seed: int = 0,
     harness: Harness | None = None,
 ) -> pd.DataFrame:
@@ -28,14 +30,14 @@ def subset_scores(
 
     Columns: subset, pairs, metric, value, low, high. `subsets` has masks of the matrix's pairs.
 
-    The interval resamples the sources that occur in the subset.
+    by: as in `bootstrap`.
     """
     trial = Trial.of(matrix, method, protocol, seed, harness)
     masks = {name: as_mask(pairs, len(trial.pairs)) for name, pairs in subsets.items()}
     predicted, parts = trial.predict(), {}
     for name, mask in masks.items():
         parts[name, int(mask.sum())] = bootstrap_predictions(
-            trial, predicted, by="source", among=mask, metrics=metrics, seed=seed
+            trial, predicted, by=by, among=mask, metrics=metrics, seed=seed
         )
     return pd.concat(parts, names=["subset", "pairs"]).reset_index(["subset", "pairs"]).reset_index(drop=True)
 
@@ -71,13 +73,17 @@ def group_scores(
     )
 
 
-def macro_scores(groups: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
-    """The plain and the pair-weighted mean of a table of `group_scores`. The interval resamples groups."""
+def macro_scores(groups: pd.DataFrame, seed: int = 0, *, bootstrap: bool = False) -> pd.DataFrame:
+    """The plain and the pair-weighted mean of a table of `group_scores`.
+
+    The interval leaves out each group in turn, or with `bootstrap` draws groups.
+    """
     groups = groups.dropna(subset="value")
-    counts, rows = draw_counts(len(groups), seed), []
+    counts, rows = draw_counts(len(groups), seed) if bootstrap else without_each(len(groups)), []
     for name, weights in (("macro", np.ones(len(groups))), ("weighted", groups["pairs"].to_numpy(float))):
         means = counts @ (groups[["value", "matched"]].to_numpy() * weights[:, None])
-        means /= (counts @ weights)[:, None]
-        low, high = intervals(means[None, 1:, 0])[0]
+        with np.errstate(invalid="ignore"):
+            means /= (counts @ weights)[:, None]
+        _, low, high, _ = bootstrapped(means[:, 0]) if bootstrap else estimate(means[:, 0])
         rows.append({"group": name, "value": means[0, 0], "matched": means[0, 1], "low": low, "high": high})
     return pd.DataFrame(rows)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.nulls import Key, first_known
+from ..analysis.nulls import first_known
 from ..base.errors import InputError
 from ..catalog.methods import Method
 from ..core.interfaces import Protocol
@@ -15,7 +15,8 @@ from ..harness.outcomes import Outcome
 from ..harness.running import evaluate
 from ..harness.session import Harness
 from ..scoring.control import TwoWayMeans
-from ..scoring.table import Draws
+from ..scoring.table import Record
+from ..scoring.tally import Key
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,12 @@ class Effort:
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """`key` is the score on trial, as (view, metric). `draws` and `controls` hold resampled scores."""
+    """`key` is the score on trial, as (view, metric)."""
 
     harness: Harness
     outcome: Outcome
-    draws: Draws
-    controls: Sequence[Draws]
+    record: Record
+    controls: Sequence[Record]
     key: Key
     seed: int
     effort: Effort
@@ -66,7 +67,7 @@ class Case:
 
     @property
     def score(self) -> float:
-        return float(self.draws.values[self.key][0])
+        return float(self.record.tally.values[self.key][0])
 
     @property
     def ranks_only(self) -> bool:
@@ -99,10 +100,10 @@ def open_case(
     results = evaluate(matrix, [method, *controls.values()], protocol, seed=seed, harness=harness)
     outcome = results.outcomes[0]
     _ = outcome.predicted  # raises if the method failed or is unavailable
-    draws, *others = map(Draws.of, results.records)
-    known = [key for key, values in draws.values.items() if np.isfinite(values[0])]
+    record, *others = results.records
+    known = [key for key, values in record.tally.values.items() if np.isfinite(values[0])]
     wanted = [metric] if metric else ["skill", "pearson", "spearman"]
     key = first_known(wanted, known, f"{method.name} on {matrix.name} under {protocol.name}")
     effort = Effort.of(len(outcome.split.folds), len(matrix), replicates, blocks)
     # A control stays among the controls, or the best of them would show a gain over the second best.
-    return Case(harness, outcome, draws, [*others, draws] if is_control else others, key, seed, effort)
+    return Case(harness, outcome, record, [*others, record] if is_control else others, key, seed, effort)

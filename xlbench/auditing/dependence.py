@@ -13,8 +13,8 @@ from ..base.errors import InputError
 from ..base.options import option
 from ..base.wording import listed
 from ..report import Report, interval_chart
-from ..scoring.metrics import METRICS, better
-from ..scoring.table import SAME
+from ..scoring.metrics import METRICS, RANKING_METRICS, better, tolerance
+from ..scoring.tally import Scorer
 from .case import Case
 from .findings import Finding, Row, figure, not_applicable, with_interval
 
@@ -23,26 +23,32 @@ MOST_REPEATS = 4
 
 
 def language_influence(case: Case) -> pd.DataFrame:
-    """The score without each held-out language's predictions, and how much that language adds to it."""
-    tally = case.draws.record.tally
-    assert tally is not None
-    without = tally.metrics(1 - np.eye(len(tally.languages)))[case.key]
+    """The score without the pairs of each language, or group that left together, and what it adds."""
+    tally = case.record.tally
+    if case.metric in RANKING_METRICS:  # as they are, and not as the intervals weigh them
+        scorer = Scorer(case.outcome.split, case.matrix.scores, None)
+        scorer.swap_weight = 1
+        tally = scorer.tally(case.outcome.predicted)
     members = pd.DataFrame([(each.key, each.label, each.name) for each in case.matrix.languages])
-    named = members.groupby(0).agg({1: "+".join, 2: "first"}).loc[list(tally.languages)].to_numpy()
-    table = pd.DataFrame({"language": named[:, 0], "name": named[:, 1], "without it": without})
+    named = members.groupby(0).agg({1: "+".join, 2: "first"}).reindex(tally.units)
+    units = named.index.to_series()  # a group goes by its own name
+    table = pd.DataFrame({"language": named[1].fillna(units), "name": named[2].fillna(units)})
+    table["without it"] = without = tally.values[case.key][1:]
     table["adds"] = (case.score - without) * better(case.metric)
     return table.dropna().sort_values("adds", ascending=False, kind="stable", ignore_index=True)
 
 
 def check_languages(case: Case) -> Finding:
-    table = language_influence(case)
-    if not (table["adds"].abs() > SAME).any():
+    table, same = language_influence(case), tolerance(case.metric, case.score)
+    if not len(table):
+        return not_applicable(f"{case.metric} rests on too few languages to leave one out")
+    if not (table["adds"].abs() > same).any():
         return not_applicable(f"no language moves the {case.metric} of {case.method.name}")
 
     def name(part: pd.DataFrame) -> str:
         return listed(f"{label} ({figure(without)})" for label, _, without, _ in part.itertuples(False))
 
-    helping, hurting = table[table["adds"] > SAME][:NAMED], table[table["adds"] < -SAME][::-1][:NAMED]
+    helping, hurting = table[table["adds"] > same][:NAMED], table[table["adds"] < -same][::-1][:NAMED]
     sentences = [f"Over all held-out languages, {case.metric} is {figure(case.score)}."]
     sentences += [f"It is worst without {name(helping)}."] if len(helping) else []
     sentences += [f"It is best without {name(hurting)}."] if len(hurting) else []
@@ -55,13 +61,15 @@ def check_languages(case: Case) -> Finding:
 
     def illustrate(report: Report) -> None:
         shown = table.loc[sorted(table["adds"].abs().nlargest(DRAWN).index)]
-        names = [f"{name} ({label})" for label, name, _, _ in shown.itertuples(False)]
+        names = [
+            label if name == label else f"{name} ({label})" for label, name, _, _ in shown.itertuples(False)
+        ]
         chart = interval_chart(
             names, shown["without it"], label=f"{case.metric} without the language", reference=case.score
         )
         caption = (
-            f"The {len(shown)} languages that move the score most, when the predictions made while one was "
-            "held out are not counted. Nothing is refitted. The dashed line is the full score."
+            f"The {len(shown)} languages that move the score most, when the pairs of one are "
+            "not counted. Nothing is refitted. The dashed line is the full score."
         )
         report.figure("audit-languages", chart, caption)
         report.table("audit-languages", table, "All languages", folded=True)
@@ -78,7 +86,7 @@ def check_features(case: Case) -> Finding:
     metric = case.metric if case.metric in METRICS else case.metric.removeprefix("macro-")
     options = {"groups": allowed, "metric": metric, "repeats": repeats}
     table = case.analyse(feature_importance, **options)
-    if not (table["importance"].abs() > SAME).any():
+    if not (table["importance"].abs() > tolerance(metric, case.score)).any():
         return not_applicable(f"shuffling any one of its features leaves {case.method.name}'s score as it is")
     unit = "features" if len(table) == count else "blocks"
     sentences = []
@@ -93,7 +101,10 @@ def check_features(case: Case) -> Finding:
     ]:
         sentences.append(f"Shuffling hurts {metric} most for {listed(top)}.")
     clear = int((table["low"] > 0).sum())
-    sentences.append(f"The loss has an interval above 0 for {clear or 'none'} of the {len(table)} {unit}.")
+    if table["low"].notna().any():
+        sentences.append(
+            f"The loss has an interval above 0 for {clear or 'none'} of the {len(table)} {unit}."
+        )
     rows = [
         Row(name, case.key[0], f"{metric} lost", loss, low, high, headline=place < NAMED)
         for place, (name, loss, low, high) in enumerate(table.itertuples(False))
@@ -108,7 +119,7 @@ def check_features(case: Case) -> Finding:
         )
         caption = (
             f"Shuffled among languages {'once' if repeats == 1 else f'{repeats} times'}, with the method "
-            "refitted. The 95% intervals resample languages, and leave out the luck of the shuffle. "
+            "refitted. The 95% intervals leave out the luck of the shuffle. "
             "Features that stand in for each other all look unimportant."
         )
         report.figure("audit-features", chart, caption)

@@ -6,11 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from ..base.arrays import Floats
 from ..report import Report
-from ..scoring.bootstrap import intervals
-
-LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -29,24 +25,21 @@ class Row:
 
 @dataclass(frozen=True, eq=False)
 class Finding:
-    """`illustrate` adds tables and figures to a report. `evidence` is 1 for the method, -1 against it."""
+    """`illustrate` adds tables and figures to a report.
+
+    `evidence` is 1 for the method, -1 against it, 0 for neither, and None if nothing was tested.
+    """
 
     sentences: Sequence[str]
     rows: Sequence[Row] = ()
     illustrate: Callable[[Report], None] | None = field(default=None, repr=False)
     status: Literal["ok", "not-applicable", "failed"] = "ok"
-    evidence: int = 0
+    evidence: int | None = None
     close_call: bool = False  # more replicates could turn the evidence
 
 
 def not_applicable(reason: str) -> Finding:
     return Finding([f"Does not apply: {reason}."], status="not-applicable")
-
-
-def estimate(draws: Floats) -> tuple[float, float, float]:
-    """The value and the 95% interval of a row of `Draws`."""
-    low, high = intervals(draws[None, 1:])[0]
-    return float(draws[0]), float(low), float(high)
 
 
 def figure(value: float) -> str:
@@ -56,4 +49,6 @@ def figure(value: float) -> str:
 
 
 def with_interval(value: float, low: float, high: float) -> str:
+    if np.isnan(low):
+        return figure(value)
     return f"{figure(value)} [{figure(low)}, {figure(high)}]"

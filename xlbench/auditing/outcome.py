@@ -54,12 +54,13 @@ class Audit:
         question = f"Is there a real gain ({case.metric} {figure(case.score)} under {case.protocol.name})?"
         if shuffled.status == "failed":
             return f"{question} Unknown: the method failed with the languages shuffled."
-        answer = ["Not shown", "Partly", "Yes"][controls.evidence + shuffled.evidence]
-        if controls.evidence < 0:
-            answer = "No"
+        if controls.status == "failed":
+            return f"{question} Unknown: the check against the controls failed."
+        lead = controls.evidence or 0
+        answer = "No" if lead < 0 else ["Not shown", "Partly", "Yes"][lead + (shuffled.evidence or 0)]
         verb = "do" if shuffled.evidence else "are not shown to do"
         features = f"The true features {verb} better than shuffled ones."
-        if shuffled.close_call and controls.evidence >= 0:  # nothing turns a No
+        if shuffled.close_call and lead >= 0:  # nothing turns a No
             features += f" {CLOSE_CALL}"
         if shuffled.status == "not-applicable":
             features = "Shuffling the languages cannot test it."

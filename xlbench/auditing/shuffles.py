@@ -5,13 +5,14 @@ import numpy as np
 from ..analysis.nulls import (
     Null,
     exchangeable_languages,
-    metric_key,
     shuffled_languages_null,
     shuffled_scores_null,
 )
 from ..report import Report, null_histogram
+from ..scoring.jackknife import LEVEL
+from ..scoring.judging import metric_key
 from .case import Case
-from .findings import LEVEL, Finding, Row, figure, not_applicable
+from .findings import Finding, Row, figure, not_applicable
 
 CLOSE_CALL = "That is a close call; more replicates would sharpen it."
 SHOWN = ("skill", "within-skill", "pearson", "regret", "ndcg@3", "spearman")

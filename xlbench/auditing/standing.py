@@ -3,21 +3,26 @@
 import numpy as np
 import pandas as pd
 
-from ..analysis.nulls import Key, metric_key
 from ..report import Report, interval_chart
-from ..scoring.bootstrap import two_sided_p
 from ..scoring.control import TwoWayMeans
-from ..scoring.metrics import RANKING_METRICS, better
-from ..scoring.table import SAME
+from ..scoring.jackknife import LEVEL, differences, intervals
+from ..scoring.judging import metric_key
+from ..scoring.metrics import RANKING_METRICS
+from ..scoring.tally import Key
 from .case import Case
-from .findings import Finding, Row, estimate, figure, with_interval
+from .findings import Finding, Row, figure, with_interval
 
 DIRECTIONS = {
     "all": "Over all pairs",
     "new-source": "For a new source",
     "new-target": "For a new target",
 }
-STANDINGS = {1: "beats the best control", 0: "is tied with the best control", -1: "loses to the best control"}
+STANDINGS = {
+    1: "beats the best control",
+    0: "is tied with the best control",
+    -1: "loses to the best control",
+    None: "cannot be tested against the best control",
+}
 COLUMNS = ["view", "metric", "value", "control", "its value", "lead", "low", "high", "p"]
 
 
@@ -25,28 +30,31 @@ def _keys(case: Case) -> list[Key]:
     views = [*DIRECTIONS, "both-new"]
     keys = [(view, metric) for metric in ("skill", "within-skill", "pearson") for view in views]
     keys += [*map(metric_key, RANKING_METRICS), case.key]
-    return [key for key in dict.fromkeys(keys) if np.isfinite(case.draws.values.get(key, [np.nan])[0])]
+    return [key for key in dict.fromkeys(keys) if np.isfinite(case.record.tally.values.get(key, [np.nan])[0])]
 
 
 def leads(case: Case) -> pd.DataFrame:
     """The method's paired lead over each control, in each score; above 0 is better. Hardest control first."""
     rows = []
     for key in _keys(case):
-        own, against = case.draws.values[key], []
+        own, against = case.record.tally.values[key], []
         for control in case.controls:
-            theirs = control.values.get(key, np.array([np.nan]))
+            theirs = control.tally.values.get(key, np.array([np.nan]))
             if np.isfinite(theirs[0]):
-                lead = (own - theirs) * better(key[1])
-                lead[abs(lead) < SAME] = 0
-                against.append(
-                    [*key, own[0], control.record.method, theirs[0], *estimate(lead), two_sided_p(lead[1:])]
-                )
+                lead = differences(own, theirs, key[1])[0].as_lead(key[1])
+                against.append([*key, own[0], control.method, theirs[0], *lead])
         rows += sorted(against, key=lambda row: row[COLUMNS.index("lead")])
     return pd.DataFrame(rows, columns=COLUMNS)
 
 
-def _evidence(hardest: pd.DataFrame, key: Key) -> int:
-    return int(hardest["low"][key] > 0) - int(hardest["high"][key] < 0)
+def _evidence(hardest: pd.DataFrame, key: Key) -> int | None:
+    p = hardest["p"].get(key, np.nan)
+    return None if np.isnan(p) else int(np.sign(hardest["lead"][key]) * (p <= LEVEL))
+
+
+def _score(case: Case, key: Key) -> tuple[float, float, float]:
+    value, low, high = intervals(case.record.tally.values[key][None], key[1])[0].tolist()
+    return value, low, high
 
 
 def _standing(case: Case, hardest: pd.DataFrame, key: Key) -> str:
@@ -56,16 +64,16 @@ def _standing(case: Case, hardest: pd.DataFrame, key: Key) -> str:
 
 
 def _directions(case: Case) -> list[str]:
-    values = case.draws.values
-    plain = next((each for each in case.controls if each.record.method == TwoWayMeans.name), case.draws)
+    values = case.record.tally.values
+    plain = next((each for each in case.controls if each.method == TwoWayMeans.name), case.record)
     apart = {"new-source", "new-target"} <= {view for view, _ in values}
     sentences = []
     for view in DIRECTIONS if apart else ["all"]:
         if (view, "skill") not in _keys(case):
             continue
-        correlations = (figure(draws.values[view, "pearson"][0]) for draws in (case.draws, plain))
+        correlations = (figure(each.tally.values[view, "pearson"][0]) for each in (case.record, plain))
         sentences.append(
-            f"{DIRECTIONS[view]}, skill is {with_interval(*estimate(values[view, 'skill']))}; Pearson is "
+            f"{DIRECTIONS[view]}, skill is {with_interval(*_score(case, (view, 'skill')))}; Pearson is "
             "{} against {} with no features.".format(*correlations)
         )
     if case.ranks_only:
@@ -83,10 +91,7 @@ def check_controls(case: Case) -> Finding:
     sentences = [_standing(case, hardest, key) for key in stated]
     sentences[1:1] = _directions(case)
     headlines = {case.key, metric_key("regret"), *((view, "skill") for view in DIRECTIONS)}
-    rows = [
-        Row(case.method.name, *key, *estimate(case.draws.values[key]), headline=key in headlines)
-        for key in _keys(case)
-    ]
+    rows = [Row(case.method.name, *key, *_score(case, key), headline=key in headlines) for key in _keys(case)]
     rows += [
         Row(f"lead over {control}", view, metric, lead, low, high, p)
         for view, metric, _, control, _, lead, low, high, p in table.itertuples(False)
@@ -99,9 +104,8 @@ def check_controls(case: Case) -> Finding:
         chart = interval_chart(
             names, shown["lead"], shown["low"], shown["high"], label="Lead over the best control"
         )
-        report.figure("audit-controls", chart, "Paired 95% intervals, from resamples of languages.")
+        report.figure("audit-controls", chart, "Paired 95% intervals, from leaving out each language.")
         report.table(None, best, "Against the best control in each score. A lead above 0 is better.")
         report.table("audit-controls", table, "Against every control", folded=True)
 
-    evidence = _evidence(hardest, case.key) if case.key in stated else 0
-    return Finding(sentences, rows, illustrate, evidence=evidence)
+    return Finding(sentences, rows, illustrate, evidence=_evidence(hardest, case.key))

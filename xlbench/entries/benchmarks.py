@@ -18,10 +18,10 @@ from ..reading import TomlMatrix
 from ..reading.matrix_spec import Located
 from ..scoring.control import TwoWayMeans
 from ..scoring.fitting import predict_fold
+from ..scoring.metrics import SCORING
 from ..scoring.splits import repeated, split
-from ..scoring.table import Draws, Record
 from ..scoring.tally import Scorer
-from .format import SUMMED_METRICS, Benchmark
+from .format import PAIRED, Benchmark
 
 SEED = 0  # one seed for all entries, so that they share their folds and nobody picks a lucky one
 _ABOUT = {"name", "description", "study", "task", "model", "metric", "license", "citation"}
@@ -55,6 +55,7 @@ class Benchmarks:
                 name=suite.name,
                 kind="suite" if kind == "suite" else "matrix",
                 seed=SEED,
+                scoring=SCORING,
                 matrices={source.name: data_key(source) for source in sources},
                 protocols={key: self._protocol_key(each, suite) for key, each in protocols.items()},
             )
@@ -72,6 +73,8 @@ class Benchmarks:
             return unknown
         if now.name != stated.name:  # looking up forgives letter case
             return unknown
+        if stated.scoring != now.scoring:
+            return f"scoring version {stated.scoring}, not {now.scoring}"
         reasons = [] if stated.seed == now.seed else [f"seed {stated.seed}, not {now.seed}"]
         for what, old, new in [
             ("older data", stated.matrices, now.matrices),
@@ -116,11 +119,11 @@ def protocol_key(protocol: Protocol) -> str:
     if not parts.folds:
         return digest(protocol.get_params())
     control = np.hstack([predict_fold(TwoWayMeans(), pairs, scores, fold)[0] for fold in parts.folds])
-    values = Draws.of(Record("", "", "", Scorer(parts, scores, control).tally(guesses[parts.rows]))).values
+    values = Scorer(parts, scores, control).tally(guesses[parts.rows]).values
     return digest(
         sorted((fold.test.tolist(), fold.excluded.tolist()) for fold in parts.folds),
-        # The estimate and the first resample, rounded far above the differences between CPUs.
-        {key: [f"{v:z.4f}" for v in drawn[:2]] for key, drawn in values.items() if key[1] in SUMMED_METRICS},
+        # The score, and that without the first unit, rounded far above the differences between CPUs.
+        {key: [f"{v:z.4f}" for v in each[:2]] for key, each in values.items() if key in PAIRED},
     )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from ..scoring.metrics import IN_UNITS
 from .filed import shown, unequal
-from .format import Entry, Result, StatedMethod
+from .format import LANGUAGE_UNIT, SHIFT_UNIT, Entry, Result, StatedMethod
 from .scores import stored_scores
 
 
@@ -50,25 +50,36 @@ def differences(stated: Entry, rerun: Entry, tolerance: float) -> Iterator[str]:
     results = {(result.matrix, result.protocol): result for result in stated.results}
     for result in rerun.results:
         if said := results.get((result.matrix, result.protocol)):
-            for problem in _sums(said, result, tolerance):
+            for problem in _lists(said, result, tolerance):
                 yield f"{result.matrix}, {result.protocol}, {problem}"
 
 
-def _sums(stated: Result, rerun: Result, tolerance: float) -> Iterator[str]:
-    if (stated.matrix_sha256, stated.languages) != (rerun.matrix_sha256, rerun.languages):
+def _lists(stated: Result, rerun: Result, tolerance: float) -> Iterator[str]:
+    if any(getattr(stated, name) != getattr(rerun, name) for name in ("matrix_sha256", "languages", "units")):
         yield "matrix_sha256 or languages: the matrix read here is not the entry's"
         return
     if stated.stands_for != rerun.stands_for:
         yield f"stands_for is {stated.stands_for}, but the re-run gives {rerun.stands_for}"
-    for view, sums in rerun.sums.items():
-        for name, values in sums.items():
-            # A language's sum differs if it alone would move the score by more than the tolerance.
-            total = sum(values if name.endswith("se") else sums["targets"])
-            said = stated.sums.get(view, {}).get(name, values)  # a missing list shows as a missing score
-            for language, a, b in zip(rerun.languages, said, values, strict=True):
-                if abs(a - b) > tolerance * total:
-                    what = f"view {view}: the sum {name} of {language}"
-                    yield f"{what} is {shown(a)}, but the re-run gives {shown(b)}"
+    for field, unit, names in [
+        ("shifts", SHIFT_UNIT, rerun.units or rerun.languages),
+        ("by_language", LANGUAGE_UNIT, rerun.languages),
+    ]:
+        old, new = (
+            {
+                (view, metric, name): value
+                for view, lists in getattr(result, field).items()
+                for metric, values in lists.items()
+                for name, value in zip(names, values, strict=True)
+            }
+            for result in (stated, rerun)
+        )
+        # One language's own score may move as far as would move the whole score by the tolerance.
+        allowed = tolerance * (len(names) if field == "by_language" else 1) / unit
+        for view, metric, name in new | old:
+            a, b = old.get((view, metric, name)), new.get((view, metric, name))
+            if (a is None) != (b is None) or abs((a or 0) - (b or 0)) > max(allowed, tolerance * abs(b or 0)):
+                what = f"view {view}: {field} of {metric} for {name}"
+                yield f"{what} is {shown(a)}, but the re-run gives {shown(b)}"
 
 
 def context(stated: Entry, rerun: Entry) -> Iterator[str]:

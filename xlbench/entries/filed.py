@@ -5,19 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from ..base.errors import InputError
 from ..catalog.names import Catalog
-from ..scoring.bootstrap import intervals
-from ..scoring.table import boards
 from .benchmarks import Benchmarks
-from .format import Benchmark, Entry, StatedMethod, read_entry
-from .scores import Place, entry_records, is_summed, stored_scores, suite_of
+from .format import DECIMALS, Benchmark, Entry, StatedMethod, read_entry
+from .scores import Place, stored_scores
+from .storing import completed
 
 FOLDER = Path("leaderboard", "entries")
 ByPlace = Mapping[Place, Sequence[float | None]]
-DECIMALS = 4  # of a stored score
 PARTS = ("", " (low)", " (high)")
 EDITED = "its numbers were edited after `xlbench submit` wrote them (the checksum differs)"
 
@@ -60,23 +56,12 @@ def entry_files(folder: Path) -> list[Path]:
 
 
 def inconsistencies(filed: Filed) -> list[str]:
-    """Stored scores that the stored sums do not give, and edits by hand."""
+    """Intervals and means that do not follow from the stored shifts, and edits by hand."""
     entry, problems = filed.entry, list[str]()
     if not filed.stale:  # older scoring may have had other formulas
-        stored = {place: score for place, score in stored_scores(entry) if is_summed(*place[2:])}
-        problems += unequal(stored, scores_from_sums(entry), "its sums give", lambda *_: 0.6 * 10**-DECIMALS)
+        stored, derived = (dict(stored_scores(each)) for each in (entry, completed(entry)))
+        problems += unequal(stored, derived, "its shifts give", lambda *_: 1.5 * 10**-DECIMALS)
     return [*problems, *([EDITED] if filed.edited else [])]
-
-
-def scores_from_sums(entry: Entry) -> dict[Place, list[float | None]]:
-    scores = {}
-    for [draws] in boards(entry_records(entry), suite_of(entry)):
-        known = {key: values for key, values in draws.values.items() if np.isfinite(values[0])}
-        for key, values in known.items():
-            score = [values[0], *intervals(values[None, 1:])[0]]
-            place = (draws.record.matrix, draws.record.protocol, *key)
-            scores[place] = [float(number) if np.isfinite(number) else None for number in score]
-    return scores
 
 
 def unequal(
@@ -119,7 +104,7 @@ def mismatches(filed: Sequence[Filed]) -> Iterator[tuple[Filed, Filed, str]]:
     first: dict[tuple[str, str], tuple[Filed, object]] = {}
     for each in filed:
         for result in () if each.stale else each.entry.results:
-            seen = (result.matrix_sha256, result.languages)
+            seen = (result.matrix_sha256, result.languages, result.units)
             other, expected = first.setdefault((result.matrix, result.protocol), (each, seen))
             if seen != expected:
                 advice = "`xlbench verify` shows which to submit again"

@@ -2,26 +2,32 @@
 
 import hashlib
 import json
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Final, Literal, Self
 
 import pydantic
 from pydantic import Field, JsonValue
 
 from ..base.errors import InputError
 from ..base.tomlfiles import Strict
-from ..scoring.metrics import MACRO_METRICS, METRICS, RANKING_METRICS, VIEWS
+from ..scoring.metrics import MACRO_METRICS, METRICS, RANKING_METRICS, RANKING_VIEW, VIEWS
 
-VERSION = 1
+VERSION: Final = 2
 MAX_BYTES = 2_000_000
-SUMMED_METRICS = ("skill", "within-skill", *RANKING_METRICS)  # those whose per-language sums are kept
-SUMMED_VIEWS = ("all", "new-source", "new-target")
-SUMS = tuple(dict.fromkeys(name for metric in SUMMED_METRICS for name in METRICS[metric].sums))
+DECIMALS = 4  # of a stored score
+SHIFT_UNIT, LANGUAGE_UNIT = 1e-5, 1e-2  # what the whole numbers of `shifts` and `by_language` count
+PAIRED = [  # the scores that keep their values by language
+    *((view, metric) for view in ("all", "new-source", "new-target") for metric in ("skill", "within-skill")),
+    *((RANKING_VIEW, metric) for metric in RANKING_METRICS),
+]
+SHIFTED = [*PAIRED, ("all", "pearson")]
 
 Name = Annotated[str, Field(min_length=1, max_length=200)]
 Text = Annotated[str, Field(max_length=2000)]
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Number = Annotated[float, Field(allow_inf_nan=False, strict=True)]
+Whole = Annotated[int, Field(strict=True, gt=-(10**300), lt=10**300)]
 Score = tuple[Number, Number | None, Number | None]  # the value and its 95% interval
 Scores = dict[str, dict[str, Score]]  # by view and metric
 
@@ -65,12 +71,13 @@ class Benchmark(Strict):
     name: Name
     kind: Literal["suite", "matrix"]
     seed: int
+    scoring: int = 1
     matrices: dict[Name, Hash] = Field(min_length=1)
     protocols: dict[Name, Hash] = Field(min_length=1)
 
 
 class Result(Strict):
-    """One matrix under one protocol."""
+    """One matrix under one protocol. It depends on no other result."""
 
     matrix: Name
     protocol: Name
@@ -79,28 +86,35 @@ class Result(Strict):
     cpu_seconds: Annotated[Number, Field(ge=0)]
     scores: Scores
     languages: list[Name] = Field(min_length=1, max_length=4000)
-    sums: dict[str, dict[str, list[Number]]]  # by view and name, with an item for each of `languages`
+    by_language: dict[str, dict[str, list[Whole | None]]] = Field(default_factory=dict)  # by view and metric
+    units: list[Text] = Field(default_factory=list, max_length=4000)  # empty if they are `languages`
+    shifts: dict[str, dict[str, list[Whole]]] = Field(default_factory=dict)  # of a score, without each unit
+    sums: dict[str, dict[str, list[Number]]] = Field(default_factory=dict)  # version 1's, by view and name
 
     @pydantic.model_validator(mode="after")
     def _is_whole(self) -> Self:
-        _require_known(self.scores)
-        for view, sums in self.sums.items():
-            if view not in SUMMED_VIEWS or not sums or not set(sums) <= set(SUMS):
-                raise ValueError(f"the sums of the view {view!r} are not among {', '.join(SUMS)}")
-            for name, values in sums.items():
-                if len(values) != len(self.languages):
-                    raise ValueError(f"{view} {name} has {len(values)} sums, not one for each language")
+        for table in (self.scores, self.by_language, self.shifts):
+            _require_known(table)
+        for field in ("by_language", "shifts", "sums"):
+            names = self.units if field == "shifts" and self.units else self.languages
+            for view, lists in getattr(self, field).items():
+                for name, values in lists.items():
+                    if len(values) != len(names):
+                        raise ValueError(
+                            f"{view} {name} has {len(values)} {field}, not one for each language"
+                        )
         return self
 
 
 class Entry(Strict):
+    version: Literal[1, 2]
     author: Name
     date: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$")]
     method: StatedMethod
     benchmark: Benchmark
     data: list[StatedData]  # behind the features
     libraries: dict[Name, Name]
-    means: dict[Name, Scores]  # across a suite, by protocol
+    means: dict[Name, Scores]  # across a suite, by protocol; they follow from `results`
     results: list[Result] = Field(min_length=1, max_length=500)
     checksum: Hash  # of `means` and `results`; it shows an edit by hand, and only a re-run shows a forgery
 
@@ -108,6 +122,8 @@ class Entry(Strict):
     def _is_whole(self) -> Self:
         for scores in self.means.values():
             _require_known(scores)
+        if self.version == 1 and self.benchmark.scoring != 1:
+            raise ValueError("version 1 has no other scoring than 1")
         if self.means and self.benchmark.kind != "suite":
             raise ValueError("only a suite has means")
         if len({(result.matrix, result.protocol) for result in self.results}) < len(self.results):
@@ -127,11 +143,13 @@ class Entry(Strict):
 
     def sealed(self) -> Self:
         """With the checksum of its present numbers."""
-        numbers = json.dumps(self.model_dump(include={"means", "results"}), sort_keys=True)
+        numbers = json.dumps(
+            self.model_dump(include={"means", "results"}, exclude_unset=True), sort_keys=True
+        )
         return self.model_copy(update={"checksum": hashlib.sha256(numbers.encode()).hexdigest()})
 
 
-def _require_known(scores: Scores) -> None:
+def _require_known(scores: Mapping[str, Mapping[str, object]]) -> None:
     for view, metrics in scores.items():
         for metric in metrics:
             if view not in VIEWS or metric not in (*METRICS, *MACRO_METRICS):
@@ -146,10 +164,10 @@ def read_entry(path: Path) -> Entry:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"it is over {MAX_BYTES // 10**6} MB, the limit for an entry.")
         content = json.loads(path.read_bytes())
-        stated = content.pop("version", None) if isinstance(content, dict) else None
+        stated = content.get("version") if isinstance(content, dict) else None
         if stated is None:
             raise InputError("it is not an entry: it states no version. `xlbench submit` writes entries.")
-        if stated != VERSION:
+        if stated not in range(1, VERSION + 1):
             raise InputError(f"it has format version {stated!r}; this xlbench reads {VERSION}. Upgrade it.")
         return Entry.model_validate(content)
     except pydantic.ValidationError as error:
@@ -164,13 +182,13 @@ def read_entry(path: Path) -> Entry:
 
 
 def entry_text(entry: Entry) -> str:
-    return _layout({"version": VERSION, **entry.model_dump(mode="json")}, "") + "\n"
+    return _layout(entry.model_dump(mode="json", exclude_unset=True), "") + "\n"
 
 
 def _layout(value: Any, indent: str) -> str:
-    """Indented JSON with a line for each list of plain values."""
+    """Indented JSON with a line for each list of plain values, and for each view's scores."""
     inner = indent + " "
-    if isinstance(value, dict) and value:
+    if isinstance(value, dict) and value and not value.keys() <= {*METRICS, *MACRO_METRICS}:
         lines = [f"{inner}{_layout(key, inner)}: {_layout(item, inner)}" for key, item in value.items()]
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     if isinstance(value, list) and any(isinstance(item, dict) for item in value):

@@ -5,23 +5,44 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-from ..scoring.metrics import better
-from ..scoring.table import COLUMNS, Record, score_table
+from ..scoring.table import Record, score_table
 from ..scoring.tally import Tally
-from .format import SUMMED_METRICS, SUMMED_VIEWS, Entry, Score
+from .format import LANGUAGE_UNIT, PAIRED, SHIFT_UNIT, Entry, Result, Score
 
 Place = tuple[str, str, str, str]  # matrix, protocol, view and metric
 
 
 def entry_records(entry: Entry) -> list[Record]:
-    """Their tallies give skill, within-skill and the ranking metrics, overall and by language."""
-    records = []
-    for result in entry.results:
-        views = {view: {name: np.array(v) for name, v in sums.items()} for view, sums in result.sums.items()}
-        tally, method = Tally(tuple(result.languages), views), entry.method
-        what = (result.matrix, method.name, result.protocol)
-        records.append(Record(*what, tally, control=method.control, stands_for=result.stands_for))
-    return records
+    method = entry.method
+    return [
+        Record(
+            r.matrix,
+            method.name,
+            r.protocol,
+            stored_tally(r),
+            control=method.control,
+            stands_for=r.stands_for,
+        )
+        for r in entry.results
+    ]
+
+
+def stored_tally(result: Result) -> Tally:
+    """A score that has no shifts has unknown values without each unit."""
+    units = tuple(result.units or result.languages)
+    unknown = np.full(len(units), np.nan)
+    values = {
+        (view, metric): value + SHIFT_UNIT * np.append(0, np.array(shifts.get(metric, unknown), float))
+        for view, scores in result.scores.items()
+        for shifts in [result.shifts.get(view, {})]
+        for metric, (value, _, _) in scores.items()
+    }
+    by_language = {
+        (view, metric): LANGUAGE_UNIT * np.array(each, float)
+        for view, lists in result.by_language.items()
+        for metric, each in lists.items()
+    }
+    return Tally(units, values, tuple(result.languages), by_language)
 
 
 def suite_of(entry: Entry) -> str | None:
@@ -38,30 +59,23 @@ def stored_scores(entry: Entry) -> Iterator[tuple[Place, Score]]:
                 yield (matrix, protocol, view, metric), score
 
 
-def is_summed(view: str, metric: str) -> bool:
-    return view in SUMMED_VIEWS and metric in SUMMED_METRICS
-
-
 def entry_scores(entries: Sequence[Entry]) -> pd.DataFrame:
     """The table of `xlbench.run` for current entries of one benchmark.
 
-    Scores whose sums entries keep come with ties. The others have an interval and a rank, and `tied` is NA.
+    Scores whose shifts entries keep come with ties. For the others `tied` is NA, and a suite's mean has
+    no interval.
     """
     if any(entry.benchmark != entries[0].benchmark for entry in entries):
         raise ValueError("Entries share a ranking only if they share their benchmark, data and protocols.")
     records = [record for entry in entries for record in entry_records(entry)]
-    paired = score_table(records, suite_of(entries[0]) if entries else None)
-    rows = [
-        [matrix, entry.method.name, *place, *score, "ok", None, None, entry.method.control, None]
-        for entry in sorted(entries, key=lambda entry: entry.method.name)
-        for (matrix, *place), score in stored_scores(entry)
-        if not is_summed(*place[1:])
-    ]
-    if not rows:
-        return paired
-    stored = pd.DataFrame(rows, columns=COLUMNS).astype(paired.dtypes.to_dict())
-    direction = stored["metric"].map(better).where(stored["view"] != "paper", 0)
-    signed = (stored["value"] * direction).where(direction != 0)
-    boards = [stored[column] for column in ("matrix", "protocol", "view", "metric")]
-    stored["rank"] = signed.groupby(boards).rank(method="min", ascending=False).astype("Int64")
-    return pd.concat([paired, stored], ignore_index=True)
+    table = score_table(records, suite_of(entries[0]) if entries else None)
+    stored = {
+        (entry.method.name, *place): score for entry in entries for place, score in stored_scores(entry)
+    }
+    rows = list(
+        zip(*(table[c].tolist() for c in ("method", "matrix", "protocol", "view", "metric")), strict=True)
+    )
+    if rows:
+        table[["value", "low", "high"]] = np.array([stored.get(row, [None] * 3) for row in rows], float)
+        table["tied"] = table["tied"].where(np.array([row[3:] in PAIRED for row in rows]))
+    return table

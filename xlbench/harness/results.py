@@ -18,6 +18,7 @@ from ..base.storage import OutputFolder
 from ..catalog.methods import Method
 from ..languages import language_table_source
 from ..report.tables import to_csv, to_large_csv
+from ..scoring.metrics import SCORING
 from ..scoring.splits import Split
 from ..scoring.table import Record, score_table
 from .outcomes import Outcome
@@ -33,7 +34,7 @@ LIBRARIES = ("xlbench", "numpy", "scipy", "pandas", "scikit-learn", "numba", "li
 class Results:
     """The result of `evaluate`: scores, predictions, group scores and provenance.
 
-    `outcomes` have the predictions, `records` the per-language sums behind the scores.
+    `outcomes` have the predictions, `records` the per-language values behind the intervals.
     """
 
     outcomes: Sequence[Outcome]
@@ -68,9 +69,9 @@ class Results:
         """Under `loso` and `lofo`: each held-out group's scores and training size."""
         rows = []
         for record in self.records:
-            if record.tally and record.tally.groups:
+            if record.tally.groups:
                 for group, sizes in self.splits[record.matrix, record.protocol].sizes.items():
-                    scores = [record.tally.group_score(group, metric) for metric in ("pearson", "skill")]
+                    scores = [record.tally.groups[group][metric] for metric in ("pearson", "skill")]
                     rows.append([record.matrix, record.method, record.protocol, group, *sizes, *scores])
         what = ["matrix", "method", "protocol", "group"]
         return pd.DataFrame(
@@ -109,6 +110,7 @@ class Results:
             about["cpu_seconds"] = round(about["cpu_seconds"] + outcome.seconds, 3)
         return {
             "version": FORMAT_VERSION,
+            "scoring": SCORING,
             "seed": self.seed,
             "suite": self.suite,
             "libraries": library_versions(),

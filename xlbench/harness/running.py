@@ -19,7 +19,7 @@ from ..core.matrix import Matrix
 from ..scoring.control import TwoWayMeans
 from ..scoring.splits import FEWEST_TRAINING_LANGUAGES, Split
 from ..scoring.table import Record
-from ..scoring.tally import Scorer
+from ..scoring.tally import Scorer, Tally
 from .feature_methods import methods_for_file
 from .input_files import files_behind
 from .outcomes import Outcome
@@ -90,7 +90,7 @@ def evaluate(
 
     outcomes: list[Outcome] = []
     records = [
-        Record(name, method.name, protocol.name, None, "unavailable", reason, method.control)
+        Record(name, method.name, protocol.name, Tally(), "unavailable", reason, method.control)
         for name, reason in missing.items()
         for protocol in plan
         for method in chosen
@@ -190,8 +190,8 @@ def _run_matrix(
         for outcome in outcomes:
             if outcome.split is split:
                 method = outcome.method
-                tally = None if outcome.values is None else scorer.tally(outcome.values, method.ranks_only)
-                if tally and not tally.views:
+                tally = Tally() if outcome.values is None else scorer.tally(outcome.values, method.ranks_only)
+                if outcome.values is not None and not tally.values:
                     note(f"{matrix.name}: {name} has no metric that applies to {method.name}.")
                 reason = str(outcome.error) if outcome.error else None
                 records.append(

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from textwrap import wrap
 from typing import Any
 
 import pandas as pd
 
 from ..base.errors import InputError, unknown_name
-from ..scoring.metrics import MACRO_METRICS, METRICS, RANKING_METRICS, RANKING_VIEW, VIEWS, better
+from ..scoring.metrics import IN_UNITS, MACRO_METRICS, METRICS, RANKING_METRICS, RANKING_VIEW, VIEWS, better
 from .tables import align, printable
 
 WIDTH = 100
@@ -106,9 +107,8 @@ def board_text(board: Board, title: str | None = None) -> list[str]:
             columns.popitem()
         lines += _aligned(columns)
         others = [other for other in board.other_protocols if other in columns]
-        legend = "= tied with the best   * control" + (
-            f"   {', '.join(others)}: {board.metric}" if others else ""
-        )
+        ties = "= tied with the best" if board.rows["tied"].notna().any() else "ties are not tested"
+        legend = f"{ties}   * control" + (f"   {', '.join(others)}: {board.metric}" if others else "")
         lines += ["", legend]
     for (status, reason), group in board.problems.groupby(["status", "reason"], sort=False):
         names = ", ".join(group["method"].unique())
@@ -123,20 +123,22 @@ def _wrap(text: str, indent: str) -> list[str]:
 
 
 def _columns(board: Board) -> dict[str, list[str]]:
-    rows = board.rows
+    rows, score = board.rows, partial(_score, in_units=board.metric in IN_UNITS)
     columns = {
         "#": [cell or "-" for cell in rank_cells(rows["rank"], rows["tied"])],
         "method": [
             printable(str(name))[:50] + (" *" if control else "") for name, control in rows["control"].items()
         ],
-        board.metric: [_score(value) for value in rows[board.metric]],
+        board.metric: [score(value) for value in rows[board.metric]],
         "95% interval": [
-            "" if pd.isna(low) else f"[{_score(low, 2):>5}, {_score(high, 2):>5}]"
+            "" if pd.isna(low) else f"[{score(low, 2):>5}, {score(high, 2):>5}]"
             for low, high in zip(rows["low"], rows["high"], strict=True)
         ],
     }
     for name in rows.columns[list(rows.columns).index("high") + 1 :]:
-        columns["within" if name == "within-skill" else name] = [_score(value) for value in rows[name]]
+        columns["within" if name == "within-skill" else name] = list(
+            map(score if name in board.other_protocols else _score, rows[name])
+        )
     return columns
 
 
@@ -145,7 +147,11 @@ def _aligned(columns: dict[str, list[str]]) -> list[str]:
     return align(rows, [name not in ("#", "method") for name in columns])
 
 
-def _score(value: float, decimals: int = 3) -> str:
+def _score(value: float, decimals: int = 3, in_units: bool = False) -> str:
     if pd.isna(value):
         return "-"
-    return f"{value:z.{decimals}f}" if abs(value) < 10 else f"{value:.3g}"
+    return (
+        f"{value:z.{decimals}f}"
+        if abs(value) < 10 and not (in_units and abs(value) < 0.01)
+        else f"{value:.3g}"
+    )

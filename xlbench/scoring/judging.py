@@ -1,7 +1,6 @@
 """The board's metrics for any predictions of one split."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -11,11 +10,16 @@ from ..base.options import as_list
 from ..core.interfaces import Protocol
 from .control import TwoWayMeans
 from .fits import predict_folds
+from .jackknife import Values
 from .metrics import METRICS, RANKING_METRICS, RANKING_VIEW
 from .splits import Split
-from .tally import Scorer, Tally
+from .tally import Key, Scorer
 
 USUAL_METRICS = ("skill", "pearson", "r2", "mae")
+
+
+def metric_key(metric: str) -> Key:
+    return RANKING_VIEW if metric in RANKING_METRICS else "all", metric
 
 
 def metrics_for(ranks_only: bool, metrics: str | Sequence[str] | None) -> tuple[str, ...]:
@@ -51,19 +55,11 @@ class Judge:
         )
         self.scorer, self.control_error = Scorer(split, scores, control), control - scores[split.rows]
         self.scorer.weights = {"all": split.weights()}
-        self.languages = self.scorer.languages
 
-    def tally(self, predicted: Floats) -> Tally:
-        return replace(self.scorer.tally(predicted), groups={})
-
-    def resampled(self, predicted: Floats, counts: Floats | None = None) -> Mapping[str, Floats]:
-        """Each metric for each row of `counts`, which says how often each of `languages` counts."""
-        values = self.tally(predicted).metrics(counts)
-        unknown = np.full(1 if counts is None else len(counts), np.nan)
-        return {
-            name: values.get((RANKING_VIEW if name in RANKING_METRICS else "all", name), unknown)
-            for name in self.metrics
-        }
+    def jackknifed(self, predicted: Floats) -> dict[str, Values]:
+        """Each metric, then its value without each unit."""
+        values, unknown = self.scorer.tally(predicted).values, np.full(1 + len(self.scorer.units), np.nan)
+        return {name: values.get(metric_key(name), unknown) for name in self.metrics}
 
     def pooled_terms(self, predicted: Floats, weighted: bool = True) -> dict[str, Floats]:
         """What each prediction adds to the sums behind the metrics."""
@@ -75,4 +71,5 @@ class Judge:
         return {name: terms[name] * (self.scorer.weights["all"] if weighted else 1) for name in needed}
 
     def __call__(self, predicted: Floats) -> dict[str, float]:
-        return {name: float(values[0]) for name, values in self.resampled(predicted).items()}
+        scores = self.scorer.scores(predicted)
+        return {name: scores.get(metric_key(name), np.nan) for name in self.metrics}

@@ -1,4 +1,4 @@
-"""Every metric, as a function of weighted sums. The sums may be arrays with an item for each resample."""
+"""Every metric, as a function of weighted sums. The sums may be arrays with an item for each language."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -7,6 +7,8 @@ import numpy as np
 
 from ..base.arrays import Floats
 
+SCORING = 2  # the version of the control, the metrics and the intervals; entries of another are stale
+SAME = 1e-9  # scores this close are equal
 NEGLIGIBLE = 1e-12  # a sum of squares this small, relative to the scores' own, is rounding
 
 
@@ -15,7 +17,9 @@ class Metric:
     sums: tuple[str, ...]
     formula: Callable[..., Floats]
     better: int  # 1: higher; -1: lower; 0: it ranks nothing
-    description: str
+    bounds: tuple[float, float]
+    testable: bool = True  # a difference between two methods has an honest interval
+    chance: float | None = None  # the score of a random order
 
     def __call__(self, sums: Mapping[str, Floats]) -> Floats:
         with np.errstate(all="ignore"):
@@ -47,20 +51,20 @@ def _root_mean(total: Floats, weight: Floats) -> Floats:
     return np.sqrt(total / weight)
 
 
+UP_TO_ONE, POSITIVE = (-np.inf, 1), (0, np.inf)
 METRICS = {
-    "skill": Metric(("se", "control_se"), _skill, 1, "1 - MSE / the MSE of two-way means"),
-    "within-skill": Metric(
-        ("within_se", "control_within_se"), _skill, 1, "skill once each target's level is removed"
-    ),
-    "pearson": Metric(("weight", "y", "yy", "p", "pp", "yp"), _pearson, 1, "correlation, pooled over pairs"),
-    "r2": Metric(("weight", "y", "yy", "se"), _r2, 1, "share of variance explained"),
-    "rmse": Metric(("se", "weight"), _root_mean, -1, "root mean squared error"),
-    "mae": Metric(("ae", "weight"), np.divide, -1, "mean absolute error"),
-    "coverage": Metric(("covered", "weight"), np.divide, 0, "share of scores inside the 90% interval"),
-    "width": Metric(("width", "weight"), np.divide, 0, "mean width of the 90% interval"),
-    "regret": Metric(("regret", "targets"), np.divide, -1, "loss from the chosen source: 0 best, 1 random"),
-    "ndcg@3": Metric(("ndcg@3", "targets"), np.divide, 1, "quality of the top three sources"),
-    "spearman": Metric(("spearman", "targets"), np.divide, 1, "rank correlation within a target"),
+    "skill": Metric(("se", "control_se"), _skill, 1, UP_TO_ONE),
+    "within-skill": Metric(("within_se", "control_within_se"), _skill, 1, UP_TO_ONE),
+    # Holding out high scores lowers a fit's mean. That biases a pooled correlation, by more for some methods.
+    "pearson": Metric(("weight", "y", "yy", "p", "pp", "yp"), _pearson, 1, (-1, 1), testable=False),
+    "r2": Metric(("weight", "y", "yy", "se"), _r2, 1, UP_TO_ONE),
+    "rmse": Metric(("se", "weight"), _root_mean, -1, POSITIVE),
+    "mae": Metric(("ae", "weight"), np.divide, -1, POSITIVE),
+    "coverage": Metric(("covered", "weight"), np.divide, 0, (0, 1)),
+    "width": Metric(("width", "weight"), np.divide, 0, POSITIVE),
+    "regret": Metric(("regret", "targets"), np.divide, -1, POSITIVE),
+    "ndcg@3": Metric(("ndcg@3", "targets"), np.divide, 1, (0, 1)),
+    "spearman": Metric(("spearman", "targets"), np.divide, 1, (-1, 1), chance=0),
 }
 MACRO_METRICS = {"macro-pearson": "pearson", "macro-skill": "skill"}  # means over the held-out groups
 RANKING_METRICS = ("regret", "ndcg@3", "spearman")
@@ -69,5 +73,14 @@ RANKING_VIEW = "new-target"
 VIEWS = ("all", "new-source", "new-target", "both-new", "paper")
 
 
+def metric_named(metric: str) -> Metric:
+    return METRICS[MACRO_METRICS.get(metric, metric)]
+
+
 def better(metric: str) -> int:
-    return METRICS[MACRO_METRICS.get(metric, metric)].better
+    return metric_named(metric).better
+
+
+def tolerance(metric: str, *scores: Floats | float) -> Floats | float:
+    """How far these scores may differ by rounding alone."""
+    return SAME * sum(map(np.abs, scores)) if metric in IN_UNITS else SAME

@@ -1,21 +1,19 @@
 """The long table of scores, with intervals, ranks and ties. It serves live runs and stored entries."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Floats
-from .bootstrap import intervals, resamples
-from .metrics import better
-from .tally import Tally
+from .jackknife import Estimate, Values, differences, intervals
+from .metrics import better, metric_named, tolerance
+from .tally import Key, Tally
 
 COLUMNS = ["matrix", "method", "protocol", "view", "metric", "value", "low", "high", "status"]
 COLUMNS += ["rank", "tied", "control", "reason"]
-SAME = 1e-9  # scores this close are equal
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,39 +23,32 @@ class Record:
     matrix: str
     method: str
     protocol: str
-    tally: Tally | None = None
+    tally: Tally = field(default_factory=Tally)
     status: str = "ok"
     reason: str | None = None
     control: bool = False
     stands_for: str | None = None  # the suite's protocol, where this one replaces it
 
 
-@dataclass(frozen=True, eq=False)
-class Draws:
-    """A record's metrics by (view, metric): the estimate, then its value in each resample."""
-
-    record: Record
-    values: Mapping[tuple[str, str], Floats] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, record: Record) -> "Draws":
-        tally = record.tally
-        return cls(record, tally.metrics(resamples(tally.languages)) if tally else {})
+def paired(one: Record, other: Record) -> dict[Key, Estimate]:
+    """`one` less `other` in each view and metric that both have. They are records of one of `boards`."""
+    theirs = other.tally.values
+    return {
+        key: differences(values, theirs[key], key[1])[0]
+        for key, values in one.tally.values.items()
+        if key in theirs and np.isfinite(values[0] - theirs[key][0])
+    }
 
 
-def boards(records: Sequence[Record], suite: str | None = None) -> Iterable[list[Draws]]:
+def boards(records: Sequence[Record], suite: str | None = None) -> Iterable[list[Record]]:
     """The methods side by side for each matrix and protocol; then their means across a suite."""
-    by_board = defaultdict(list)
+    by_board, by_protocol = defaultdict(list), defaultdict(list)
     for record in records:
         by_board[record.matrix, record.protocol].append(record)
-    means: dict[str, _SuiteMeans] = defaultdict(_SuiteMeans)
-    for members in by_board.values():
-        board = [Draws.of(record) for record in members]
-        if suite:
-            means[members[0].stands_for or members[0].protocol].add(board)
-        yield board
-    for protocol, mean in means.items():
-        yield mean.board(str(suite), protocol)
+        by_protocol[record.stands_for or record.protocol].append(record)
+    yield from by_board.values()
+    for protocol, members in by_protocol.items() if suite else ():
+        yield list(_suite_means(members, str(suite), protocol))
 
 
 def score_table(records: Sequence[Record], suite: str | None = None) -> pd.DataFrame:
@@ -67,23 +58,20 @@ def score_table(records: Sequence[Record], suite: str | None = None) -> pd.DataF
     return pd.DataFrame(rows, columns=COLUMNS).astype(kinds)
 
 
-def _rows(board: list[Draws]) -> Iterable[list[Any]]:
-    board = sorted(board, key=lambda draws: draws.record.method)
-    keys = sorted({key for draws in board for key in draws.values}, key=_display_order)
-    for view, metric in keys:
-        members = [draws for draws in board if (view, metric) in draws.values]
-        values = np.array([draws.values[view, metric] for draws in members])
+def _rows(board: list[Record]) -> Iterable[list[Any]]:
+    board = sorted(board, key=lambda record: record.method)
+    for view, metric in sorted({key for record in board for key in record.tally.values}, key=_display_order):
+        members = [record for record in board if (view, metric) in record.tally.values]
+        values = np.array([record.tally.values[view, metric] for record in members])
         if not np.isfinite(values[:, 0]).any():
             continue
-        bounds = np.where(np.isfinite(values[:, :1]), intervals(values[:, 1:]), np.nan)
-        ranks, tied = _standing(
-            values * better(metric) if better(metric) and view != "paper" else values * np.nan
-        )
+        scores = intervals(values, metric).tolist()
+        ranks, tied = _standing(values, metric, better(metric) if view != "paper" else 0)
         for i in sorted(range(len(members)), key=lambda i: ranks[i] or len(members) + 1):
-            yield _row(members[i].record, view, metric, [values[i, 0], *bounds[i]], ranks[i], tied[i])
-    for draws in board:
-        if draws.record.status != "ok":
-            yield _row(draws.record, "all", "skill", [np.nan] * 3, None, None)
+            yield _row(members[i], view, metric, scores[i], ranks[i], tied[i])
+    for record in board:
+        if record.status != "ok":
+            yield _row(record, "all", "skill", [np.nan] * 3, None, None)
 
 
 def _row(
@@ -97,59 +85,44 @@ def _display_order(key: tuple[str, str]) -> tuple[bool, str, bool, str]:
     return key[0] != "all", key[0], key[1] != "skill", key[1]
 
 
-def _standing(values: Floats) -> tuple[list[int | None], list[bool | None]]:
-    """Ranks, highest first, and whether each row's paired interval against the best includes 0."""
-    estimate = values[:, 0]
-    known = np.isfinite(estimate)
-    if not known.any():
+def _standing(values: Values, metric: str, direction: int) -> tuple[list[int | None], list[bool | None]]:
+    """Ranks, and whether each row is not shown to differ from the best."""
+    if not direction:
         return [None] * len(values), [None] * len(values)
-    ranks = 1 + (estimate[None, :] > estimate[:, None] + SAME).sum(axis=1)
-    best = int(np.argmax(known & (ranks == 1)))
-    gaps = intervals(values[best, 1:] - values[:, 1:])
-    tied = ((gaps[:, 0] <= SAME) & (gaps[:, 1] >= -SAME)) | (ranks == 1)
+    score = values[:, 0] * direction
+    known, testable = np.isfinite(score), metric_named(metric).testable
+    ranks = 1 + (score - score[:, None] > tolerance(metric, score, score[:, None])).sum(axis=1)
+    gaps = differences(values[np.argmax(known & (ranks == 1))], values, metric)
     return (
         [int(rank) if ok else None for rank, ok in zip(ranks, known, strict=True)],
-        [bool(tie) if ok else None for tie, ok in zip(tied, known, strict=True)],
+        [not gap.sign if ok and testable else None for gap, ok in zip(gaps, known, strict=True)],
     )
 
 
-class _SuiteMeans:
-    """Running sums over matrices, so that only one matrix's resamples are in memory at a time."""
-
-    def __init__(self) -> None:
-        self.matrices: list[str] = []
-        self.exists: dict[tuple[str, str], int] = defaultdict(int)
-        self.totals: dict[str, dict[tuple[str, str], tuple[Floats, int]]] = defaultdict(dict)
-        self.records: dict[str, list[Record]] = defaultdict(list)
-
-    def add(self, board: list[Draws]) -> None:
-        self.matrices.append(board[0].record.matrix)
-        existing = set()
-        for draws in board:
-            self.records[draws.record.method].append(draws.record)
-            totals = self.totals[draws.record.method]
-            for key, values in draws.values.items():
+def _suite_means(records: Sequence[Record], suite: str, protocol: str) -> Iterable[Record]:
+    """Matrices share languages, so a unit leaves all of them at once."""
+    units = tuple(sorted({unit for record in records for unit in record.tally.units}))
+    column = {unit: position for position, unit in enumerate(units, 1)}
+    exists, by_method = defaultdict(set), defaultdict(list)
+    for record in records:
+        by_method[record.method].append(record)
+        for key, values in record.tally.values.items():
+            if np.isfinite(values[0]):
+                exists[key].add(record.matrix)
+    for method, own in by_method.items():
+        ran = {record.matrix for record in own if record.status == "ok"}
+        lacking = [matrix for matrix in dict.fromkeys(r.matrix for r in records) if matrix not in ran]
+        status = "failed" if any(r.status == "failed" for r in own) else "unavailable" if lacking else "ok"
+        rows = defaultdict(list)
+        for record in () if lacking else own:
+            place = np.zeros(1 + len(units), int)  # a unit that the matrix lacks leaves its score as it is
+            place[[column[unit] for unit in record.tally.units]] = 1 + np.arange(len(record.tally.units))
+            for key, values in record.tally.values.items():
                 if np.isfinite(values[0]):
-                    existing.add(key)
-                    total, count = totals.get(key, (np.zeros(len(values)), 0))
-                    totals[key] = (total + values, count + 1)
-        for key in existing:
-            self.exists[key] += 1
-
-    def board(self, suite: str, protocol: str) -> list[Draws]:
-        board = []
-        for method, records in self.records.items():
-            ran = {record.matrix for record in records if record.status == "ok"}
-            lacking = [matrix for matrix in self.matrices if matrix not in ran]
-            statuses = {record.status for record in records}
-            status = "failed" if "failed" in statuses else "unavailable" if lacking else "ok"
-            reason = f"lacks {', '.join(lacking)}" if lacking else None
-            values = {
-                key: total / count if count == self.exists[key] else total * np.nan
-                for key, (total, count) in self.totals[method].items()
-                if not lacking
-            }
-            board.append(
-                Draws(Record(suite, method, protocol, None, status, reason, records[0].control), values)
-            )
-        return board
+                    rows[key].append(values[place])
+        means = {
+            key: np.mean(each, axis=0) * (1 if len(each) == len(exists[key]) else np.nan)
+            for key, each in rows.items()
+        }
+        reason = f"lacks {', '.join(lacking)}" if lacking else None
+        yield Record(suite, method, protocol, Tally(units, means), status, reason, own[0].control)

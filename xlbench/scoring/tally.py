@@ -1,59 +1,54 @@
-"""Per-language sums of a method's errors: all that metrics, intervals and ties need."""
+"""A method's scores on one split: overall, without each language, and for each language alone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from ..base.arrays import Floats, Ints
-from .metrics import MACRO_METRICS, METRICS, NEGLIGIBLE, RANKING_VIEW
+from .jackknife import Values
+from .metrics import MACRO_METRICS, METRICS, NEGLIGIBLE, RANKING_METRICS, RANKING_VIEW
 from .ranking import Rankings
 from .splits import Split
 
+Key = tuple[str, str]  # a view and a metric
 Sums = Mapping[str, Floats]
+# Without a top source the next takes its place, and such a swap varies twice as much as either of the two.
+SWAP_WEIGHT = 0.5**0.5
+FEWEST_RANKED_TARGETS = 6  # for an interval; the results of fewer often agree by chance
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """views: for each view, sums by name, with an item for each of `languages`.
-    groups: the same for each held-out group, under protocols with macro metrics.
+    """values: each score, then that score without each of `units`.
+    by_language: each score on the predictions made while each of `languages` was held out.
+    groups: the scores of each held-out group, under protocols with macro metrics.
     """
 
-    languages: tuple[str, ...]
-    views: Mapping[str, Sums]
-    groups: Mapping[str, Sums] = field(default_factory=dict)
-
-    def metrics(self, counts: Floats | None = None) -> dict[tuple[str, str], Floats]:
-        """Each (view, metric) that the sums allow, for each row of `counts`: how often each language counts.
-
-        By default every language counts once. The identity matrix gives each language's own scores.
-        """
-        counts = np.ones((1, len(self.languages))) if counts is None else counts
-        values: dict[tuple[str, str], Floats] = {}
-        for view, sums in self.views.items():
-            totals = _totals(sums, counts)
-            values |= {(view, name): m(totals) for name, m in METRICS.items() if set(m.sums) <= set(sums)}
-        groups = [_totals(sums, counts) for sums in self.groups.values()]
-        for name, pooled in MACRO_METRICS.items() if groups else ():
-            each = np.array([METRICS[pooled](totals) for totals in groups])
-            with np.errstate(invalid="ignore"):
-                values["all", name] = np.nansum(each, axis=0) / np.isfinite(each).sum(axis=0)
-        return values
-
-    def group_score(self, group: str, metric: str) -> float:
-        return float(METRICS[metric]({name: each.sum() for name, each in self.groups[group].items()}))
+    units: tuple[str, ...] = ()
+    values: Mapping[Key, Values] = field(default_factory=dict)
+    languages: tuple[str, ...] = ()
+    by_language: Mapping[Key, Floats] = field(default_factory=dict)
+    groups: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
 
-def _totals(sums: Sums, counts: Floats) -> Sums:
-    table = np.array(list(sums.values()))
-    present = table.any(axis=0)  # a group has few of the languages
-    totals = table @ counts.T if present.all() else table[:, present] @ counts[:, present].T
-    return dict(zip(sums, totals, strict=True))
+def units_of(split: Split) -> list[str]:
+    """Each language's unit: the group that it left with, if the protocol's groups are not random."""
+    keys = [language.key for language in split.pairs.languages]
+    held = [(position, fold.name) for fold in split.folds for position in fold.held_out]
+    group = dict(held)
+    together = any(len({keys[position] for position in fold.held_out}) > 1 for fold in split.folds)
+    fixed = len(group) == len(held) and "repeats" not in split.protocol.get_params()
+    if fixed and (together or split.protocol.macro_metrics):
+        return [group.get(position, key) for position, key in enumerate(keys)]
+    return keys
 
 
 class Scorer:
     """Tallies predictions for one split. `control` has those of two-way means; if None, only ranks count."""
+
+    swap_weight = SWAP_WEIGHT
 
     def __init__(self, split: Split, scores: Floats, control: Floats | None) -> None:
         self.split = split
@@ -69,37 +64,67 @@ class Scorer:
         self.source_share = 0.5 + (split.new_source.astype(float) - split.new_target) / 2
         self.source_key, self.target_key = self.key_of[split.source], self.key_of[split.target]
         self.n_keys = len(keys)
-        self.owners = np.flatnonzero(self._by_key(np.ones(len(self.truth)), slice(None)))
+        self.owners = np.flatnonzero(self._by_key(np.ones((1, len(self.truth))), slice(None)))
         self.languages = tuple(map(str, keys[self.owners]))
+        units, self.unit_of = np.unique(units_of(split), return_inverse=True)
+        self.units = tuple(map(str, units))
+        self.source_unit, self.target_unit = self.unit_of[split.source], self.unit_of[split.target]
         self.list_id = split.fold * len(self.key_of) + split.target  # one list for each fold and target
         self.list_index = np.unique(self.list_id, return_inverse=True)[1]
         self.weights = {view: split.weights(view) for view in split.protocol.views}
 
+    def scores(self, values: Floats, ranks_only: bool = False) -> dict[Key, float]:
+        """The scores of `tally` alone, which is quicker."""
+        found, _ = self._metrics(np.atleast_2d(values), ranks_only, in_full=False)
+        return {key: float(each[0]) for key, each in found.items()}
+
     def tally(self, values: Floats, ranks_only: bool = False) -> Tally:
         """`values` is a row of predictions, or that and rows of lower and upper bounds."""
-        values = np.atleast_2d(values)
-        views: dict[str, dict[str, Floats]] = {}
-        groups = {}
+        found, groups = self._metrics(np.atleast_2d(values), ranks_only, in_full=True)
+        cut = 1 + len(self.units)
+        overall = {key: each[:cut] for key, each in found.items()}
+        by_language = {key: each[cut:] for key, each in found.items() if key[1] in METRICS}
+        return Tally(self.units, overall, self.languages, by_language, groups)
+
+    def _metrics(
+        self, values: Floats, ranks_only: bool, in_full: bool
+    ) -> tuple[dict[Key, Floats], dict[str, dict[str, float]]]:
+        """Each metric of the sums of `_sums`; and each group's scores."""
+        found: dict[Key, Floats] = {}
+        groups: dict[str, dict[str, float]] = {}
         if not ranks_only and self.control_error is not None:
             terms = self.terms(values, self.control_error)
-            for view, weights in self.weights.items():
-                if len(rows := np.flatnonzero(weights)):
-                    within = {
-                        "within_se": self._within(values[0] - self.measured, weights, rows),
-                        "control_within_se": self._within(self.control_error, weights, rows),
-                    }
-                    in_view = {name: term[rows] for name, term in terms.items()} | within
-                    views[view] = {
-                        name: self._sums(term * weights[rows], rows) for name, term in in_view.items()
-                    }
-            if self.split.protocol.macro_metrics:
-                needed = [name for metric in MACRO_METRICS.values() for name in METRICS[metric].sums]
-                for position, fold in enumerate(self.split.folds):
-                    rows = np.arange(*np.searchsorted(self.split.fold, [position, position + 1]))
-                    groups[fold.name] = {name: self._sums(terms[name][rows], rows) for name in needed}
+            for view, sums in self._views(values[0] - self.measured, self.control_error, terms, in_full):
+                found |= {(view, name): m(sums) for name, m in METRICS.items() if set(m.sums) <= set(sums)}
+            for name, pooled in MACRO_METRICS.items() if self.split.protocol.macro_metrics else ():
+                each = np.array(
+                    [self._on_fold(pooled, terms, f, in_full) for f in range(len(self.split.folds))]
+                )
+                with np.errstate(invalid="ignore"):
+                    found["all", name] = np.nansum(each, axis=0) / np.isfinite(each).sum(axis=0)
+                for fold, score in zip(self.split.folds, each[:, 0].tolist(), strict=True):
+                    groups.setdefault(fold.name, {})[pooled] = score
         if self.split.protocol.ranking_metrics and len(self.rankings.groups):
-            views.setdefault(RANKING_VIEW, {}).update(self._ranking_sums(values[0]))
-        return Tally(self.languages, views, groups)
+            sums = self._ranking_sums(values[0], in_full)
+            found |= {(RANKING_VIEW, name): METRICS[name](sums) for name in RANKING_METRICS}
+        return found, groups
+
+    def _views(
+        self, error: Floats, control_error: Floats, terms: Sums, in_full: bool
+    ) -> Iterator[tuple[str, Sums]]:
+        for view, weights in self.weights.items():
+            if len(rows := np.flatnonzero(weights)):
+                in_view = {name: term[rows] for name, term in terms.items()}
+                in_view["within_se"] = self._within(error, weights, rows)
+                in_view["control_within_se"] = self._within(control_error, weights, rows)
+                yield (
+                    view,
+                    self._sums({n: term * weights[rows] for n, term in in_view.items()}, rows, in_full),
+                )
+
+    def _on_fold(self, metric: str, terms: Sums, fold: int, in_full: bool) -> Floats:
+        rows = np.arange(*np.searchsorted(self.split.fold, [fold, fold + 1]))
+        return METRICS[metric](self._sums({n: terms[n][rows] for n in METRICS[metric].sums}, rows, in_full))
 
     def terms(self, values: Floats, control_error: Floats) -> dict[str, Floats]:
         y, p, error = self.truth, values[0] - self.centre, values[0] - self.measured
@@ -123,17 +148,31 @@ class Scorer:
             error - np.bincount(lists, weights * error)[lists] / np.bincount(lists, weights)[lists]
         )
 
-    def _by_key(self, terms: Floats, rows: Ints | slice) -> Floats:
-        to_source = terms * self.source_share[rows]
-        as_source = np.bincount(self.source_key[rows], to_source, self.n_keys)
-        return (as_source + np.bincount(self.target_key[rows], terms - to_source, self.n_keys)).astype(float)
+    def _sums(self, terms: Sums, rows: Ints, in_full: bool) -> Sums:
+        """Each term's total. In full: then the total without each unit's pairs, then each language's own."""
+        table = np.array(list(terms.values()))
+        sums = table.sum(axis=1, keepdims=True)
+        if in_full:
+            n, source, target = len(self.units), self.source_unit[rows], self.target_unit[rows]
+            other_end = np.where(source == target, n, target)  # a pair inside a unit leaves once
+            left = sums - _by(source, table, n) - _by(other_end, table, n + 1)[:, :n]
+            left[abs(left) < NEGLIGIBLE * abs(table).sum(axis=1, keepdims=True)] = 0
+            sums = np.hstack([sums, left, self._by_key(table, rows)[:, self.owners]])
+        return dict(zip(terms, sums, strict=True))
 
-    def _sums(self, terms: Floats, rows: Ints) -> Floats:
-        return self._by_key(terms, rows)[self.owners]
+    def _by_key(self, table: Floats, rows: Ints | slice) -> Floats:
+        to_source = table * self.source_share[rows]
+        as_source = _by(self.source_key[rows], to_source, self.n_keys)
+        return as_source + _by(self.target_key[rows], table - to_source, self.n_keys)
 
     @cached_property
     def rankings(self) -> Rankings:
         return Rankings(self.list_id[self.split.new_target], self.measured[self.split.new_target])
+
+    @cached_property
+    def _rankings_in_full(self) -> Rankings:
+        rows = self.split.new_target
+        return Rankings(self.list_id[rows], self.measured[rows], self.source_unit[rows])
 
     @property
     def unranked_targets(self) -> list[str]:
@@ -142,12 +181,25 @@ class Scorer:
         never = np.setdiff1d(self.rankings.skipped % n, self.rankings.groups % n)
         return [self.split.pairs.languages[position].label for position in never]
 
-    def _ranking_sums(self, predicted: Floats) -> dict[str, Floats]:
-        """Averaged over the folds of each target first, so that every target counts once."""
-        target = self.rankings.groups % len(self.key_of)
-        share = 1 / np.bincount(target)[target]
-        per_list = {"targets": np.ones(len(target))} | self.rankings.score(predicted[self.split.new_target])
-        return {
-            name: np.bincount(self.key_of[target], values * share, self.n_keys)[self.owners].astype(float)
-            for name, values in per_list.items()
-        }
+    def _ranking_sums(self, predicted: Floats, in_full: bool) -> Sums:
+        """As `_sums`. They are averaged over the folds of each target first, so every target counts once."""
+        rankings = self._rankings_in_full if in_full else self.rankings
+        target = rankings.groups % len(self.key_of)
+        results = {"targets": np.ones(len(rankings.lists))} | rankings.score(predicted[self.split.new_target])
+        table = np.array(list(results.values())) / np.bincount(target)[target][rankings.lists]
+        whole, parts = np.hsplit(table, [len(target)])
+        sums = whole.sum(axis=1, keepdims=True)
+        if in_full:
+            n, unit, of_list = len(self.units), self.unit_of[target], rankings.lists[len(target) :]
+            # A unit takes away its own lists, and its sources from the other lists.
+            moves = (parts - whole[:, of_list]) * (rankings.without != unit[of_list])
+            moves[np.isin(list(results), ["regret", "ndcg@3"])] *= self.swap_weight
+            left = sums - _by(unit, whole, n) + _by(rankings.without, moves, n)
+            left[:, (left[0] < 0.5) | (len(set(target)) < FEWEST_RANKED_TARGETS)] = np.nan
+            sums = np.hstack([sums, left, _by(self.key_of[target], whole, self.n_keys)[:, self.owners]])
+        return dict(zip(results, sums, strict=True))
+
+
+def _by(group: Ints, table: Floats, n_groups: int) -> Floats:
+    """The sums of each row of `table` by the group of each column."""
+    return np.array([np.bincount(group, row, n_groups) for row in table], float)

@@ -101,7 +101,7 @@ def coverage(study: Study) -> Reproduced:
 def gap(study: Study) -> Reproduced:
     """Table 15: Marathi's mean F less English's, from 2,000 resamples of the targets."""
     debiased = analysis.with_scores(study.matrix, _debiased(study))
-    table = analysis.source_gap(debiased, "mr", "en", shared_targets=False, **study.options)
+    table = analysis.source_gap(debiased, "mr", "en", shared_targets=False, bootstrap=True, **study.options)
     # The paper's p does not count the observed gap among the rounds.
     table["p"] = (table["p"] * 2001 - 2).round() / 2000
     row = table.iloc[0]

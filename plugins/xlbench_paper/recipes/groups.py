@@ -29,7 +29,9 @@ def scripts(study: Study) -> Reproduced:
         (study.method("script-ridge", standardize=False), {"script_only": np.ones(len(matrix), bool)}),
     ]
     parts = [
-        analysis.subset_scores(matrix, method, LOLO, subsets=masks, metrics="pearson", **study.options)
+        analysis.subset_scores(
+            matrix, method, LOLO, subsets=masks, metrics="pearson", by="source", **study.options
+        )
         for method, masks in runs
     ]
     table = pd.concat(parts, ignore_index=True).drop(columns="metric").rename(columns={"value": "pearson"})
@@ -38,7 +40,8 @@ def scripts(study: Study) -> Reproduced:
 
 def _held_out(study: Study, short: str, protocol: str | Protocol) -> Reproduced:
     groups = analysis.group_scores(study.matrix, study.method(), protocol, LOLO, **study.options)
-    table = pd.concat([groups.astype({"pairs": "Int64"}), analysis.macro_scores(groups, study.seed)])
+    means = analysis.macro_scores(groups, study.seed, bootstrap=True)
+    table = pd.concat([groups.astype({"pairs": "Int64"}), means])
     table = table.rename(columns={"value": "pearson"}).reset_index(drop=True)
     figures = Figures()
     for _, row in table.iterrows():

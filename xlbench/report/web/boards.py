@@ -95,25 +95,23 @@ def _scores(scores: pd.DataFrame, methods: list[str]) -> dict[str, dict[str, lis
     return table
 
 
-def _by_language(contest: Contest, tallies: Sequence[Tally | None]) -> dict[str, Any] | None:
+def _by_language(contest: Contest, tallies: Sequence[Tally]) -> dict[str, Any] | None:
     """Scores in hundredths, by metric and view, with a list for each method."""
-    keys = sorted({key for tally in tallies if tally for key in tally.languages})
+    keys = sorted({key for tally in tallies for key in tally.languages})
     keys.sort(key=lambda key: contest.languages.get(key, key))
     table: dict[str, dict[str, list[Any]]] = defaultdict(dict)
     for position, tally in enumerate(tallies):
-        if tally is None:
-            continue
-        alone = (np.array(keys)[:, None] == np.array(tally.languages)).astype(float)
-        for (view, metric), values in Tally(tally.languages, tally.views).metrics(alone).items():
+        place = pd.Index(tally.languages).get_indexer(pd.Index(keys))
+        for (view, metric), values in tally.by_language.items():
             if metric in BY_LANGUAGE and view != "paper" and np.isfinite(values).any():
-                hundredths = np.rint(np.round(values * 100, 7)).tolist()
+                hundredths = np.rint(np.round(np.append(values, np.nan)[place] * 100, 7)).tolist()
                 cells = table[metric].setdefault(view, [None] * len(tallies))
                 cells[position] = [None if math.isnan(value) else int(value) for value in hundredths]
     return {"names": [contest.languages.get(key, key) for key in keys], "scores": table} if table else None
 
 
-def _by_group(contest: Contest, key: Key, tallies: Sequence[Tally | None]) -> dict[str, Any] | None:
-    names = sorted({name for tally in tallies if tally for name in tally.groups})
+def _by_group(contest: Contest, key: Key, tallies: Sequence[Tally]) -> dict[str, Any] | None:
+    names = sorted({name for tally in tallies for name in tally.groups})
     if not names:
         return None
     sizes = contest.group_sizes.get(key)
@@ -122,9 +120,7 @@ def _by_group(contest: Contest, key: Key, tallies: Sequence[Tally | None]) -> di
         "sizes": [sizes[name] for name in names] if sizes else None,
         "scores": {
             metric: [
-                [rounded(tally.group_score(name, metric)) for name in names]
-                if tally and tally.groups
-                else None
+                [rounded(tally.groups[name][metric]) for name in names] if tally.groups else None
                 for tally in tallies
             ]
             for metric in MACRO_METRICS.values()

@@ -31,9 +31,10 @@ VIEWS = {
 }
 
 TERMS = {
-    "interval": "95%, from 2,000 resamples of languages. All methods share the same resamples.",
-    "tied": "The paired interval of the difference from the best includes 0. Two bars can overlap without "
-    "a tie, because pairing cancels what the methods share.",
+    "interval": "95%, from leaving out each language in turn, as a source and as a target. Under loso and "
+    "lofo a whole group is left out.",
+    "tied": "The paired difference from the best is not significant at 5%. Two bars can overlap without "
+    "a tie, because pairing cancels what the methods share. Differences in Pearson are not tested.",
     "control": "A baseline for the other methods to beat. Controls are ranked along with them.",
     "ranker": "A method that orders sources and predicts no scores. It has regret, ndcg@3 and spearman only.",
     "suite": "The unweighted mean over its matrices. A method that lacks one of them is not ranked.",
@@ -42,6 +43,6 @@ TERMS = {
 }
 
 STALE = (
-    "These ran on older data or under an older protocol, so they are never ranked with the current ones. "
+    "These ran with older data, protocols or scoring, so they are never ranked with the current ones. "
     "Submitting a method again brings it back."
 )

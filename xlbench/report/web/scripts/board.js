@@ -66,7 +66,7 @@ function verdict({ rows, metric }) {
     tile(`Best ${metric.name}`, score(best.value, metric), best.method),
     best.tied
       ? tile("Tied with the best", String(tied.length), `of ${plural(others, "other")}${withControl}`)
-      : tile("Tied with the best", DASH, `entries keep no paired figures for ${metric.name}`),
+      : tile("Tied with the best", DASH, `differences in ${metric.name} are not tested here`),
     control &&
       methods.length &&
       tile(

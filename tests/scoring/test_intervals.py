@@ -1,0 +1,129 @@
+"""Intervals, ties and p-values, against deleting languages by hand and on matrices with a known answer."""
+
+import itertools
+import runpy
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+
+import xlbench
+from xlbench.scoring.jackknife import differences, estimate, without_each
+from xlbench.scoring.metrics import metric_named
+from xlbench.scoring.ranking import Rankings
+from xlbench.scoring.student import critical_t, two_sided_p
+from xlbench.scoring.table import Record, score_table
+from xlbench.scoring.tally import Tally
+
+CALIBRATION = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "calibration.py"))
+
+
+def test_for_a_plain_mean_it_is_student_s_t():
+    sample, counts = np.linspace(-1, 3, 10), without_each(10)
+    test = stats.ttest_1samp(sample, 0)
+    expected = (1, *test.confidence_interval(), test.pvalue)
+    assert estimate(counts @ sample / counts.sum(axis=1)) == pytest.approx(expected, rel=1e-4)
+
+
+@given(st.floats(-30, 30), st.floats(1, 4000))
+def test_student_s_t_is_scipy_s(t, freedom):
+    t, freedom = np.array([t]), np.array([freedom])
+    assert two_sided_p(t, freedom) == pytest.approx(2 * stats.t.sf(abs(t), freedom), rel=1e-4)
+    assert critical_t(0.05, freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-5)
+
+
+@given(st.lists(st.floats(-1, 1), min_size=3, max_size=30))
+def test_a_winner_is_named_exactly_when_the_interval_excludes_zero(values):
+    [gap] = differences(np.array(values), np.zeros(len(values)), "skill")
+    assert (gap.sign != 0) == (gap.p <= 0.05) == (gap.low > 0 or gap.high < 0)
+
+
+@pytest.mark.parametrize(
+    ("protocol", "fact"), [("lolo", "key"), ("leave-2", "key"), ("loso", "script_group")]
+)
+def test_a_unit_leaves_at_both_ends(small_matrix, protocol, fact):
+    results = xlbench.evaluate(small_matrix, "script-ridge", protocol)
+    rows, tally = results.predictions, results.records[0].tally
+    ends = rows[["source", "target"]].map(lambda label: getattr(xlbench.resolve(label), fact))
+    assert set(tally.units) == set(ends["source"])
+    left = [rows[(ends != unit).all(axis=1)] for unit in tally.units]
+    expected = [np.average(abs(r["predicted"] - r["score"]), weights=r["weight"]) for r in left]
+    assert tally.values["all", "mae"][1:] == pytest.approx(expected)
+
+
+@given(st.integers(0, 9999))
+def test_regret_without_a_unit_is_that_of_the_remaining_sources(seed):
+    group, unit, truth, predicted = np.random.default_rng(seed).integers(0, [3, 5, 9, 6], (30, 4)).T
+    rankings = Rankings(group, truth * 1.0, unit)
+    results = rankings.score(predicted * 1.0)["regret"][len(rankings.groups) :]
+    lists = rankings.groups[rankings.lists[len(rankings.groups) :]]
+    for regret, which, without in zip(results, lists, rankings.without, strict=True):
+        left = (group == which) & (unit != without)
+        y, p = truth[left], predicted[left]
+        if len(set(y)) > 1:
+            assert regret == pytest.approx((y.max() - y[p == p.max()].mean()) / (y.max() - y.mean()))
+
+
+def test_matrices_that_share_languages_do_not_narrow_a_suite_s_interval():
+    values = {("all", "skill"): np.array([0.2, 0.1, 0.3, 0.15, 0.25, 0.1, 0.3])}
+
+    def widths(*units):
+        records = [Record(str(i), "m", "lolo", Tally(tuple(each), values)) for i, each in enumerate(units)]
+        return score_table(records, "suite").eval("high - low").tolist()
+
+    one, _, shared = widths("abcdef", "abcdef")
+    assert shared == pytest.approx(one)
+    assert widths("abcdef", "uvwxyz")[-1] < 0.75 * one
+
+
+def test_intervals_stay_in_range_and_pearson_names_no_winner(small_matrix):
+    methods = ["script-ridge", "random"]
+    scores = xlbench.run(small_matrix, methods, ["lolo", "loso"]).dropna(subset="low")
+    for row in scores.itertuples():
+        least, most = metric_named(row.metric).bounds
+        assert least <= row.low <= row.value <= row.high <= most
+    assert scores.query("metric == 'pearson'")["tied"].isna().all()
+    table = xlbench.compare(*methods, small_matrix, "lolo")
+    assert table.query("metric == 'pearson'")["p"].isna().all()
+    assert list(table["better"] != "tied") == list(table["p"] <= 0.05)
+
+
+def test_ranks_and_ties_do_not_depend_on_the_scale(small_matrix):
+    matrix, methods = xlbench.load_matrix(small_matrix), ["mean", "random", "script-ridge", "two-way-means"]
+    usual, tiny = (
+        xlbench.run(replace(matrix, values=matrix.values * unit), methods, "lolo") for unit in (1, 1e-14)
+    )
+    columns = ["method", "metric", "rank", "tied"]
+    assert tiny[columns].equals(usual[columns])
+    assert list(tiny.query("metric == 'rmse' and view == 'all'")["rank"]) == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [("noise", 24, 0.15, "lolo"), ("symmetric", 24, 1.0, "leave-2"), ("effects", 24, 1.0, "loso")],
+    ids=str,
+)
+def test_meaningless_features_earn_no_skill_and_seldom_win(setting):
+    table = CALIBRATION["simulate"]([setting], 12)
+    kinds = table.assign(measure=table["measure"].str.split().str[0])
+    means = kinds.groupby(["measure", "metric"])["mean"].mean()
+    assert {"skill", "regret", "spearman"} <= set(means["false"].index)
+    assert means["false"].max() <= 0.08
+    assert table[kinds["measure"] == "skill"]["mean"].max() < 0.03
+
+
+def test_a_planted_effect_is_found():
+    table = CALIBRATION["simulate"](itertools.product(["noise"], [24], [1.0], ["lolo", "lofo"]), 5, True)
+    assert table.query("metric == 'skill' and view == 'all'")["mean"].min() >= 0.8
+
+
+@pytest.mark.mirror
+@pytest.mark.slow
+def test_xlpredict_s_lead_on_core_is_significant():
+    table = xlbench.compare("xlpredict", "two-way-means", suite="core", protocols="lolo")
+    means = table.query("matrix == 'core' and (metric == 'regret' or (metric == 'skill' and view == 'all'))")
+    assert list(means["better"]) == ["xlpredict"] * 2
