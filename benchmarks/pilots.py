@@ -5,6 +5,7 @@ targets. `ratio` is xlpredict's squared error over the control's, averaged over 
 
 python benchmarks/pilots.py                         1,000 pilots, shared among all matrices of scores
 python benchmarks/pilots.py --suite core --seed 1   to develop on: `extended` must guide no choice
+python benchmarks/pilots.py --suite core --remote   the targets farthest from the sources, not random ones
 """
 
 import argparse
@@ -18,12 +19,15 @@ from xlbench.scoring.control import TwoWayMeans
 from xlbench_builtin.xlpredict import XLPredict
 
 
-def cut(pairs: Pairs, rng: np.random.Generator) -> tuple[Mask, Mask]:
+def cut(pairs: Pairs, rng: np.random.Generator, remote: bool = False) -> tuple[Mask, Mask]:
     """The cells of a pilot, and those of its sources on the other targets."""
     sources = rng.permutation(np.unique(pairs.source))[: rng.integers(3, 11)]
     chosen = np.isin(pairs.source, sources)
-    targets = rng.permutation(np.unique(pairs.target[chosen]))[:-1][: rng.integers(2, 6)]
-    measured = np.isin(pairs.target, targets)
+    targets = rng.permutation(np.unique(pairs.target[chosen]))
+    if remote:
+        km = pairs.features["metadata"].pairs["geo_km"][np.ix_(sources, targets)]
+        targets = targets[np.argsort(-km.min(axis=0), kind="stable")]
+    measured = np.isin(pairs.target, targets[:-1][: rng.integers(2, 6)])
     return chosen & measured, chosen & ~measured
 
 
@@ -52,6 +56,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--pilots", type=int, default=1000)
     parser.add_argument("--suite")
+    parser.add_argument("--remote", action="store_true")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     catalog, rng = xlbench.Harness().catalog, np.random.default_rng(options.seed)
@@ -63,7 +68,7 @@ def main() -> None:
         # A user's pilot seldom has columns of its own, so every other one goes without.
         bare = pairs.with_features({name: each for name, each in pairs.features.items() if name != "matrix"})
         for i in share:
-            judged = judge(bare if i % 2 else pairs, matrix.scores, *cut(pairs, rng))
+            judged = judge(bare if i % 2 else pairs, matrix.scores, *cut(pairs, rng, options.remote))
             rows.append({"matrix": matrix.name, **judged})
     pilots = pd.DataFrame(rows)
     groups = dict(iter(pilots.groupby("matrix")))
