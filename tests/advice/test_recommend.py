@@ -135,7 +135,7 @@ def test_perplexities_come_lowest_first_in_their_own_units(advise, scores, save)
 def test_the_order_survives_the_end_of_the_scale(advise, small_matrix, scores):
     rows = advise("recommend", "bel", "--matrix", small_matrix, "--set", "means.shift=100").json
     assert column(rows) == list(scores.groupby("source").score.mean().sort_values(ascending=False).index)
-    assert {row[key] for row in rows for key in ("predicted", "low", "high")} == {100}
+    assert {row[key] for row in rows for key in ("predicted", "high")} == {100}
 
 
 def test_a_matrix_of_ranks(advise, scores, save):

@@ -59,6 +59,9 @@ def estimate(
     pairs = _with_usable_columns(harness.pairs(matrix, method), matrix, cells)
     common = (method.predictor, pairs, matrix.scores, seed_from(seed), explain)
     [(values, parts)] = harness.engine.map(fit_and_predict, [cells], *common, label=method.name)
+    if len(values) > 1 and np.ptp(matrix.values) == 0:
+        note(f"All the scores of {matrix.name} are equal, so they give no interval for another pair.")
+        values = values[:1]
     return Estimates(values, parts, pairs)
 
 
@@ -111,13 +114,23 @@ def limits_of(matrix: Matrix, stated: Limits | None = None) -> Limits:
 
 
 def within(limits: Limits, values: Floats) -> Floats:
+    """Rows of predictions, lower bounds and upper bounds, cut to `limits`.
+
+    A prediction past a limit is wrong by at least its excess. Its interval reaches that far back from the
+    limit, or half its own width if that is more, so that cutting never makes a bad prediction look certain.
+    """
     low, high = limits
     if (values < low).any() or (values > high).any():
         note(
             f"Predictions and intervals are kept within {low:g} to {high:g}. "
             f"{option('limits')} sets other limits."
         )
-    return np.clip(values, low, high)
+    predicted, lower, upper = values
+    kept = np.clip(predicted, low, high)
+    reach = np.maximum(abs(predicted - kept), (upper - lower) / 2)
+    past = (kept != predicted) | (lower >= high) | (upper <= low)
+    widened = [kept, np.minimum(lower, kept - reach), np.maximum(upper, kept + reach)]
+    return np.asarray(np.clip(np.where(past, widened, values), low, high))
 
 
 def fit_and_predict(
