@@ -89,6 +89,7 @@ def test_an_edit_changes_the_fingerprint_and_the_source(folder):
     [
         (VALUES.replace(",", ";").encode(), "comma-separated"),
         (VALUES.encode("utf-16"), "UTF-8"),
+        (VALUES.replace("3,eng", "3,ENG").encode(), "no ID 'ENG'"),
         (b"", "not a CLDF table"),
         (b"Language_ID,Parameter_ID,Value\nxyz,81A,1\n", "no value belongs"),
     ],

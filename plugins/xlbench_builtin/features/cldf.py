@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, InputError
+from xlbench import DataSource, InputError, listed
 
 from .categorical import UNKNOWN, Database
 from .data_files import file_source
@@ -86,6 +86,10 @@ def read_tables(value_table: Table, language_table: Table, sources: Sequence[Dat
     if known.empty:
         raise InputError(
             f"{value_table.path}: no value belongs to a language with a Glottocode in {language_table.path}."
+        )
+    if strays := sorted(set(values["Language_ID"]) - {*lects["ID"], ""}):
+        raise InputError(
+            f"{value_table.path}: {language_table.path.name} has no ID {listed([repr(id) for id in strays])}."
         )
     for lect, feature, code in known[["Language_ID", "Parameter_ID", "Value"]].to_numpy().tolist():
         cell = rows[glottocodes[lect]], columns[feature]

@@ -100,7 +100,7 @@ class Wikipedia(Corpus):
         unfinished = path.with_suffix(".json")
         leads: dict[str, str]
         position: dict[str, str] | None
-        leads, position = json.loads(unfinished.read_bytes()) if unfinished.is_file() else ({}, {})
+        leads, position = json.loads(unfinished.read_bytes() if unfinished.is_file() else "[{}, {}]")
         with requests.Session() as session:
             session.headers["User-Agent"] = f"xlbench/{version('xlbench')} ({self.contact})"
             try:
