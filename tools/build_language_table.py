@@ -1,12 +1,16 @@
-"""Rebuild xlbench/languages/data from qwanqwa, langcodes and python-iso639.
+"""Rebuild xlbench/languages/data from qwanqwa, langcodes, python-iso639 and wordfreq.
 
 pip install -e '.[tools]' && python tools/build_language_table.py
 """
 
 import csv
 import gzip
+import html
+import json
 import re
+import zipfile
 from collections import defaultdict
+from collections.abc import Iterable
 from importlib.metadata import distribution, version
 from typing import Any
 
@@ -14,8 +18,9 @@ import qq
 from langcodes.data_dicts import LANGUAGE_REPLACEMENTS, LIKELY_SUBTAGS, NORMALIZED_MACROLANGUAGES
 from language_data import names as cldr
 from language_data.registry_parser import parse_registry
+from wordfreq import top_n_list, zipf_frequency
 
-from xlbench.languages.languoids import FORMAT, Languoid, fold_name, path_of
+from xlbench.languages.languoids import FORMAT, Languoid, fold_name, in_any_order, path_of
 
 Rows = dict[str, dict[str, str]]
 
@@ -61,6 +66,16 @@ NAMES = {
     "Old East Slavic": "orv", "Serbian-Croatian": "hbs", "Simple English": "eng", "Syriac": "syc",
     "Teko": "eme", "Western Farsi": "pes", "Western Persian": "pes", "Yupik": "ess esu",
 }  # fmt: skip
+# Names in wide use that the sources lack.
+ALIASES = {"Harar Oromo": "hae", "Mountain Arapesh": "ape"}
+# Words of result files that are rare in other English text.
+JARGON = """
+    adapter alpaca aya belebele bert bertscore bleu bleurt bloomz chrf ckpt config dataset deberta devtest
+    electra eval finetune finetuned flan flores gemma lemma lemmas logits lora mbart mbert mistral mixtral
+    mmlu mono multi ndcg nllb olmo param params perplexity pretrain pretrained qwen rmse roberta sacrebleu
+    spbleu stderr stdev tatoeba tokenizer tydi unlabeled unnamed upos vicuna vocab wandb warmup wikiann xlmr
+    xnli xpos xquad
+"""
 
 
 def iso_table(name: str) -> list[dict[str, str]]:
@@ -174,6 +189,156 @@ def code_table(rows: Rows, by_iso: Rows) -> dict[str, str]:
     return codes
 
 
+def successor_table(codes: dict[str, str]) -> dict[str, str]:
+    """Retired codes, each with the languoids that took its place."""
+
+    def heirs(code: str) -> list[str]:
+        if code not in RETIRED:
+            return [codes[code]] if code in codes else []
+        row = RETIRED[code]
+        named = [row["Change_To"]] if row["Change_To"] else re.findall(r"\[([a-z]{3})\]", row["Ret_Remedy"])
+        return list(dict.fromkeys(id for heir in named if heir != code for id in heirs(heir)))
+
+    current = {row["Part1"] for row in ISO.values()} | {"bh"}
+    short = {old: codes[old] for old in LANGUAGE_REPLACEMENTS if len(old) == 2 and old not in current}
+    return short | {code: " ".join(heirs(code)) for code in RETIRED if heirs(code)}
+
+
+def place_split_languages(rows: Rows, by_iso: Rows, successors: dict[str, str]) -> None:
+    """Glottolog drops a language that was split from its tree. It belongs where its successors meet."""
+
+    def lineage(id: str) -> list[str]:
+        parent = rows[id]["parent"]
+        return [*lineage(parent), parent] if parent else []
+
+    for code, ids in successors.items():
+        row = by_iso.get(code)
+        if row and lineage(row["id"])[:1] in ([], ["book1242"]):
+            paths = [path for path in map(lineage, ids.split()) if path and path[0] not in PSEUDO_FAMILIES]
+            shared = [level[0] for level in zip(*paths, strict=False) if len(set(level)) == 1]
+            if shared and row["id"] not in shared and rows[shared[-1]]["level"] == "family":
+                row["parent"] = shared[-1]
+
+
+def country_table(codes: dict[str, str]) -> dict[str, str]:
+    """Each country's main language."""
+    likely = {
+        tag[4:]: full.split("-")[0]
+        for tag, full in LIKELY_SUBTAGS.items()
+        if re.fullmatch("und-[A-Z]{2}", tag)
+    }
+    likely = dict.fromkeys(["AU", "GB", "NZ", "US"], "en") | likely  # CLDR leaves out its default, English
+    return {country.lower(): codes[code] for country, code in likely.items() if code in codes}
+
+
+def most_trusted(sources: Iterable[Iterable[tuple[str, str]]]) -> dict[str, str]:
+    """Each name with every languoid that it means in the first source that has it."""
+    names: dict[str, str] = {}
+    for source in sources:
+        meanings = defaultdict(set)
+        for name, id in source:
+            meanings[name].add(id)
+        names = {name: " ".join(sorted(ids)) for name, ids in meanings.items() if name} | names
+    return names
+
+
+def is_ordinary(word: str) -> bool:
+    return word.isascii() and (
+        zipf_frequency(word, "en") >= 2.8 or word in JARGON.split() or not word.isalpha()
+    )
+
+
+def other_names(entry: Any, archive: zipfile.ZipFile) -> list[str]:
+    """Its other names in English and in itself, and the title of its article in the English Wikipedia."""
+    file = f"{entry.id}.json"
+    listed = json.loads(archive.read(file)) if file in archive.NameToInfo else []
+    titles = [link.code for link in entry.external_resources if link.label == "English Wikipedia"]
+    found = [html.unescape(name["name"]) for name in listed if name["bcp_47_code"] in ("en", entry.bcp_47)]
+    return [re.sub(" language$", "", name) for name in found + titles]
+
+
+def wals_style(rows: Rows, in_wals: set[str]) -> Iterable[tuple[str, str]]:
+    """WALS names a dialect by its place and its language, as in Mixtec (Chalcatongo)."""
+    for id, row in rows.items():
+        language = row
+        while language["level"] == "dialect" and language["parent"]:
+            language = rows[language["parent"]]
+        place, kind = row["name"].split()[-1], language["name"].split()[-1]
+        if language is not row and in_wals & {id, language["id"]} and not is_ordinary(fold_name(place)):
+            yield from [(f"{place} {kind}", id)] if place != kind else []
+
+
+def alias_table(entries: list[Any], rows: Rows, names: dict[str, str]) -> dict[str, str]:
+    """Names with their words sorted: the usual ones, languages' own, then others that are safe to accept."""
+    archive = zipfile.ZipFile(str(distribution("qwanqwa").locate_file("qq/data/names.zip")))
+    by_id = {entry.glottocode or entry.iso_639_3: entry for entry in entries}
+    in_wals = {id for id, entry in by_id.items() if any(r.label == "WALS" for r in entry.external_resources)}
+    in_wals -= {id for id, row in rows.items() if "family" in row["level"]}
+    languages = {id: e for id, e in by_id.items() if e.is_language or e.iso_639_3 in ISO or id in in_wals}
+    large = {id for id in languages if int(rows[id]["wikipedia_articles"] or 0) > 10_000}
+    short = {
+        ISO[e.iso_639_3]["Part1"]: id for id, e in languages.items() if ISO.get(e.iso_639_3, {}).get("Part1")
+    }
+    bearers = defaultdict(set)  # of each word of the usual names
+    for name, ids in names.items():
+        for word in name.split():
+            bearers[word].update(rows[id]["dominant"] or id for id in ids.split())
+
+    def distinctive(name: str, id: str) -> bool:
+        words = fold_name(name).split()
+        if len(words) == 1 and words[0].isascii():  # Sorbian, say, is no one language's
+            long_enough = len(words[0]) > (3 if id in in_wals else 4)
+            return long_enough and not is_ordinary(words[0]) and len(bearers.get(words[0], set()) - {id}) < 1
+        whole = [set(names.get(word, "").split()) & large for word in words]
+        if all(whole) and set().union(*whole) != {id}:  # a pair, such as Hindi-Urdu
+            return False
+        return len(name) > 1 and any(
+            own or not is_ordinary(word) for word, own in zip(words, whole, strict=True)
+        )
+
+    own = [(cldr.code_to_names(code).get(code, ""), id) for code, id in short.items()]
+    own += [(entry.endonym, id) for id, entry in languages.items() if entry.endonym]
+    glottolog = [(entry.name, id) for id, entry in languages.items()]
+    others = [(name, id) for id, entry in languages.items() for name in other_names(entry, archive)]
+    dialects = [(e.name, id) for id, e in by_id.items() if rows[id]["level"] == "dialect" and " " in e.name]
+    dialects += wals_style(rows, in_wals)
+    # WALS often goes by the one word of a name that no other language has: Khalkha for Khalkha Mongolian.
+    parts = most_trusted(
+        [[(word, id) for name, id in glottolog + others if id in in_wals for word in fold_name(name).split()]]
+    )
+    rare = {
+        word: id
+        for word, id in parts.items()
+        if len(word) > 5 and word.isalpha() and zipf_frequency(word, "en") < 2
+    }
+    sources = [
+        [(name, id) for name, ids in names.items() if " " in name for id in ids.split()],
+        [(name, next(id for id in rows if rows[id]["iso639_3"] == code)) for name, code in ALIASES.items()],
+        [(name, id) for name, id in own if distinctive(name, id) or (id in large and len(name) > 3)],
+        *(
+            [(name, id) for name, id in source if distinctive(name, id)]
+            for source in (glottolog, others, dialects)
+        ),
+        [(word, id) for word, id in rare.items() if id in in_wals and distinctive(word, id)],
+    ]
+    aliases = most_trusted([(in_any_order(name), id) for name, id in source] for source in sources)
+    return {name: ids for name, ids in aliases.items() if name not in names}
+
+
+def ordinary_table(names: Iterable[str], known: dict[str, str]) -> dict[str, str]:
+    """Words that say nothing about which language is meant, and so get no suggestion."""
+    common = [word for word in top_n_list("en", 6_000) if word.isascii() and word.isalpha()]
+    in_names = {
+        word
+        for name in names
+        for word in name.split()
+        if word.isalpha() and zipf_frequency(word, "en") >= 3.3
+    }
+    words = {*common, *in_names, *JARGON.split()}
+    places = {word for word in in_names if re.search("...(ian|ean|can|ese|ish)$", word)}  # Algerian
+    return dict.fromkeys(words - places - known.keys(), "")
+
+
 def name_table(entries: list[Any], codes: dict[str, str]) -> dict[str, str]:
     """Folded names, each with every languoid that it means in the most trusted source that has it."""
     official = [
@@ -189,14 +354,10 @@ def name_table(entries: list[Any], codes: dict[str, str]) -> dict[str, str]:
         [(e.name, e.iso_639_3 or e.glottocode) for e in entries if e.is_language or e.iso_639_3 in ISO],
     ]
     known = codes | {entry.glottocode: entry.glottocode for entry in entries if entry.glottocode}
-    names: dict[str, str] = {}
-    for source in sources:
-        meanings = defaultdict(set)
-        for name, code in source:
-            if code in known and fold_name(name):
-                meanings[fold_name(name)].add(known[code].split("\t")[0])
-        names = {name: " ".join(sorted(ids)) for name, ids in meanings.items()} | names
-    return names
+    return most_trusted(
+        [(fold_name(name), known[code].split("\t")[0]) for name, code in source if code in known]
+        for source in sources
+    )
 
 
 def subtag_table() -> dict[str, str]:
@@ -218,7 +379,7 @@ def subtag_table() -> dict[str, str]:
 
 
 def write(name: str, rows: dict[str, str]) -> None:
-    packages = ("qwanqwa", "langcodes", "language-data", "python-iso639")
+    packages = ("qwanqwa", "langcodes", "language-data", "python-iso639", "wordfreq")
     header = FORMAT + "\t" + ", ".join(f"{package} {version(package)}" for package in packages)
     text = "\n".join([header, *(f"{key}\t{rest}" for key, rest in sorted(rows.items()))])
     path_of(name).write_bytes(gzip.compress(text.encode(), mtime=0))
@@ -234,8 +395,10 @@ def main() -> None:
         facts["macrolanguage"] = MACROLANGUAGE.get(iso, "")
         rows[iso] = by_iso[iso] = dict.fromkeys(Languoid._fields, "") | facts
     spread_facts(rows, by_iso)
-    separate_namesakes(rows)
     codes = code_table(rows, by_iso)
+    successors = successor_table(codes)
+    place_split_languages(rows, by_iso, successors)
+    separate_namesakes(rows)
     members = defaultdict(list)
     for iso in sorted(MACROLANGUAGE, key=lambda iso: (-int(by_iso[iso]["speakers"] or 0), iso)):
         members[MACROLANGUAGE[iso]].append(by_iso[iso]["id"])
@@ -244,7 +407,11 @@ def main() -> None:
         "languoids", {id: "\t".join(row[field] for field in Languoid._fields[1:]) for id, row in rows.items()}
     )
     write("codes", codes)
-    write("names", name_table(entries, codes))
+    write("names", names := name_table(entries, codes))
+    write("aliases", aliases := alias_table(entries, rows, names))
+    write("ordinary", ordinary_table([*names, *aliases], names))
+    write("countries", country_table(codes))
+    write("successors", successors)
     write("subtags", subtag_table())
     write("members", {code: " ".join(ids) for code, ids in members.items()})
 

@@ -34,7 +34,7 @@ GLOTTOCODES = {
     "nige1257": "pcm|Naija",
     "nort2671": "Saami (Northern)|North Sami|se",
     "iris1253": "ga|GA",
-    "gaaa1244": "Ga|gaa",
+    "gaaa1244": "Gã|gaa",
     "ukra1253": "uk_iu",
     "port1283": "pt_br|Portuguese (Brazil)",
 }
@@ -52,7 +52,7 @@ def test_every_spelling_gives_one_language_and_is_kept(glottocode):
     "label",
     [
         *["", " ", "xxq9", "0.41", "NaN", "und", "mul", "zzzz9999", "Turkish German", "English Creole"],
-        *["old_italian", "new_latin", "min_length"],
+        *["old_model", "new_data", "min_length"],
         *["not_a_language", "dev_acc", "eng_Ltan", "eng_deu", "de-en", "Aka-Biada", "score", "en" * 500],
     ],
     ids=lambda label: label[:20],
@@ -71,12 +71,12 @@ def test_an_ambiguous_name_lists_its_meanings():
 
 def test_all_bad_labels_are_listed_with_near_matches_and_the_remedy():
     with pytest.raises(InputError) as error:
-        resolve_all(["iw", "swhh", "Germann", "xxq9", "swhh", "stan1239x", *(f"bad{i}" for i in range(3000))])
+        resolve_all(["he", "swhh", "Germann", "xxq9", "swhh", "stan1239x", *(f"bad{i}" for i in range(3000))])
     lines = str(error.value).splitlines()
     assert lines[0].startswith("3,004 labels")
     assert "'swhh'" in lines[1] and "Closest: swh (Swahili)" in lines[1]
     assert "Closest: deu (German)" in lines[2]
-    assert "'xxq9'" in lines[3] and "Closest: " in lines[3]
+    assert "'xxq9'" in lines[3] and "Closest: " not in lines[3]
     assert "'bad2999'" in lines[-2] and '{"LABEL": "CODE"}' in lines[-1]
 
 
@@ -100,7 +100,6 @@ def test_private_use_codes_have_no_facts():
         ("Hausa Wolof Dan", "dnj"),
         ("Deu Swe Dan", "dan"),
         ("En De Ga", "gle"),
-        ("en de Ga", "gaa"),
         ("English German Fra", "fra"),
         ("english german en", "eng"),
         ("Hausa Wolof Ewe", "ewe"),
@@ -117,6 +116,7 @@ def test_a_short_label_is_read_like_its_neighbours(labels, last):
     [
         ("en de sq als", r"'als' can mean als \(Tosk Albanian\) or gsw"),
         ("hausa wolof dan", r"'dan' can mean dan \(Danish\) or dnj"),
+        ("en de Ga", r"'Ga' can mean gle \(Irish\) or gaa"),
         ("Hausa Wolof All", "'All' is not a language"),
     ],
 )

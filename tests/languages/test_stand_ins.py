@@ -71,7 +71,7 @@ def test_a_dialect_climbs_to_its_language():
         ("sr-Latn SRP_LATN", "srp_Latn srp_Cyrl", "srp_Latn"),
         ("zh-TW", "zho_Hans zho_Hant", "zho_Hant"),
         ("en EN", "en en_ewt", "en"),
-        ("ga", "Ga Irish", "Irish"),
+        ("ga", "Gã Irish", "Irish"),
     ],
 )
 def test_match(asked, matrix, expected):

@@ -4,6 +4,7 @@ from .facts import all_languages as all_languages
 from .facts import language_level as language_level
 from .identity import Language as Language
 from .languoids import language_table_source as language_table_source
+from .pitfalls import label_notes as label_notes
 from .resolver import language as language
 from .resolver import pin as pin
 from .resolver import resolve as resolve

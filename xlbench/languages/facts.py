@@ -64,6 +64,10 @@ def _family_name(top: Languoid) -> str | None:
     return top.name if top.glottocode else None
 
 
+def usual_language(id: str) -> Language:
+    return describe(usual_meaning(languoid(id)))
+
+
 def private_use(code: str) -> Language:
     """A language that the table does not list, under one of the codes qaa to qtz."""
     return Language(label=code, name=f"Private use ({code})", glottocode=None, iso639_3=code, key=code)

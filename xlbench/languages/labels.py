@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .facts import describe, private_use, script_facts, usual_meaning
 from .identity import Language
-from .languoids import Languoid, by_code, fold_name, languoid, members, table
+from .languoids import Languoid, by_code, fold_name, in_any_order, languoid, members, table
 
 LONGEST_LABEL = 100
 _PRIVATE_USE = re.compile("q[a-t][a-z]")
@@ -56,8 +56,13 @@ def as_code(text: str) -> Meaning | None:
     return None
 
 
+def only_a_code(text: str) -> bool:
+    """Two letters are far more often a country or a slip than the name of a language, such as Ua or Ir."""
+    return text.isascii() and len(fold_name(text)) <= 2
+
+
 def as_name(text: str) -> list[Meaning]:
-    """The languages with this English name, or of this Universal Dependencies folder."""
+    """The languages with this name, or of this Universal Dependencies folder."""
     if folder := _TREEBANK_FOLDER.fullmatch(text):
         return _treebank(folder[1], folder[2] or "")
     if found := _named(text):
@@ -66,17 +71,20 @@ def as_name(text: str) -> list[Meaning]:
         name, qualifier = bracketed.groups()
         if found := _named(f"{qualifier} {name}"):
             return found
-        return _with_qualifier(name, qualifier)
-    first, _, rest = text.partition(" ")
-    return _with_qualifier(rest, first) if first.lower() in ("simplified", "traditional") else []
+        return _with_qualifier(name, qualifier) or _named(text, "aliases")
+    words = fold_name(text).split()
+    for word in {"simplified", "traditional"}.intersection(words):
+        return _with_qualifier(" ".join(other for other in words if other != word), word)
+    return _named(text, "aliases")
 
 
 def _reading(entry: Languoid, script: str | None = None) -> Meaning:
     return Meaning(describe(usual_meaning(entry)), entry.iso639_3 or None, script)
 
 
-def _named(name: str) -> list[Meaning]:
-    entries = [languoid(id) for id in table("names").get(fold_name(name), "").split()]
+def _named(name: str, among: str = "names") -> list[Meaning]:
+    key = fold_name(name) if among == "names" else in_any_order(name)
+    entries = [languoid(id) for id in table(among).get(key, "").split()]
     entries.sort(key=lambda entry: not entry.dominant)
     readings: dict[str, Meaning] = {}
     for reading in map(_reading, entries):  # a macrolanguage and its dominant member are one meaning
@@ -89,7 +97,8 @@ def _with_qualifier(name: str, qualifier: str) -> list[Meaning]:
     qualifier = fold_name(qualifier).removesuffix(" script")
     if qualifier not in table("subtags"):
         return []
-    return [reading._replace(script=_stated_script([qualifier])) for reading in _named(name)]
+    found = _named(name) or _named(name, "aliases")
+    return [reading._replace(script=_stated_script([qualifier])) for reading in found]
 
 
 def _treebank(name: str, treebank: str) -> list[Meaning]:

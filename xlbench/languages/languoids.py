@@ -9,6 +9,8 @@ import gzip
 import hashlib
 import re
 import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +19,17 @@ from ..base.provenance import DataSource
 
 FOLDER = Path(__file__).with_name("data")
 FORMAT = "xlbench-languages-1"
-TABLES = ("languoids", "codes", "names", "subtags", "members")
+TABLES = (
+    "languoids",
+    "codes",
+    "names",
+    "aliases",
+    "subtags",
+    "members",
+    "ordinary",
+    "countries",
+    "successors",
+)
 
 # Macrolanguages whose code does not imply one standard, unlike `zh` or `ar`: it may mean any member.
 UMBRELLAS = frozenset(
@@ -52,11 +64,29 @@ def path_of(name: str) -> Path:
     return FOLDER / f"{name}.tsv.gz"
 
 
+class Table(Mapping[str, str]):
+    """The rest of each row by its first cell. The rows are sorted, so no index has to be built."""
+
+    def __init__(self, rows: list[str]) -> None:
+        self.rows = rows
+
+    def __getitem__(self, key: str) -> str:
+        at = bisect_left(self.rows, start := f"{key}\t")
+        if at == len(self.rows) or not self.rows[at].startswith(start):
+            raise KeyError(key)
+        return self.rows[at][len(start) :]
+
+    def __iter__(self) -> Iterator[str]:
+        return (row[: row.index("\t")] for row in self.rows)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
 @cache
-def table(name: str) -> dict[str, str]:
-    """The rest of each row by its first cell. The first row gives the format and the releases."""
-    lines = gzip.decompress(path_of(name).read_bytes()).decode().split("\n")
-    return dict(line.split("\t", 1) for line in lines[1:])
+def table(name: str) -> Table:
+    """A file's first row gives the format and the releases."""
+    return Table(gzip.decompress(path_of(name).read_bytes()).decode().split("\n")[1:])
 
 
 @cache
@@ -86,6 +116,11 @@ def fold_name(name: str) -> str:
     """A name without its letter case, accents and punctuation."""
     letters = unicodedata.normalize("NFKD", name.casefold())
     return " ".join(re.sub(r"[-‐–_(),/]", " ", re.sub("[\u0300-\u036f'’ʼ.]", "", letters)).split())
+
+
+def in_any_order(name: str) -> str:
+    """The key of the table of aliases, which `Harar Oromo` and `Oromo (Harar)` share."""
+    return " ".join(sorted(fold_name(name).split()))
 
 
 @cache

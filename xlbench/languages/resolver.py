@@ -9,10 +9,12 @@ from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from ..base.errors import InputError, unknown_name
+from ..base.notes import note
 from .facts import describe, script_facts
 from .identity import Language
-from .labels import LONGEST_LABEL, Meaning, as_code, as_name, tidy
+from .labels import LONGEST_LABEL, Meaning, as_code, as_name, only_a_code, tidy
 from .languoids import by_code, table
+from .pitfalls import label_notes
 from .suggestions import unresolved
 
 if TYPE_CHECKING:
@@ -39,13 +41,15 @@ def readings(label: str) -> tuple[Meaning, ...]:
     if code and (text.islower() or text.isupper()) and (len(text) <= 3 or text[-1].isdigit()):
         return (code,)
     names = as_name(text)
+    if only_a_code(text):
+        return (code, *_well_known_as(text, names)) if code else ()
     if code and (not names or (len(text) <= 3 and _outweighs(code, names, text))):
         return (code,)
     return tuple(names)
 
 
 def _outweighs(code: Meaning, names: list[Meaning], text: str) -> bool:
-    """`En` is English and not the En language, but `Ga` is Ga and not Irish."""
+    """`Fra` is French, but `Dan` is Dan and not Danish."""
     if any(name.language.key == code.language.key for name in names):
         return True
     return _widely_spoken(code) and not _well_known_as(text, names)
@@ -66,7 +70,7 @@ def try_resolve(label: str) -> Language | None:
 
 
 def resolve(label: str) -> Language:
-    """The language of a code, tag, Glottocode, treebank id or English name."""
+    """The language of a code, tag, Glottocode, treebank id or name."""
     return resolve_all([label])[0]
 
 
@@ -77,7 +81,7 @@ def resolve_all(labels: Iterable[str], overrides: Mapping[str, str] | None = Non
     """
     labels = [str(label) for label in labels]
     overrides = overrides or {}
-    loosely = {tidy(label).casefold(): code for label, code in overrides.items()}
+    loosely = {tidy(label).casefold(): code for label, code in overrides.items() if label not in labels}
     codes = {label: overrides.get(label, loosely.get(tidy(label).casefold())) for label in labels}
     for label, code in codes.items():
         if code is not None and len(readings(code)) != 1:
@@ -86,7 +90,7 @@ def resolve_all(labels: Iterable[str], overrides: Mapping[str, str] | None = Non
     found = _read_together([label for label, code in codes.items() if code is None])
     found |= {label: readings(code) for label, code in codes.items() if code is not None}
     if problems := {label: [r.language for r in rs] for label, rs in found.items() if len(rs) != 1}:
-        raise unresolved(problems)
+        raise unresolved(problems, label_notes(labels, {*overrides, *problems}))
     languages = {label: meanings[0].labelled(label) for label, meanings in found.items()}
     return [languages[label] for label in labels]
 
@@ -99,7 +103,7 @@ def _read_together(labels: list[str]) -> dict[str, tuple[Meaning, ...]]:
     names = [text for text in texts.values() if len(text) > 3 and not as_code(text)]
     among_two_letter_codes = 2 * sum(len(texts[label]) == 2 for label in codes) > len(labels)
     among_names = 2 * len(names) > len(texts)
-    among_capitalised_codes = not names and any(texts[c].istitle() and not as_name(texts[c]) for c in codes)
+    among_capitalised_codes = not names and any(texts[c].istitle() and _no_name(texts[c]) for c in codes)
     cases = set(map(_case, names))
     for label, code in codes.items():
         text = texts[label]
@@ -107,12 +111,18 @@ def _read_together(labels: list[str]) -> dict[str, tuple[Meaning, ...]]:
             found[label] = (code, *readings(_WIKIPEDIA_HOMONYMS[text.lower()]))
         elif among_capitalised_codes and text.istitle():  # Dan, Deu, Swe
             found[label] = (code,)
+        elif only_a_code(text):
+            continue
         elif among_names and text.istitle() and not (code.language.wikipedia and _widely_spoken(code)):
             found[label] = tuple(as_name(text))  # Hausa, Wolof, All: the last is not the code of Allar
         elif among_names and not text.istitle() and _case(text) in cases:  # hausa, wolof, dan
             rivals = _well_known_as(text, as_name(text))
             found[label] = (code, *(r for r in rivals if r.language.key != code.language.key))
     return found
+
+
+def _no_name(text: str) -> bool:
+    return len(readings(text)) == 1 if only_a_code(text) else not as_name(text)
 
 
 def _case(text: str) -> tuple[bool, bool]:
@@ -163,4 +173,5 @@ def language(*labels: str) -> pd.DataFrame:
     columns = ["label", "name", "glottocode", "iso639_3", "script", "family"]
     counts = ["speakers", "wikipedia_articles"]
     rows = [[getattr(found, column) for column in columns + counts] for found in resolve_all(labels)]
+    note(*label_notes(labels))
     return pd.DataFrame(rows, columns=columns + counts).astype(dict.fromkeys(counts, "Int64"))

@@ -11,6 +11,7 @@ from ..base.arrays import Floats
 from ..base.provenance import DataSource
 from ..base.wording import counted, listed, quoted
 from ..core.matrix import Matrix, MatrixInfo
+from ..languages import label_notes
 from .cells import Cells
 from .extraction import read_cells, select
 from .headed_table import Labels
@@ -110,6 +111,7 @@ def _read(layout: Layout, options: Options, name: str, sources: list[DataSource]
         matrix = replace(matrix, features=features)
     check_pairs(matrix, lexicon)
     notes = [*cells.notes, *suspicions(cells, matrix)]
+    notes += label_notes(matrix.labels, {*lexicon.fixes, *lexicon.pins})
     if respelt:
         changes = listed(f"{label!r} as {usual!r}" for label, usual in respelt.items())
         notes.append(f"Read {changes}: one language, spelt two ways.")
