@@ -196,7 +196,7 @@ def test_broken_files_get_a_message(content, message, read):
 
 def test_a_missing_file_or_a_folder(tmp_path):
     for path in (tmp_path / "absent.csv", tmp_path):
-        with pytest.raises(InputError, match="cannot be read"):
+        with pytest.raises(InputError, match="holds no results"):
             read_matrix(path)
 
 

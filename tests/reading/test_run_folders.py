@@ -169,6 +169,12 @@ def test_nor_is_a_files_name_where_nothing_says_what_was_evaluated(folder):
         read_matrix(folder({f"{source}.csv": table(source, "language,f1") for source in SCORES}))
 
 
+def test_a_path_unlike_the_others_is_named(folder):
+    files = {f"m_{source}_seed1/eval_results.json": trainer("en") for source in ("en", "de", "zzzz")}
+    with pytest.raises(InputError, match=r"'m_zzzz_seed1'.*m_\{source\}_seed\{seed\}"):
+        read_matrix(folder(files))
+
+
 def test_a_bare_number_is_not_taken_for_a_seed(folder):
     with pytest.raises(InputError, match="pattern"):
         read_matrix(folder({f"{s}_{n}/eval_results.json": trainer(s) for s in SCORES for n in (100, 1000)}))

@@ -15,12 +15,12 @@ from ..base.errors import InputError, unknown_name
 from ..base.options import option
 from ..base.provenance import DataSource
 from .json_records import json_values, records_of
-from .read_options import MAX_BYTES, MAX_SHEET_AREA, Options, check_cell_count
+from .read_options import MAX_BYTES, Options, check_cell_count
+from .sheet_areas import check_sheet_areas
 from .text_formats import delimited_grid, is_latex, latex_rows
 from .text_grid import TextGrid
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')
 _GZIP_SIGNATURE = b"\x1f\x8b"
 
 
@@ -92,9 +92,8 @@ class File:
         try:
             members = self.archive().namelist() if self.content.startswith(b"PK") else []
             has_merges = "content.xml" not in members  # calamine cannot read OpenDocument's
-            for member in members:
-                if re.fullmatch(r"xl/worksheets/[^/]+\.xml", member):
-                    _check_area(self.archive(), member)
+            if members:
+                check_sheet_areas(self.archive())
             workbook = CalamineWorkbook.from_filelike(io.BytesIO(self.content))
             names = workbook.sheet_names
             if wanted is not None:
@@ -126,20 +125,3 @@ class File:
 
 def _cell_text(cell: object) -> str:
     return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
-
-
-def _check_area(archive: zipfile.ZipFile, member: str) -> None:
-    """calamine takes memory for every cell up to a sheet's farthest one, however few are filled."""
-    size, last_row, columns = archive.getinfo(member).file_size, 0, {b"A"}
-    with archive.open(member) as stream:
-        while chunk := stream.read(2**22):
-            if filled := _FILLED_CELL.findall(chunk):
-                last_row = max(last_row, int(filled[-1][1]))
-                columns |= {column for column, _ in filled}
-    last = max(columns, key=lambda letters: (len(letters), letters))
-    width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last)))
-    if last_row * width > max(MAX_SHEET_AREA, size // 10):
-        raise InputError(
-            f"a sheet is nearly empty but reaches to {last.decode()}{last_row}; the limit for that is "
-            f"{MAX_SHEET_AREA:,} cells. Delete the stray cells, or save the table as CSV."
-        )

@@ -22,7 +22,7 @@ from .files import File
 from .json_records import Record, flat, is_lm_eval, json_values, records_of
 from .lexicon import Lexicon
 from .numbers import looks_numeric
-from .read_options import MAX_FILES, MAX_NESTING, Options
+from .read_options import MAX_BYTES, MAX_FILES, MAX_NESTING, Options
 from .run_paths import by_likeness, by_pattern, pattern_regex
 from .text_formats import separator_of
 from .text_grid import TextGrid
@@ -52,6 +52,9 @@ def read_runs(folder: Path, options: Options, lexicon: Lexicon) -> Runs:
         raise InputError(f"it is a folder, so {option('sheet')} does not apply.")
     folders, tables = _walk(f"{folder}{os.sep}", "checkpoint" in (options.pattern or ""))
     files = _result_files(tables, options.pattern)
+    # lm-evaluation-harness's files are mostly settings, which are not kept.
+    if sum(_size(f"{folder}{os.sep}{name}") for name in files if not _DATED.search(name)) > MAX_BYTES:
+        raise InputError(f"its results are over the limit of {MAX_BYTES // 10**6} MB in all.")
     runs, checksum = _Runs(files, options), hashlib.sha256()
     faults = []
     for name in files:
@@ -88,6 +91,13 @@ def read_runs(folder: Path, options: Options, lexicon: Lexicon) -> Runs:
     if runs.repeated:
         notes.append(f"Took the latest scores of tasks evaluated again in {quoted(runs.repeated)}.")
     return Runs(grid, DataSource(folder.resolve().name, "local folder", checksum.hexdigest()), pattern, notes)
+
+
+def _size(path: str) -> int:
+    try:
+        return os.stat(path).st_size  # noqa: PTH116 (a Path costs more than the call)
+    except OSError:
+        return 0  # reading it gives the reason
 
 
 def _walk(root: str, every_checkpoint: bool) -> tuple[list[str], list[str]]:

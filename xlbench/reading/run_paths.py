@@ -1,6 +1,7 @@
 """What the paths of runs say: a column for each part that varies among them."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from ..base.errors import InputError
@@ -52,7 +53,7 @@ def by_pattern(paths: Sequence[str], pattern: str, lexicon: Lexicon) -> Columns:
 def by_likeness(paths: Sequence[str], names: Sequence[str], lexicon: Lexicon) -> tuple[Columns, str]:
     """The columns, and the pattern that they amount to. `names` are the columns inside the files."""
     has_source = any(role(name) == "source" and is_plain_role(name) for name in names)
-    kinds, parts = _aligned(paths, None if has_source else lexicon)
+    kinds, parts, odd = _aligned(paths, None if has_source else lexicon)
     first = [part[0] for part in parts]
     shown, languages = first.copy(), []
     columns: Columns = {}
@@ -84,15 +85,24 @@ def by_likeness(paths: Sequence[str], names: Sequence[str], lexicon: Lexicon) ->
     ends = _roles(parts, languages)
     if ends == [None] and ("seed" in columns or any(role(name) == "target" or "/" in name for name in names)):
         ends = ["source"]  # a run trains on one language, and its file has those that it was evaluated on
+    if odd:
+        raise _unclear(odd, "do not have the same parts", pattern(_BOTH) if languages else _EXAMPLE)
     if ends not in ([], ["source"], _BOTH, _BOTH[::-1]):
         raise _unclear(paths, "do not say which language is the source", pattern(_BOTH), pattern(_BOTH[::-1]))
     if unclear:
         raise _unclear(paths, "have parts that could be a model, a seed or a setting", pattern(ends))
-    return columns | {str(end): parts[i] for i, end in zip(languages, ends, strict=True)}, pattern(ends)
+    return columns | {str(end): parts[i] for i, end in zip(languages, ends, strict=True)}, pattern(
+        ends
+    ) or "*"
 
 
-def _aligned(paths: Sequence[str], lexicon: Lexicon | None) -> tuple[list[str], list[Sequence[str]]]:
-    """The paths cut at their seeds, languages and slashes: each part's kind, and its text in each path."""
+def _aligned(
+    paths: Sequence[str], lexicon: Lexicon | None
+) -> tuple[list[str], list[Sequence[str]], list[str]]:
+    """The paths cut at their seeds, languages and slashes: each part's kind, and its text in each path.
+
+    Last come paths to show, if some are not cut like most.
+    """
     split = [_WORDS.split(path) for path in paths]
     seen = set().union(*split)
     shared = seen.intersection(*split)
@@ -105,10 +115,11 @@ def _aligned(paths: Sequence[str], lexicon: Lexicon | None) -> tuple[list[str], 
             kinds[word] = "language"
     cuts = {word: f"\0{word}\0" for word in kinds}
     rows = ["".join(map(cuts.get, row, row)).replace("/", "\0/\0").split("\0") for row in split]
-    shapes = {tuple(map(kinds.get, row)): path for row, path in zip(rows, paths, strict=True)}
-    if len(shapes) > 1:
-        raise _unclear(list(shapes.values()), "do not have the same parts", _EXAMPLE)
-    return [kind or "text" for kind in next(iter(shapes))], list(zip(*rows, strict=True))
+    shapes = [tuple(map(kinds.get, row)) for row in rows]
+    [(usual, _)] = Counter(shapes).most_common(1)
+    odd = [path for path, shape in zip(paths, shapes, strict=True) if shape != usual]
+    parts = zip(*(row for row, shape in zip(rows, shapes, strict=True) if shape == usual), strict=True)
+    return [kind or "text" for kind in usual], list(parts), [paths[shapes.index(usual)], *odd] if odd else []
 
 
 def _says_the_same(one: Sequence[str], other: Sequence[str], kind: str) -> bool:
