@@ -29,6 +29,8 @@ from .base.storage import cache_dir as cache_dir
 from .base.storage import write_atomically as write_atomically
 from .base.wording import listed as listed
 from .catalog.methods import Method as Method
+from .core.evidence import Evidence as Evidence
+from .core.evidence import OtherMatrix as OtherMatrix
 from .core.features import Features as Features
 from .core.interfaces import FeatureProvider as FeatureProvider
 from .core.interfaces import Fold as Fold

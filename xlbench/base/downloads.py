@@ -43,17 +43,25 @@ class Download:
 
     def path(self) -> Path:
         """The verified file: from the mirror, the cache or the network, in that order."""
-        address = urlsplit(self.url)
-        relative = Path(address.netloc, unquote(address.path).lstrip("/"))
-        mirror = os.environ.get("XLBENCH_MIRROR")
-        if mirror and (mirrored := Path(mirror) / relative).is_file():
+        mirrored, cached = self._places()
+        if mirrored and mirrored.is_file():
             if not self._matches(mirrored):
                 raise Unavailable(f"{mirrored} is not the pinned release. Copy it again from {self.url}.")
             return mirrored
-        cached = cache_dir() / "downloads" / self.sha256 / relative.name
         if not (cached.is_file() and self._matches(cached)):
             self._download(cached)
         return cached
+
+    @property
+    def at_hand(self) -> bool:
+        """Whether the mirror or the cache has the file."""
+        return any(place and place.is_file() for place in self._places())
+
+    def _places(self) -> tuple[Path | None, Path]:
+        address, mirror = urlsplit(self.url), os.environ.get("XLBENCH_MIRROR")
+        relative = Path(address.netloc, unquote(address.path).lstrip("/"))
+        cached = cache_dir() / "downloads" / self.sha256 / relative.name
+        return Path(mirror) / relative if mirror else None, cached
 
     def _matches(self, path: Path) -> bool:
         with path.open("rb") as file:

@@ -12,7 +12,7 @@ from typing import Any, Literal
 Style = Literal["python", "reading", "keywords", "cli", "toml"]
 READING = ["rows", "source", "target", "score", "sheet", "table", "pattern", "where", "by", "feature"]
 READING += ["lower_is_better", "transform", "label"]
-_FLAGS = {"plugins": "--plugin", "settings": "--set", "limits": "--range", "jobs": "-j"}
+_FLAGS = {"plugins": "--plugin", "settings": "--set", "limits": "--range", "jobs": "-j", "sides": "--with"}
 _FIELDS = {"feature": "features", "label": "labels"}
 
 

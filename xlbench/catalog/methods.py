@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from ..base.errors import InputError, unknown_name
 from ..base.options import as_list
@@ -73,6 +73,7 @@ class MethodFile(Strict):
     description: str | None = None
     citation: str | None = None
     features: list[str] | None = None
+    wants: list[Literal["study", "side-matrix", "other-studies"]] | None = None
     ranks_only: bool | None = None
     params: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
     options: dict[str, dict[str, Any]] = {}  # noqa: RUF012
@@ -105,6 +106,8 @@ def read_method(
         base = Method.of(predictors[spec.predictor]).with_params(**spec.params)
         if spec.ranks_only is not None:
             base.predictor.ranks_only = spec.ranks_only
+        if spec.wants is not None:
+            base.predictor.wants = tuple(spec.wants)
         for name, options in spec.options.items():
             if name not in providers:
                 raise unknown_name("feature provider", name, providers, "features")

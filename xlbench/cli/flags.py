@@ -130,6 +130,13 @@ format_option.__doc__ = "Add --format, for `echo_table`."
 repeats_option = click.option(
     "--repeats", type=click.IntRange(1, 1000), metavar="N", help="For protocols with random groups."
 )
+sides_option = click.option(
+    "--with",
+    "sides",
+    metavar="MATRIX|FILE",
+    multiple=True,
+    help="Another model's or task's scores, as evidence.",
+)
 seed_option = click.option("--seed", type=int, default=0, show_default=True, help="Seeds folds and methods.")
 seed_option.__doc__ = "Add --seed."
 

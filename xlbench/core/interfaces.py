@@ -20,9 +20,13 @@ if TYPE_CHECKING:
 
     from ..base.arrays import Floats, Ints, Mask
     from ..languages import Language
+    from .evidence import Evidence, OtherMatrix
     from .features import Features
     from .matrix import Matrix
     from .pairs import Pairs
+
+WANTS = ("study", "side-matrix", "other-studies")
+USES = ("own-columns", "model", "other-studies", "side-matrix")  # beyond public facts and text
 
 
 class Component(ABC):  # noqa: B024
@@ -88,6 +92,8 @@ class MatrixSource(Component):
 class FeatureProvider(Component):
     """Facts about languages or pairs. It never sees scores."""
 
+    uses: Sequence[str] = ()  # ("model",) if its tables come from a pretrained model
+
     @abstractmethod
     def compute(self, languages: Sequence[Language]) -> Features:
         """Tables in the order of `languages`. Raise `Unavailable` if the data cannot be had."""
@@ -104,6 +110,9 @@ class Predictor(Component):
     """
 
     features: Sequence[str] = ()  # "provider", or "provider:pattern" for some of its columns
+    wants: Sequence[str] = ()  # what `pairs.evidence` is to hold: any of WANTS
+    uses: Sequence[str] = ()  # any of USES that it brings along, which its features and wants do not show
+    needs_scores = True  # False if it can be fitted on no pairs, as under `new-study`
     ranks_only = False  # predictions order a target's sources but are not scores
     default = True  # runs when no method is named
     control = False  # uses no features; boards set it apart
@@ -122,6 +131,10 @@ class Predictor(Component):
 
     @abstractmethod
     def predict(self, pairs: Pairs) -> Floats: ...
+
+    def fitted_on(self, evidence: Evidence) -> Sequence[OtherMatrix]:
+        """Those of `evidence.others` whose pairs are to come with this predictor's features."""
+        return ()
 
 
 def _guarded(method: Callable[..., Any], fits: bool) -> Callable[..., Any]:
@@ -168,6 +181,7 @@ class Protocol(Component):
 
     views: Sequence[str] = ("all", "new-source", "new-target", "both-new")
     ranking_metrics = True  # regret, ndcg@3 and spearman
+    trains = True  # False if its folds have no training pairs
     macro_metrics = False  # macro-pearson and macro-skill, over folds
 
     @abstractmethod

@@ -65,6 +65,7 @@ class Matrix:
     sources: Sequence[DataSource] = ()
     # The labels that its file has as sources and as targets, with or without a score.
     listed: tuple[frozenset[str], frozenset[str]] = (frozenset(), frozenset())
+    sides: tuple["Matrix", ...] = ()  # the scores of other models or tasks, from `Harness.with_sides`
 
     @classmethod
     def from_pairs(

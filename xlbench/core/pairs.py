@@ -10,6 +10,7 @@ import pandas as pd
 from ..base.arrays import Bits, Floats, Ints, Mask
 from ..base.hashing import digest
 from ..languages import Language
+from .evidence import Evidence
 from .features import Features
 from .profiles import Profiles
 
@@ -20,6 +21,7 @@ class Pairs:
     """Rows of (source, target), as positions in `languages`, with each provider's tables in `features`.
 
     symmetric: in their matrix a pair and its reverse have one score, so no fold may part them.
+    evidence: what the predictor `wants` to know of other matrices.
     """
 
     def __init__(
@@ -29,12 +31,14 @@ class Pairs:
         target: Ints,
         features: Mapping[str, Features] | None = None,
         symmetric: bool = False,
+        evidence: Evidence | None = None,
     ) -> None:
         self.languages = tuple(languages)
         self.source = np.array(source, np.intp)
         self.target = np.array(target, np.intp)
         self.features = dict(features or {})
         self.symmetric = symmetric
+        self.evidence = evidence or Evidence()
         self._derived: dict[Hashable, Any] = {}
 
     def __len__(self) -> int:
@@ -44,26 +48,26 @@ class Pairs:
         return self.between(self.source[rows], self.target[rows])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Pairs, (self.languages, self.source, self.target, self.features, self.symmetric)
+        return Pairs, (self.languages, self.source, self.target, self.features, self.symmetric, self.evidence)
 
     def between(self, source: Ints, target: Ints) -> "Pairs":
         """Other pairs over the same languages and features."""
-        other = Pairs(self.languages, source, target, self.features, self.symmetric)
+        other = Pairs(self.languages, source, target, self.features, self.symmetric, self.evidence)
         other._derived = self._derived
         return other
 
     def with_features(self, features: Mapping[str, Features]) -> "Pairs":
-        return Pairs(self.languages, self.source, self.target, features, self.symmetric)
+        return Pairs(self.languages, self.source, self.target, features, self.symmetric, self.evidence)
 
     def derived(self, key: Hashable, build: Callable[[], Derived]) -> Derived:
-        """`build()`, computed once for all folds. It may use `languages` and `features`, never scores."""
+        """`build()`, computed once for all folds. It may use all but the pairs and their scores."""
         if key not in self._derived:
             self._derived[key] = build()
         return cast(Derived, self._derived[key])
 
     def content_key(self) -> str:
         tables = list(self.features.items())
-        return digest(ascii(self.languages), self.source, self.target, tables, self.symmetric)
+        return digest(ascii(self.languages), self.source, self.target, tables, self.symmetric, self.evidence)
 
     @property
     def profiles(self) -> Profiles:

@@ -46,6 +46,7 @@ def evaluate(
     seed: int = 0,
     repeats: int | None = None,
     features: str | Path | Sequence[str | Path] = (),
+    sides: MatrixLike | Sequence[MatrixLike] = (),
     reading: Mapping[str, Any] | None = None,
     out: str | Path | None = None,
     harness: Harness | None = None,
@@ -54,6 +55,7 @@ def evaluate(
     """Run methods on matrices under protocols; the registry's defaults stand in for what is left out.
 
     features: files of per-language vectors or pair distances, each of which adds two methods.
+    sides: side matrices: the scores of other models or tasks, for the methods that want them.
     reading: the options of `read_matrix`, for the matrices that are files or DataFrames. With `by`, those of
         `read_matrices`, whose matrices run as a suite.
     out: a folder for predictions, scores and provenance.
@@ -75,14 +77,19 @@ def evaluate(
 
     specs = stated.matrices if stated else matrices or [catalog.defaults.matrix]
     sources = [spec if isinstance(spec, Matrix) else harness.matrix_source(spec) for spec in specs]
-    inputs = files_behind(harness, [*sources, *(Path(path).expanduser() for path in features)])
+    sides = as_list(sides)
+    inputs = files_behind(harness, [*sources, *sides, *(Path(path).expanduser() for path in features)])
     if out is not None:
         OutputFolder(out, FILES, inputs)
     any_file = any(isinstance(source, Path | pd.DataFrame) for source in sources)
     for_matrices, for_features = _share_out(reading or {}, any_file, bool(features))
-    loaded, missing = _load_all(harness, sources, for_matrices, any_file)
+    side_file = any(isinstance(harness.matrix_source(s), Path) for s in sides if isinstance(s, str | Path))
+    loaded, missing = _load_all(harness, sources, for_matrices, any_file or side_file)
+    loaded = [harness.with_sides(matrix, sides, reading) for matrix in loaded]
     for path in features:
         chosen += methods_for_file(harness, path, loaded, for_features)
+    if sides and not any("side-matrix" in harness.uses(method) for method in chosen):
+        warn(f"None of these methods reads side matrices, so {option('sides')} changes nothing.")
     _require_distinct("methods", [method.name for method in chosen])
     splits = {matrix: _splits(harness, matrix, plan, stated, seed, repeats) for matrix in loaded}
     if loaded and not any(splits.values()):

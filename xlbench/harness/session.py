@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,25 +10,27 @@ from typing import Any, TypedDict, Unpack
 import numpy as np
 import pandas as pd
 
-from ..base.errors import InputError, MethodFailed, Unavailable, describe, unknown_name
+from ..base.errors import InputError, MethodFailed, Unavailable, unknown_name
 from ..base.notes import note
 from ..base.options import READING, as_list, option, spelling
-from ..base.sealing import require_unsealed
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
-from ..core.interfaces import MatrixSource, Predictor, Protocol
+from ..core.interfaces import USES, MatrixSource, Predictor, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Engine, Job
 from ..reading import TomlMatrix, read_matrices, read_matrix
 from ..scoring.fitting import predict_fold
 from ..scoring.splits import Split, repeated, split
+from .evidence_store import EvidenceStore, checked_side
 from .outcomes import Outcome
-from .providers import OWN_COLUMNS, FeatureStore
+from .providers import OWN_COLUMNS, FeatureStore, patterns_by_provider
+from .studies import Studies, load_source
 
 MatrixLike = str | Path | Matrix | MatrixSource | pd.DataFrame
 MethodLike = str | Path | Method | Predictor | type[Predictor]
 ProtocolLike = str | Protocol
+LAYOUT = ("rows", "source", "target", "score", "pattern", "label")
 
 
 class Setup(TypedDict, total=False):
@@ -81,6 +82,7 @@ class Harness:
         for setting, value in setup.get("settings", {}).items():
             self._set(setting, value)
         self.features = FeatureStore(self.catalog.providers, self.engine, self.provider_settings)
+        self.evidence = EvidenceStore(Studies(self.catalog, self.engine.cache), self.features)
 
     def _set(self, setting: str, value: Any) -> None:
         name, _, key = setting.rpartition(".")
@@ -126,9 +128,34 @@ class Harness:
             options = ", ".join(map(option, reading))
             raise InputError(f"{source.name} states how it is read, so {options} applies only to files.")
         else:
-            loaded = [_load(source)]
+            loaded = [load_source(source)]
         note(*dict.fromkeys(line for each in loaded for line in each.notes))
         return loaded
+
+    def with_sides(
+        self,
+        matrix: Matrix,
+        sides: MatrixLike | Sequence[MatrixLike],
+        reading: Mapping[str, Any] | None = None,
+    ) -> Matrix:
+        """`matrix` with side matrices, for the methods that want them. `reading` is the matrix's own."""
+        loaded = [checked_side(self._side(side, matrix, reading or {}), matrix) for side in as_list(sides)]
+        return replace(matrix, sides=tuple({s.digest: s for s in loaded}.values())) if loaded else matrix
+
+    def _side(self, given: MatrixLike, matrix: Matrix, reading: Mapping[str, Any]) -> Matrix:
+        """A file that does not explain itself is taken to be laid out, and meant, as the matrix is."""
+        if isinstance(given, Matrix) or isinstance(self.matrix_source(given), MatrixSource):
+            return self.matrix(given)
+        side = None
+        if layout := {name: reading[name] for name in LAYOUT if name in reading}:
+            with contextlib.suppress(InputError):
+                side = self.matrix(given, layout)
+        side = self.matrix(given) if side is None else side
+        if side.info.metric != matrix.info.metric or not reading.keys() & {"lower_is_better", "transform"}:
+            return side
+        transform = matrix.info.transform if (side.values > 0).all() else "none"
+        meant = replace(side.info, higher_is_better=matrix.info.higher_is_better, transform=transform)
+        return replace(side, info=meant)
 
     def matrix_source(
         self, matrix: str | Path | MatrixSource | pd.DataFrame
@@ -168,10 +195,25 @@ class Harness:
         return repeated(found, repeats)
 
     def pairs(self, matrix: Matrix, features: Method | Sequence[str]) -> Pairs:
-        """The measured pairs with a method's features, or with those named."""
-        if isinstance(features, Method):
-            return self.features.pairs(matrix, features.features, features.options)
-        return self.features.pairs(matrix, as_list(features))
+        """The measured pairs with a method's features and evidence, or with the features named."""
+        if not isinstance(features, Method):
+            return self.features.pairs(matrix, as_list(features))
+        pairs = self.features.pairs(matrix, features.features, features.options)
+        pairs.evidence = self.evidence.of(matrix, features)
+        return pairs
+
+    def uses(self, method: Method, matrix: Matrix | None = None) -> tuple[str, ...]:
+        """What the method sees of `matrix`, beyond public facts and text. Without one: what it may see."""
+        predictor = method.predictor
+        found = {*as_list(predictor.uses), *as_list(predictor.wants)}
+        for name in patterns_by_provider(method.features):
+            if name == OWN_COLUMNS and (matrix is None or matrix.features.names):
+                found.add("own-columns")
+            elif name in self.features.providers:
+                found.update(as_list(self.features.provider(name, method.options).uses))
+        if matrix is not None and not matrix.sides:
+            found.discard("side-matrix")
+        return tuple(name for name in USES if name in found)
 
     def split(
         self, matrix: Matrix, protocol: ProtocolLike, seed: int = 0, repeats: int | None = None
@@ -191,6 +233,7 @@ class Harness:
                 continue
             common = (method.predictor, pairs, scores)
             sources = [source for table in pairs.features.values() for source in table.sources]
+            sources += [s for other in (*pairs.evidence.sides, *pairs.evidence.others) for s in other.sources]
             for each in splits:
                 label = f"{matrix.name}: {method.name}, {each.protocol.name}"
                 jobs[len(outcomes)] = Job(predict_fold, each.folds, common, label, method.name)
@@ -212,22 +255,6 @@ def harness_for(harness: Harness | None, setup: Setup, **defaults: Unpack[Setup]
     if harness and setup:
         raise InputError(f"A harness is already set up. Give {', '.join(setup)} to xlbench.Harness instead.")
     return harness or Harness(**defaults | setup)
-
-
-def _load(source: MatrixSource) -> Matrix:
-    require_unsealed(source.name)
-    try:
-        with contextlib.redirect_stdout(sys.stderr):
-            matrix = source.load()
-    except Unavailable as error:
-        raise Unavailable(f"{source.name}: {error}") from error
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError(f"The matrix {source.name} failed to load: {describe(error)}") from error
-    if not isinstance(matrix, Matrix):
-        raise InputError(f"The matrix {source.name} loads as {type(matrix).__name__}, not xlbench.Matrix.")
-    return replace(matrix, name=source.name)
 
 
 @spelling("keywords")

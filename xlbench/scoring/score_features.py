@@ -22,13 +22,13 @@ def refuse_score_features(matrix: Matrix, provider: str, by_name: Mapping[str, F
     tables += [(name, table.T) for name, table in tables]
     sample = np.random.default_rng(0).choice(len(scores), min(SAMPLE, len(scores)), replace=False)
     sampled = np.array([table[matrix.source[sample], matrix.target[sample]] for _, table in tables], float)
-    for scope, group in _groupings(matrix):
+    for scope, group in groupings(matrix):
         order = np.lexsort((scores[sample], group[sample]))
         up, down = _steps(sampled[:, order], scores[sample][order], group[sample][order])
         strays = np.minimum(up.sum(axis=1), down.sum(axis=1))
         for position in np.flatnonzero(strays <= 2 + 2 * STRAYS * (up | down).sum(axis=1)):
             name, table = tables[position]
-            if _follows(table[matrix.source, matrix.target], scores, group, FEWEST_STEPS[scope]):
+            if follows(table[matrix.source, matrix.target], scores, group, FEWEST_STEPS[scope]):
                 raise InputError(
                     f"{matrix.name}: the feature '{provider}:{name}' is the score in another form: it puts "
                     f"the pairs in the order of their scores{scope}. A method would read the held-out "
@@ -36,7 +36,7 @@ def refuse_score_features(matrix: Matrix, provider: str, by_name: Mapping[str, F
                 )
 
 
-def _groupings(matrix: Matrix) -> Iterator[tuple[str, Ints]]:
+def groupings(matrix: Matrix) -> Iterator[tuple[str, Ints]]:
     return zip(FEWEST_STEPS, (np.zeros_like(matrix.target), matrix.target, matrix.source), strict=True)
 
 
@@ -47,11 +47,16 @@ def _steps(values: Floats, scores: Floats, group: Ints) -> tuple[Mask, Mask]:
     return steps > 0, steps < 0
 
 
-def _follows(values: Floats, scores: Floats, group: Ints, fewest: int) -> bool:
+def follows(values: Floats, scores: Floats, group: Ints, fewest: int) -> bool:
+    return any(_rises(sign * values, scores, group, fewest) for sign in (1, -1))
+
+
+def _rises(values: Floats, scores: Floats, group: Ints, fewest: int) -> bool:
     known = np.flatnonzero(np.isfinite(values))
-    order = known[np.lexsort((scores[known], group[known]))]
+    # Among equal scores the values are sorted too, so that each step compares all of them.
+    order = known[np.lexsort((values[known], scores[known], group[known]))]
     up, down = _steps(values[order], scores[order], group[order])
     moved = group[order][1:][up | down]
     # A good feature with two values, such as "same script", takes one step in each group.
     telling = len(moved) - len(np.unique(moved))
-    return bool(telling >= max(fewest, len(moved) / 2) and min(up.sum(), down.sum()) <= STRAYS * len(moved))
+    return bool(telling >= max(fewest, len(moved) / 2) and down.sum() <= STRAYS * len(moved))

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 from ..base.errors import InputError
+from ..core.evidence import Evidence, OtherMatrix
 from ..core.interfaces import Predictor, Protocol, clone
 from ..core.pairs import Pairs
 from .fits import Settings, configured, predict_grid
@@ -63,6 +64,10 @@ class Tuned(Predictor):
         self.name = f"{predictor.name or type(predictor).__name__}-tuned"
         self.features, self.ranks_only = predictor.features, predictor.ranks_only
         self.control, self.citation = predictor.control, predictor.citation
+        self.wants, self.uses = predictor.wants, predictor.uses
+
+    def fitted_on(self, evidence: Evidence) -> Sequence[OtherMatrix]:
+        return self.predictor.fitted_on(evidence)
 
     @property
     def description(self) -> str:

@@ -5,7 +5,7 @@ import click
 import xlbench
 
 from .. import echo, echo_table, format_option, reading_options, seed_option, setup_options
-from ..flags import repeats_option
+from ..flags import repeats_option, sides_option
 
 
 @click.command("compare")
@@ -14,6 +14,7 @@ from ..flags import repeats_option
 @click.argument("matrices", nargs=-1, metavar="[MATRIX|FILE]...")
 @click.option("--suite", metavar="NAME", help="Compare on a suite, and across it.")
 @click.option("-p", "--protocol", "protocols", metavar="PROTOCOL", multiple=True)
+@sides_option
 @repeats_option
 @seed_option
 @format_option

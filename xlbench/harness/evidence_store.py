@@ -1,0 +1,138 @@
+"""The one way by which other matrices' scores reach a method."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..base.arrays import Mask
+from ..base.errors import InputError, Unavailable, unknown_name
+from ..base.notes import note, warn
+from ..base.options import as_list
+from ..base.wording import listed
+from ..catalog.methods import Method
+from ..core.evidence import Evidence, OtherMatrix
+from ..core.interfaces import WANTS
+from ..core.matrix import Matrix
+from ..languages import Language
+from ..languages.stand_ins import closest_labels
+from ..reading import TomlMatrix
+from ..scoring.same_scores import holds_same_scores
+from .providers import FeatureStore
+from .studies import Studies, is_shipped
+
+
+class EvidenceStore:
+    """official: as on the leaderboard, the other studies are the shipped ones, and none may be lacking."""
+
+    def __init__(self, studies: Studies, features: FeatureStore) -> None:
+        self.studies, self.features = studies, features
+        self.official = False
+        self._found: WeakKeyDictionary[Matrix, dict[tuple[bool, bool], Evidence]] = WeakKeyDictionary()
+        self._told: set[str] = set()
+
+    def of(self, matrix: Matrix, method: Method) -> Evidence:
+        """What `method` wants to know for its work on `matrix`."""
+        wants = as_list(method.predictor.wants)
+        for name in set(wants) - set(WANTS):
+            raise unknown_name(f"item in `wants` of {method.name}", name, WANTS)
+        if not wants:
+            return Evidence()
+        evidence = self.about(matrix, "other-studies" in wants)
+        if "side-matrix" in wants:
+            evidence = replace(evidence, sides=tuple(aligned(side, matrix) for side in matrix.sides))
+        chosen = {other.name for other in method.predictor.fitted_on(evidence)}
+        others = [self._featurized(o, matrix, method) if o.name in chosen else o for o in evidence.others]
+        return replace(evidence, others=tuple(others))
+
+    def about(self, matrix: Matrix, with_others: bool = True) -> Evidence:
+        """The matrix's task, model and study and, if asked for, the other studies."""
+        found, key = self._found.setdefault(matrix, {}), (with_others, self.official)
+        if key not in found:
+            found[key] = self._about(matrix, with_others)
+        return found[key]
+
+    def _about(self, matrix: Matrix, with_others: bool) -> Evidence:
+        catalog, info = self.studies.catalog, matrix.info
+        source = catalog.matrices.get(matrix.name)
+        if not with_others and is_shipped(source) and _study_of(source) == info.study:
+            return Evidence(info.task, info.model, matrix.study, (matrix.study,))
+        loaded, missing = self.studies.load(with_others, self.official)
+        firsts = catalog.defaults.tasks.values()
+        others = [aligned(m, matrix, m.name in firsts) for m in loaded if m.study != matrix.study]
+        copied = [other for other in others if holds_same_scores(matrix, other.aligned(other.scores))]
+        withheld = tuple(dict.fromkeys([*(other.info.study for other in copied), matrix.study]))
+        evidence = Evidence(info.task, info.model, withheld[0], withheld)
+        if not with_others:
+            return evidence
+        if copied:
+            names = listed(other.name for other in copied)
+            self._once(f"{matrix.name} shares its scores with {names}, so their study is no evidence for it.")
+        lacking = {n: why for n, why in missing.items() if _study_of(catalog.matrices[n]) not in withheld}
+        if lacking:
+            message = f"the other studies lack {listed(lacking)}: {next(iter(lacking.values()))}"
+            if self.official:
+                raise Unavailable(message)
+            self._once(f"T{message[1:]}", warning=True)
+        kept = tuple(other for other in others if other.info.study not in withheld)
+        return replace(evidence, others=kept, missing=tuple(lacking))
+
+    def _once(self, line: str, warning: bool = False) -> None:
+        if line not in self._told:
+            self._told.add(line)
+            (warn if warning else note)(line)
+
+    def _featurized(self, other: OtherMatrix, matrix: Matrix, method: Method) -> OtherMatrix:
+        """With the method's features. Unless it is portable, the languages at hand join the other's own."""
+        own, matches = other.pairs, other.matches
+        absent = np.flatnonzero(other.position < 0)[: 0 if method.predictor.portable else None]
+        taken = {language.label for language in own.languages}
+        added = [matrix.languages[position] for position in absent]
+        added = [replace(each, label=f"{each.label}'") if each.label in taken else each for each in added]
+        matches = np.hstack([matches, np.arange(len(matches))[:, None] == absent])
+        joined = Matrix(other.name, (*own.languages, *added), own.source, own.target, other.scores)
+        pairs = self.features.pairs(joined, method.features, method.options)
+        info = other.info
+        pairs.evidence = Evidence(
+            info.task, info.model, info.study, (info.study, *self.about(matrix).withheld)
+        )
+        return replace(other, pairs=pairs, matches=matches)
+
+
+def _study_of(source: object) -> str | None:
+    return source.entry.study or source.name if isinstance(source, TomlMatrix) else None
+
+
+def aligned(other: Matrix, matrix: Matrix, first_of_task: bool = False) -> OtherMatrix:
+    info, matches = replace(other.info, study=other.study), _matches(matrix.languages, other.languages)
+    return OtherMatrix(other.name, info, other.pairs, other.scores, matches, first_of_task, other.sources)
+
+
+def _matches(ours: Sequence[Language], theirs: Sequence[Language]) -> Mask:
+    """A language under the same label stands alone. Otherwise all the varieties of the closest one count."""
+    identities = [(each.glottocode, each.iso639_3, each.script) for each in theirs]
+    # Offered by position, since one label may mean different languages in two files.
+    closest = closest_labels(ours, {f"#{position}": each for position, each in enumerate(theirs)})
+    matches = np.zeros((len(ours), len(theirs)), bool)
+    for row, (language, found) in enumerate(zip(ours, closest, strict=True)):
+        if found and theirs[position := int(found[1:])].label == language.label:
+            matches[row, position] = True
+        elif found:
+            matches[row] = [identity == identities[position] for identity in identities]
+    return matches
+
+
+def checked_side(side: Matrix, matrix: Matrix) -> Matrix:
+    """`side`, if it says something about the pairs of `matrix` without being that matrix."""
+    other = aligned(side, matrix)
+    if holds_same_scores(matrix, other.table) or (len(matrix) and side.digest == matrix.digest):
+        raise InputError(
+            f"The side matrix {side.name} holds the scores of {matrix.name} itself, so a method would read "
+            "the held-out scores from it. Give the scores of another model or task."
+        )
+    if len(matrix) and not other.matches.any():
+        raise InputError(f"The side matrix {side.name} has none of the languages of {matrix.name}.")
+    if len(matrix) and (covered := int(np.isfinite(other.at(matrix.pairs)).sum())) < len(matrix):
+        note(f"{side.name} has scores for {covered:,} of the {len(matrix):,} pairs of {matrix.name}.")
+    return side

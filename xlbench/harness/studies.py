@@ -1,0 +1,85 @@
+"""The registered matrices, loaded together as evidence about one another."""
+
+import contextlib
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from ..base.errors import InputError, Unavailable, describe
+from ..base.hashing import digest
+from ..base.sealing import require_unsealed
+from ..base.sourcecode import installation_key
+from ..catalog.names import SHIPPED, Catalog
+from ..core.features import Features
+from ..core.interfaces import MatrixSource
+from ..core.matrix import Matrix
+from ..engine.cache import Cache
+from ..reading import TomlMatrix
+
+
+class Studies:
+    """Each is read once, and kept in the cache without its own columns."""
+
+    def __init__(self, catalog: Catalog, cache: Cache) -> None:
+        self.catalog, self.cache = catalog, cache
+        self._loaded: dict[str, Matrix] = {}
+        self._missing: dict[str, str] = {}
+
+    def load(self, download: bool = True, shipped_only: bool = False) -> tuple[list[Matrix], dict[str, str]]:
+        """The matrices that can be had, and the reason for each of the others."""
+        require_unsealed("of another study")
+        sources = {n: s for n, s in self.catalog.matrices.items() if is_shipped(s) or not shipped_only}
+        unreachable = ""
+        for name, source in sources.items():
+            if name in self._loaded or name in self._missing:
+                continue
+            key = _key(source)
+            if key and (cached := self.cache.get(key)):
+                self._loaded[name] = cached
+                continue
+            at_hand = not isinstance(source, TomlMatrix) or all(each.at_hand for each in source.downloads)
+            if unreachable and not at_hand:  # one wait for the network is enough
+                self._missing[name] = unreachable
+            elif at_hand or download:
+                try:
+                    self._loaded[name] = replace(load_source(source), features=Features(), notes=())
+                except (InputError, Unavailable) as error:
+                    self._missing[name] = reason = str(error).removeprefix(f"{name}: ")
+                    unreachable = reason if "cannot be reached" in reason else unreachable
+                    continue
+                if key:
+                    self.cache.put(key, self._loaded[name])
+        loaded = [self._loaded[name] for name in sources if name in self._loaded]
+        return loaded, {name: self._missing[name] for name in sources if name in self._missing}
+
+
+def is_shipped(source: object) -> bool:
+    return isinstance(source, TomlMatrix) and source.path.is_relative_to(SHIPPED)
+
+
+def _key(source: MatrixSource) -> str | None:
+    """None for a plugin's matrix or a folder of runs, which are read afresh."""
+    if type(source) is not TomlMatrix:
+        return None
+    named = [each.file for each in (source.entry, *source.entry.tables) if each.file]
+    try:
+        files = [(source.path.parent / Path(name).expanduser()).read_bytes() for name in named]
+    except OSError:
+        return None
+    return digest("study", installation_key(), source.name, source.entry.model_dump_json(), files)
+
+
+def load_source(source: MatrixSource) -> Matrix:
+    require_unsealed(source.name)
+    try:
+        with contextlib.redirect_stdout(sys.stderr):
+            matrix = source.load()
+    except Unavailable as error:
+        raise Unavailable(f"{source.name}: {error}") from error
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"The matrix {source.name} failed to load: {describe(error)}") from error
+    if not isinstance(matrix, Matrix):
+        raise InputError(f"The matrix {source.name} loads as {type(matrix).__name__}, not xlbench.Matrix.")
+    return replace(matrix, name=source.name)
