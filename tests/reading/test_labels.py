@@ -116,6 +116,7 @@ def test_the_label_that_knows_the_script_is_kept(read):
         ("srp_Latn tur_Latn", "srp_Cyrl rus_Cyrl", 4),
         ("hi tr", "hi_Latn ur_Latn", 4),
         ("es_AR es_BO", "es_CO es_CL", 4),
+        ("hi_rom ur_rom", "de fr", 4),
         ("sr_latn kk_latn", "sr_cyrl kk_cyrl", 4),
         ("af_za ast_es", "ceb_ph kmr_mg", 4),
         ("Low_German Upper_Sorbian", "zh-min-nan de", 4),
@@ -134,7 +135,7 @@ def test_pairs_within_a_language_get_a_note(read):
 
 
 @pytest.mark.parametrize(
-    "labels", [["Turkish German"], ["Swiss French"], ["Urban Zulu", "Urban Wolof", "de", "fr"]]
+    "labels", [["Turkish German"], ["Swiss French"], ["Urban Zulu", "Urban Wolof", "de"]]
 )
 def test_part_of_a_name_is_no_language(labels, read):
     with pytest.raises(InputError, match=f"{labels[0]!r} is not"):
@@ -340,6 +341,27 @@ def test_a_crashed_run_is_not_averaged_in(read, cells):
     with pytest.raises(InputError, match="differ in 'State'"):
         read(data)
     assert cells(read(data, where={"state": "finished"})) == lowered(1)
+
+
+def test_a_fix_for_one_letter_case_spares_the_other(read):
+    matrix = read("source,target,f1\nen,Ga,1\nen,ga,2\n", label={"Ga": "gaa"})
+    assert {one.label: one.iso639_3 for one in matrix.languages} == {"en": "eng", "Ga": "gaa", "ga": "gle"}
+    assert "gaa" in [
+        one.iso639_3 for one in read("source,target,f1\nen,ga,2\n", label={"Ga": "gaa"}).languages
+    ]
+
+
+def test_scores_by_language_beside_a_source_and_a_target_are_not_the_matrix(read, cells):
+    data = "source,target,f1,en_f1,de_f1\nen,de,1,5,4\nde,fr,2,5,4\n"
+    with pytest.raises(InputError, match="could be the score"):
+        read(data)
+    assert cells(read(data, score="f1")) == {"en>de": 1, "de>fr": 2}
+
+
+def test_sd_is_sindhi_unless_it_follows_the_mean(read, cells):
+    assert cells(read("source,ur,sd\nen,1,2\n")) == {"en>ur": 1, "en>sd": 2}
+    assert cells(read("source,ur,hi,mean,sd\nen,1,3,2,1\n")) == {"en>ur": 1, "en>hi": 3}
+    assert cells(read("source,ur,hi,SD\nen,1,3,1\n")) == {"en>ur": 1, "en>hi": 3}
 
 
 def test_a_toml_file_can_name_labels_as_the_data_has_them(write, cells):

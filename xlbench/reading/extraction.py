@@ -11,7 +11,7 @@ from .layout import Layout
 from .long import end_axis, find_ends, find_score, read_long
 from .read_options import Options
 from .vocabulary import is_unnamed, metric_in_corner, other_end
-from .wide import find_rows, read_pair_columns, read_wide
+from .wide import find_rows, read_wide
 
 
 def select(layout: Layout, options: Options) -> tuple[Selection, Options, str]:
@@ -20,15 +20,15 @@ def select(layout: Layout, options: Options) -> tuple[Selection, Options, str]:
     if column is not None:
         rows, reason = find_rows(table, column, options)
         down = Axis(column, split_labels(table.labels(column).distinct, table.lexicon), {rows: 0})
-        axes, options = [down, Axis(None, table.heads, {other_end(rows): 0})], replace(options, rows=rows)
+        axes, options = [down, Axis(None, layout.heads, {other_end(rows): 0})], replace(options, rows=rows)
         direction = f"rows are {rows}s and columns {other_end(rows)}s, {reason}"
-    elif isinstance(pairs := layout.pairs, int):
+    elif (pairs := layout.pairs) is not None:
         splits = split_labels(table.labels(pairs).distinct, table.lexicon, 2)
         ends, direction = pair_order(splits, table.names[pairs], options)
         axes = [Axis(pairs, splits, ends)]
-    elif pairs:
-        ends, direction = pair_order(pairs, "", options)
-        axes = [Axis(None, pairs, ends)]
+    elif layout.heads:
+        ends, direction = pair_order(layout.heads, "", options)
+        axes = [Axis(None, layout.heads, ends)]
     elif options.rows is not None:
         raise InputError(
             f"it has a row for each pair, so {option('rows')} does not apply. "
@@ -53,13 +53,8 @@ def read_cells(layout: Layout, options: Options) -> tuple[Cells, Options, str, d
         header, metric = scored_columns(last, options.score)
         selection = replace(selection, axes=[*selection.axes[:-1], header])
         options = replace(options, score=options.score or metric or None)
-        if first.column is None:
-            cells = read_pair_columns(
-                selection.table, header.splits, layout.pairs if isinstance(layout.pairs, dict) else ()
-            )
-        else:
-            cells = read_wide(selection.table, first.column, first.splits, header.splits, options)
-            metric = metric or metric_in_corner(cells.table.names[first.column])
+        cells = read_wide(replace(layout, table=selection.table), first.splits, header.splits, options)
+        metric = metric or ("" if first.column is None else metric_in_corner(cells.table.names[first.column]))
     else:
         table, score = selection.table, options.score
         if score and not table.matching(score) and (table.matching("metric") or last.part("metric")):

@@ -153,13 +153,8 @@ def _pair_cells(layout: Layout, options: Options) -> tuple[Cells, dict[str, Floa
     table = layout.table
     if layout.row_labels is not None:
         rows = options.rows or (stated_rows(table, layout.row_labels) or [None])[0]
-        cells = read_wide(
-            table,
-            layout.row_labels,
-            _plain(table, layout.row_labels),
-            table.heads,
-            replace(options, rows=rows),
-        )
+        down = _plain(table, layout.row_labels)
+        cells = read_wide(layout, down, layout.heads, replace(options, rows=rows))
         return cells, {table.names[layout.row_labels]: cells.values}, rows is not None
     if directed := len(ends(table, options)) == 2:
         source, target = find_ends(table, options)

@@ -130,7 +130,7 @@ class HeadedTable:
         sample = self.sample(column) if self.holds_text(column) else []
         found = split_labels(sample, self.lexicon, count)
         known = {x: split for x, split in found.items() if all(map(self.lexicon.find, split.languages))}
-        return known if 4 * sum(cell in known for cell in sample) >= 3 * len(sample) else {}
+        return known if 2 * sum(cell in known for cell in sample) > len(sample) else {}
 
     @cached_property
     def language_columns(self) -> list[int]:

@@ -27,7 +27,7 @@ _TAG = r"[a-z]{2,3}[-_](?!Test|Eval|Loss|Bleu|Mean)[A-Z][a-z]{3}|[a-z]{2}[-_](?!
 WORD = re.compile(rf"(?:{_TAG})(?![^\W_])|[^\W\d_]+(?=2[^\W\d_]{{2}})|(?<=[^\W\d_]2)[^\W\d_]+|(?!2\D)[^\W_]+")
 # `kmr_mg` and `el_gdt` are treebanks, but `arc_de` and `el_de` can be German.
 _MAYBE_PREFIXED = re.compile(r"(?i)\w{3}[-_][a-z]{2}([-_].+)?|(mt|el)[-_].+")
-_TREEBANKS_OF_MANY = ("pud", "gsd")
+_VARIETIES_OF_MANY = ("pud", "gsd", "rom")  # two treebanks, and romanised text
 PLAIN = ("", "")
 
 
@@ -44,6 +44,10 @@ class Split(NamedTuple):
 Splits = dict[str, Split]
 
 
+def is_wrapped(splits: Splits) -> bool:
+    return bool(splits) and all(split.frame != PLAIN for split in splits.values())
+
+
 def split_labels(labels: Iterable[str], lexicon: Lexicon, count: int = 1) -> Splits:
     """Those of an axis's labels that hold `count` languages, or fit the frame of others that do."""
     labels = [label for label in dict.fromkeys(labels) if label]
@@ -56,15 +60,15 @@ def split_labels(labels: Iterable[str], lexicon: Lexicon, count: int = 1) -> Spl
     patterns = {frame: re.compile("(.+?)".join(map(re.escape, frame))) for frame in frames[:50]}
     for label in labels:
         if (named := count == 1 and lexicon.is_named(label)) or label not in found:
-            for frame, pattern in patterns.items():
-                inside = pattern.fullmatch(label)
-                if inside and (
-                    named or summaries([inside[1]]) or not _is_word(inside[1]) or not inside[1][2:]
-                ):
-                    found[label] = Split((label,) if named else inside.groups(), frame)
-                    break
-        if label not in found and count == 1 and lexicon.find(label):
-            found[label] = Split((label,), PLAIN)
+            fitted = (
+                Split(x.groups(), frame) for frame, regex in patterns.items() if (x := regex.fullmatch(label))
+            )
+            if split := next(
+                (split for split in fitted if named or _could_be_misspelt(split, lexicon)), None
+            ):
+                found[label] = split._replace(languages=(label,)) if named else split
+            elif count == 1 and lexicon.find(label):
+                found[label] = Split((label,), PLAIN)
     return {label: found[label] for label in labels if label in found}
 
 
@@ -122,7 +126,10 @@ def _best_splits(labels: list[str], lexicon: Lexicon, count: int, wrappers: Cont
         if ranked and not any(_are_apart(ranked[0], rival) for rival in rivals):
             best[label] = ranked[0]
     # Among plain labels, `Sotho (Northern)` and `Saami (Northern)` are names of their own.
-    if 2 * sum(split.frame == PLAIN for split in best.values()) >= len(best):
+    plain = sum(split.frame == PLAIN for split in best.values())
+    if 2 * plain >= len(best) or (
+        plain and any(s.frame != PLAIN and s.languages[0].istitle() for s in best.values())
+    ):
         return {x: s for x, s in best.items() if lexicon.find(x) or s.parts.keys() - {"task"}}
     return best
 
@@ -158,6 +165,13 @@ def _splits(label: str, lexicon: Lexicon, count: int, wrappers: Container[str]) 
             )
 
 
+def _could_be_misspelt(split: Split, lexicon: Lexicon) -> bool:
+    """Of what stands in a language's place: `xq` or `avg`, but not `dev`, nor the pair `learning-rate`."""
+    first, *others = split.languages
+    is_word = _is_word(first) and len(first) > 2 and not summaries([first])
+    return not is_word and (not others or any(map(lexicon.find, split.languages)))
+
+
 def _is_word(text: str) -> bool:
     return (word := text.lower()) in SHORT_WORDS or word in NOT_LANGUAGES
 
@@ -175,7 +189,7 @@ def _are_apart(first: Split, second: Split) -> bool:
 def _shared_endings(splits: Splits, lexicon: Lexicon) -> set[str]:
     """Endings like that of `de_xnli`, which would pass for a treebank if most languages did not have it."""
     languages: dict[str, set[str]] = defaultdict(set)
-    telling = {"", *_TREEBANKS_OF_MANY}
+    telling = {"", *_VARIETIES_OF_MANY}
     for (text,), _ in splits.values():
         head, ending = match.groups() if (match := re.fullmatch(r"(.+)[-_]([^\W_]+)", text)) else (text, "")
         if whole := lexicon.find(text):

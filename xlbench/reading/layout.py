@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
@@ -11,24 +11,16 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.options import option
 from ..base.wording import quoted
+from . import vocabulary
 from .headed_table import HeadedTable
-from .label_parts import PLAIN, Splits, split_labels
+from .label_parts import Splits, is_wrapped, split_labels
 from .lexicon import Lexicon
 from .numbers import looks_numeric
 from .questions import Question
 from .read_options import Options
 from .tables import choose_table
 from .text_grid import TextGrid
-from .vocabulary import (
-    LANGUAGE,
-    describes_rows,
-    is_metric,
-    is_plain_role,
-    mentions,
-    role,
-    rows_in_corner,
-    summaries,
-)
+from .vocabulary import LANGUAGE, describes_rows, is_metric, mentions, role, rows_in_corner, summaries
 
 HEADER_WITHIN = 50  # rows that are not empty
 Found = TypeVar("Found")
@@ -38,7 +30,8 @@ Found = TypeVar("Found")
 class Layout:
     table: HeadedTable
     row_labels: int | None = None  # the column of a wide table's row labels; None for a long table
-    pairs: int | Splits | None = None  # where whole pairs are named: a column, or the header's labels
+    pairs: int | None = None  # the column of a table with a whole pair in each cell
+    heads: Splits = field(default_factory=dict)  # the names over columns of scores, with a language or a pair
     titles: Sequence[str] = ()
 
 
@@ -82,14 +75,10 @@ def _wanted_table(first: Layout, options: Options) -> Layout:
         return found is not None and not ranks and (alike or found.row_labels is not None)
 
     table, title = choose_table(first.table, is_header, options.table)
-    found = first if table.top == first.table.top else _by_labels(table, options)
-    above = [
-        cell for row in np.flatnonzero(grid.extents[: first.table.top]).tolist() for cell in grid.row(row)
-    ]
-    layout = found or first
-    return replace(
-        layout, table=replace(layout.table, body=table.body), titles=[title, *above, grid.sheet or ""]
-    )
+    layout = first if table.top == first.table.top else _by_labels(table, options) or first
+    above = [cell for row in np.flatnonzero(grid.extents[: first.table.top]) for cell in grid.row(int(row))]
+    titles = [title, *above, grid.sheet or ""]
+    return replace(layout, table=replace(layout.table, body=table.body), titles=titles)
 
 
 def _first_layout(
@@ -122,7 +111,7 @@ def by_languages(table: HeadedTable, options: Options) -> Layout | None:
     named = [name for name in table.names if name]
     if not (columns := table.language_columns):
         return None
-    if len(ends(table, options)) == 2 and not _has_scores_by_language(table, options):
+    if len(found := ends(table, options)) == 2 and not _is_export(table, found["target"], options):
         return Layout(table)
     if wide := _as_wide(table, options):
         return wide
@@ -137,30 +126,20 @@ def _by_labels(table: HeadedTable, options: Options) -> Layout | None:
     """The same, or else that of a table with whole pairs in its header or in one column."""
     if (layout := by_languages(table, options)) or any(map(looks_numeric, table.names)):
         return layout
-    heads = split_labels(table.measured_names, table.lexicon, 2)
-    if (
-        len(
-            heads := {
-                x: s
-                for x, s in heads.items()
-                if all(len(text) < 4 or table.lexicon.find(text) for text in s.languages)
-            }
-        )
-        > 1
-    ):
-        return Layout(table, pairs=heads)
+    if len(heads := split_labels(table.measured_names, table.lexicon, 2)) > 1:
+        return Layout(table, heads=heads)
     columns = table.matching(options.source or "") or range(len(table.names))
     column = next((column for column in columns if table.splits(column, 2)), None)
     return None if column is None or _heads_another(table, options) else Layout(table, pairs=column)
 
 
-def _has_scores_by_language(table: HeadedTable, options: Options) -> bool:
-    """As runs with `eval/de_f1` and `eval/fi_f1` do, whatever `eval_lang` says of their tuning."""
-    scored = {split.languages for split in table.heads.values() if is_metric(split.parts.get("metric", ""))}
-    return (
-        len(scored) > 1
-        and not (options.source and options.target)
-        and not table.matching(options.score or "")
+def _is_export(table: HeadedTable, targets: list[int], options: Options) -> bool:
+    """Of runs with scores like `eval/de_f1`, whose `eval_lang` is the one language that they are tuned on."""
+    if options.target or table.matching(options.score or "") or len(set(table.sample(targets[0]))) > 1:
+        return False
+    metrics = [split.parts.get("metric", "") for split in table.heads.values()]
+    return any(
+        is_metric(name) and metrics.count(name) > 1 and not table.matching(name) for name in set(metrics)
     )
 
 
@@ -181,7 +160,9 @@ def ends(table: HeadedTable, options: Options) -> dict[str, list[int]]:
     for end in given.keys() - found.keys():
         columns = [c for c in table.language_columns if role(table.names[c]) == end and c not in taken]
         # `source` rather than `source_script`, and `target` rather than `test_set`.
-        found[end] = [column for column in columns if is_plain_role(table.names[column])] or columns
+        found[end] = [
+            column for column in columns if vocabulary.is_plain_role(table.names[column])
+        ] or columns
     return {end: columns for end, columns in found.items() if columns}
 
 
@@ -189,14 +170,10 @@ def _as_wide(table: HeadedTable, options: Options) -> Layout | None:
     find, columns = table.lexicon.find, table.language_columns
     heads = {found.key for split in table.heads.values() if (found := find(split.languages[0]))}
     others = [
-        x for x in table.measured_names if x not in table.heads and not (summaries([x]) or describes_rows(x))
+        x for x in table.measured_names if not (x in table.heads or summaries([x]) or describes_rows(x))
     ]
-    wrapped = all(split.frame != PLAIN for split in table.heads.values())
-    if (
-        not heads
-        or sum(map(looks_numeric, others)) >= len(table.heads)
-        or (others[len(table.heads) :] and not wrapped)
-    ):
+    wrapped, count = is_wrapped(table.heads), len(table.heads)
+    if not heads or sum(map(looks_numeric, others)) >= count or (len(others) > count and not wrapped):
         return None
     given = [column for name in (options.source, options.target) if name for column in table.matching(name)]
 
@@ -207,21 +184,20 @@ def _as_wide(table: HeadedTable, options: Options) -> Layout | None:
         return column in given, wrapped and stated == "source", len(languages), shared, bool(stated)
 
     best = max(columns, key=fitness)
-    sample = table.sample(best)
-    doubtful = (
-        len(heads) == 1
-        if wrapped
-        else heads.isdisjoint(table.languages(best)) and len(set(sample)) < len(sample)
-    )
-    if doubtful and (
-        not all(table.agree(best, c) for c in columns) or (wrapped and _heads_another(table, options))
+    sample, one_a_row = table.sample(best), all(table.agree(best, column) for column in columns)
+    if wrapped and len(heads) == 1 and (not one_a_row or _heads_another(table, options)):
+        return None  # a long table with a feature such as `overlap_en`, or a title
+    if (
+        not (wrapped or one_a_row)
+        and heads.isdisjoint(table.languages(best))
+        and len(set(sample)) < len(sample)
     ):
         return None  # a long table whose other columns, such as gen and geo, happen to be codes
     unnamed_last = not table.names[-1] and table.holds_numbers(len(table.names) - 1)
     first = find(table.names[0]) if best == 0 and unnamed_last and not role(table.names[0]) else None
     if first and first.key not in heads:  # the header has no corner cell
         table = replace(table, names=["", *table.names[:-1]])
-    return Layout(table, best)
+    return Layout(table, best, heads=table.heads)
 
 
 def _by_names(table: HeadedTable, options: Options) -> Layout | None:
@@ -233,14 +209,9 @@ def _by_names(table: HeadedTable, options: Options) -> Layout | None:
         return Layout(table)
     headed = table.grid.extents[: table.top].max(initial=0) >= len(table.names)
     if len(table.language_columns) > 1 and any(map(looks_numeric, table.names)) and not headed:
-        languages, numbers = iter(["source", "target"]), iter(["score"])
-        header = [
-            next(
-                languages if c in table.language_columns else numbers if c not in text else iter(()),
-                f"column{c + 1}",
-            )
-            for c in range(len(table.names))
-        ]
+        names = dict(zip(table.language_columns, ["source", "target"], strict=False))
+        names |= dict.fromkeys([c for c in range(len(table.names)) if c not in text][:1], "score")
+        header = [names.get(column, f"column{column + 1}") for column in range(len(table.names))]
         raise InputError(
             f"{table.grid.place(table.top)} holds data. Add a header above it that names each column, "
             f"such as {','.join(header)}."
@@ -250,5 +221,5 @@ def _by_names(table: HeadedTable, options: Options) -> Layout | None:
         first = labelled[0]
         mirrored = len(set(table.sample(first)) & set(table.names)) > 1
         if mirrored or ((options.rows or rows_in_corner(table.names[first])) and len(table.names) > 3):
-            return Layout(table, first)
+            return Layout(table, first, heads=table.heads)
     return None

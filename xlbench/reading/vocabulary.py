@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 
 def _set(text: str) -> frozenset[str]:
@@ -211,8 +212,11 @@ def is_similarity(name: str) -> bool:
 def summaries(labels: Sequence[str]) -> set[str]:
     """Those of an axis's labels, given in order, that head an average or a total."""
     found = {label for label in labels if mentions(label, _SUMMARIES)}
-    found |= {label for label in labels if label.lower() in ("all", "sum", "sd", "best", "μ", "ø", "σ")}
-    # min is Minangkabau, max a Malay creole and std Sentinelese, unless they close the table.
+    found |= {label for label in labels if label.lower() in ("all", "sum", "best", "μ", "ø", "σ")}
+    # min is Minangkabau, max a Malay creole, std Sentinelese and sd Sindhi, unless they close the table.
     last = {label.lower().rstrip("."): label for label in labels[-6:]}
     closing = ["std", "max", "min"] if "max" in last and (found or "min" in last) else ["std"]
+    among_codes = {x.islower() for x in labels if len(x) == 2 and x.lower() != "sd"} or {True}
+    after_mean = [b for a, b in pairwise(labels) if a in found]
+    found |= {x for x in labels if x.lower() == "sd" and (x in after_mean or x.islower() not in among_codes)}
     return found | {last[word] for word in closing if word in last}

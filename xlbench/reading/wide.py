@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
 
 import numpy as np
 
@@ -12,7 +11,8 @@ from ..base.options import option
 from ..base.wording import quoted
 from .cells import Cells, check_row_lengths, left_out, refuse_rows, skipped_note
 from .headed_table import HeadedTable, Labels
-from .label_parts import PLAIN, Splits
+from .label_parts import Splits, is_wrapped
+from .layout import Layout
 from .numbers import is_gap
 from .questions import Question
 from .read_options import Options, check_language_count
@@ -60,9 +60,17 @@ def find_rows(table: HeadedTable, row_labels: int, options: Options) -> tuple[st
     return stated[0], f"by {stated[1]}"
 
 
-def read_wide(table: HeadedTable, row_labels: int, down: Splits, across: Splits, options: Options) -> Cells:
-    """`across` are those of the table's heads that are wanted."""
-    columns, spare, notes = _columns(table, row_labels, across, options)
+def read_wide(layout: Layout, down: Splits, across: Splits, options: Options) -> Cells:
+    """`across` are those of the layout's heads that are wanted. With no row labels, they are pairs."""
+    table, row_labels = layout.table, layout.row_labels
+    columns, spare, notes = _columns(layout, across, options)
+    heads = [table.names[column] for column in columns]
+    if row_labels is None:
+        check_row_lengths(table)
+        table = table.keep(np.array([table.has_number(i, columns) for i in range(len(table.body))], bool))
+        row, column = np.divmod(np.arange(len(table.body) * len(columns)), len(columns))
+        pairs = Labels(column, heads)
+        return Cells(table, pairs, pairs, table.numbers(columns).ravel(), row, spare, notes)
     labels = table.labels(row_labels)
     unwanted = left_out(table.lexicon, labels.distinct, down)
     inner = {label: split.languages[0] for label, split in (down | across).items()}
@@ -77,7 +85,6 @@ def read_wide(table: HeadedTable, row_labels: int, down: Splits, across: Splits,
         raise InputError("it has no rows of data below its header.")
     refuse_rows(table, labels.among({""}), "has scores but no language", "Label the row, or delete it.")
     check_row_lengths(table)
-    heads = [table.names[column] for column in columns]
     languages = [np.array([inner.get(x, x) for x in axis]) for axis in (labels.distinct, heads)]
     diagonal = np.equal.outer(*languages)[labels.codes]
     _check_short_rows(table, columns, diagonal)
@@ -88,42 +95,26 @@ def read_wide(table: HeadedTable, row_labels: int, down: Splits, across: Splits,
     return Cells(table, source, target, values, row, spare, notes)
 
 
-def read_pair_columns(table: HeadedTable, across: Splits, others: Container[str]) -> Cells:
-    """A table whose columns, `across`, are each named after a pair. `others` are like them, but unwanted."""
-    check_row_lengths(table)
-    unwanted = left_out(table.lexicon, list(across), across)
-    columns = [column for column, name in enumerate(table.names) if name in across and name not in unwanted]
-    spare = [column for column, name in enumerate(table.names) if name not in others]
-    table = table.keep(np.array([table.has_number(row, columns) for row in range(len(table.body))], bool))
-    values = table.numbers(columns).ravel()
-    row, column = np.divmod(np.arange(len(values)), len(columns) or 1)
-    pairs = Labels(column, [table.names[column] for column in columns])
-    ignored = [name for name in table.measured_names if name not in pairs.distinct]
-    return Cells(table, pairs, pairs, values, row, spare, [f"Left out {quoted(ignored)}."] * bool(ignored))
-
-
-def _columns(
-    table: HeadedTable, row_labels: int, across: Splits, options: Options
-) -> tuple[list[int], list[int], list[str]]:
+def _columns(layout: Layout, across: Splits, options: Options) -> tuple[list[int], list[int], list[str]]:
     """The columns of scores, those that describe the rows, and notes."""
-    names, lexicon = table.names, table.lexicon
-    heads = [name for column, name in enumerate(names) if name and column != row_labels]
-    unwanted = left_out(lexicon, heads, table.heads) | table.heads.keys() - across.keys()
+    table, row_labels, names = layout.table, layout.row_labels or 0, layout.table.names
+    heads = [name for column, name in enumerate(names) if name and column != layout.row_labels]
+    unwanted = left_out(table.lexicon, heads, layout.heads) | layout.heads.keys() - across.keys()
     # Beside `eval/de_f1`, a name without a language is a setting. Beside `de`, it may be a misspelling.
-    wrapped = all(split.frame != PLAIN for split in across.values()) and bool(across)
+    wrapped = is_wrapped(across)
     asked = [
         c for name in [*options.features, *options.where, *options.repeats] for c in table.matching(name)
     ]
     columns, spare = [], []
     for column, name in enumerate(names):
-        if column == row_labels or name in unwanted:
+        if column == layout.row_labels or name in unwanted:
             continue
         # id, no and run are also Indonesian, Norwegian and Rundi.
         counts_rows = name.lower() in ("id", "no", "no.") and column == 0 < row_labels < len(names) - 1
         counts_runs = name.lower() == "run" and len(table.labels(row_labels).distinct) < len(table.body)
         if column in asked or counts_rows or counts_runs or column in table.language_columns:
             spare.append(column)
-        elif name in across or (not wrapped and lexicon.find(name) and table.holds_text(column)):
+        elif name in across or (not wrapped and table.lexicon.find(name) and table.holds_text(column)):
             columns.append(column)
         elif wrapped or table.holds_text(column) or describes_rows(name) or is_metric_or_task(name):
             spare.append(column)
@@ -131,9 +122,10 @@ def _columns(
             columns.append(column)  # an unknown label, to be listed with the others
     if not columns:
         raise InputError("its header names no language.")
-    check_language_count(
-        len({across[x].languages if x in across else x for x in (names[c] for c in columns)}), "columns"
-    )
+    languages = {
+        across[name].languages[0] if name in across else name for name in (names[c] for c in columns)
+    }
+    check_language_count(len(languages), "columns")
     if twice := [name for name, count in Counter(names[column] for column in columns).items() if count > 1]:
         raise InputError(f"its header has {quoted(twice)} more than once. Keep one column for each language.")
     for column in spare:
