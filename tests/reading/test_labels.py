@@ -336,6 +336,10 @@ def test_run_exports(export, read, cells):
         read(runs(export, seed=(1, 1), alpha=(0.1, 0.2)))
 
 
+def test_one_state_in_two_spellings(read, cells):
+    assert cells(read(runs(wandb_table, State=("finished", "FINISHED")))) == EXPECTED
+
+
 def test_a_crashed_run_is_not_averaged_in(read, cells):
     data = runs(wandb_table, State=("finished", "crashed"))
     with pytest.raises(InputError, match="differ in 'State'"):

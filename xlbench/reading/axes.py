@@ -9,7 +9,7 @@ from ..base.errors import InputError, unknown_name
 from ..base.options import option
 from ..base.wording import quoted
 from .cells import Cells
-from .headed_table import HeadedTable
+from .headed_table import HeadedTable, canonical
 from .label_parts import Splits
 from .questions import Question
 from .read_options import Options
@@ -44,7 +44,7 @@ class Selection:
         table, ends = self.table, [axis.column for axis in self.axes]
         parts = [list(dict.fromkeys(axis.part(name).values())) for axis in self.axes]
         if table.matching(name) and not (any(parts) and table.matching(name)[0] in ends):
-            parts.insert(0, table.labels(table.column(name, option("where"))).used)
+            parts.insert(0, table.labels(table.column(name, option("where"))).folded().used)
         if not any(parts):
             known = {name for axis in self.axes for split in axis.splits.values() for name in split.parts}
             raise unknown_name("column", name, {*filter(None, table.names), *known})
@@ -93,16 +93,8 @@ class Selection:
 
 
 def _matching(cells: Collection[str], wanted: str) -> set[str]:
-    same = {cell for cell in cells if _canonical(cell) == _canonical(clean(wanted))}
+    same = {cell for cell in cells if canonical(cell) == canonical(clean(wanted))}
     return same if same and "*" not in wanted else {cell for cell in cells if fnmatchcase(cell, wanted)}
-
-
-def _canonical(cell: str) -> str | float:
-    """The same for `NER` and `ner`, and for `1` and `1.0`."""
-    try:
-        return cell.casefold() if cell.isalpha() else float(cell)
-    except ValueError:
-        return cell.casefold()
 
 
 def one_score(names: Sequence[str], among: Sequence[str]) -> str:

@@ -35,8 +35,10 @@ class Cells:
     def described(self, wanted: Callable[[str], bool]) -> list[tuple[str, Labels]]:
         """The spare columns and the parts with a wanted name, and each cell's value in them."""
         names = self.table.names
-        columns = [(names[c], self.table.labels(c)[self.row]) for c in self.spare if wanted(names[c])]
-        return columns + [(name, labels) for name, labels in self.parts if wanted(name)]
+        columns = [
+            (names[c], self.table.labels(c).folded()[self.row]) for c in self.spare if wanted(names[c])
+        ]
+        return columns + [(name, labels.folded()) for name, labels in self.parts if wanted(name)]
 
     def relabelled(self, names: dict[str, str]) -> "Cells":
         """With both ends as positions in one list of labels, each changed as `names` says."""

@@ -18,6 +18,14 @@ from .vocabulary import CONDITIONS, LANGUAGE, TASKS_AND_SPLITS, is_plain_role, m
 SAMPLED_ROWS = 24
 
 
+def canonical(cell: str) -> str | float:
+    """The same for `NER`, `ner` and `ner.`, and for `1` and `1.0`."""
+    try:
+        return cell.casefold() if cell.isalpha() else float(cell)
+    except ValueError:
+        return cell.casefold().removesuffix(".")
+
+
 @dataclass(frozen=True, eq=False)
 class Labels:
     """A column of text, as positions in its distinct values, which are in order of appearance."""
@@ -37,6 +45,11 @@ class Labels:
 
     def among(self, wanted: set[str]) -> Mask:
         return np.array([label in wanted for label in self.distinct], bool)[self.codes]
+
+    def folded(self) -> "Labels":
+        """With one spelling of each value."""
+        first: dict[str | float, str] = {}
+        return self.renamed([first.setdefault(canonical(label), label) for label in self.distinct])
 
     def renamed(self, names: Sequence[str], distinct: Sequence[str] | None = None) -> "Labels":
         """With `names` for the distinct values, as positions in `distinct`; equal names fall together."""

@@ -45,9 +45,9 @@ def asking_once(attempt: Callable[[Options], Result], options: Options, fixes: M
     given = {name.removesuffix("s") if name == "features" else name: value for name, value in given.items()}
     call = call_with(answers, _merged(given | ({"label": fixes} if fixes else {}), answers))
     text = "\n  ".join([f"{len(messages)} things to settle", *messages]) if messages[1:] else messages[0]
-    raise InputError(
-        f"{text}\nThis has the first of each choice; change what is wrong for your data:\n  {call}"
-    )
+    steps = ["Check the choices here, each the first of its kind"] * bool(answers.keys() - {"label"})
+    steps += ["Put a language's code in place of CODE"] * ("label" in answers)
+    raise InputError(f"{text}\n{'. '.join(steps)}:\n  {call}")
 
 
 def _merged(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:

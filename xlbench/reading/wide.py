@@ -85,8 +85,9 @@ def read_wide(layout: Layout, down: Splits, across: Splits, options: Options) ->
         raise InputError("it has no rows of data below its header.")
     refuse_rows(table, labels.among({""}), "has scores but no language", "Label the row, or delete it.")
     check_row_lengths(table)
-    languages = [np.array([inner.get(x, x) for x in axis]) for axis in (labels.distinct, heads)]
-    diagonal = np.equal.outer(*languages)[labels.codes]
+    inside = [inner.get(label, label) for label in labels.distinct + heads]
+    codes = np.unique(inside, return_inverse=True)[1]
+    diagonal = codes[labels.codes, None] == codes[len(labels.distinct) :]
     _check_short_rows(table, columns, diagonal)
     _check_repeated_rows(table, labels, spare)
     values = table.numbers(columns, ignorable=diagonal.ravel()).ravel()
