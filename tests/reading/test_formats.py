@@ -195,8 +195,8 @@ def test_broken_files_get_a_message(content, message, read):
 
 
 def test_a_missing_file_or_a_folder(tmp_path):
-    for path in (tmp_path / "absent.csv", tmp_path):
-        with pytest.raises(InputError, match="holds no results"):
+    for path, fault in ((tmp_path / "absent.csv", "cannot be read"), (tmp_path, "holds no results")):
+        with pytest.raises(InputError, match=fault):
             read_matrix(path)
 
 
