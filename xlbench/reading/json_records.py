@@ -40,7 +40,7 @@ def flat(record: Any, depth: int = 1) -> Record:
         raise InputError(_TOO_DEEP)
     if set(map(type, record.values())) <= {str}:
         return record
-    cells = {}
+    cells: Record = {}
     for key, value in record.items():
         if isinstance(value, dict):
             cells |= {f"{key}/{inner}": cell for inner, cell in flat(value, depth + 1).items()}
