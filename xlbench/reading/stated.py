@@ -24,7 +24,8 @@ def as_stated(cells: Cells, options: Options, metric: str) -> tuple[Cells, Optio
     spare = {table.names[column].lower(): column for column in cells.spare}
 
     def stated(name: str) -> str:
-        found = sorted(set(table.labels(spare[name]).used) - {""}) if name in spare else []
+        used = table.labels(spare[name]).used if name in spare else []
+        found = list({value.lower(): value for value in sorted(used) if value}.values())
         if len(found) > 1:
             choice = option("where", {name: found[0]})
             raise InputError(f"its rows differ in {name!r} ({quoted(found)}). Choose one, as in {choice}.")
