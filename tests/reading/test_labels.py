@@ -340,6 +340,14 @@ def test_one_state_in_two_spellings(read, cells):
     assert cells(read(runs(wandb_table, State=("finished", "FINISHED")))) == EXPECTED
 
 
+def test_two_tasks_are_not_joined_unasked(read, cells):
+    data = "source,paws_de/acc,paws_fr/acc,sib_deu_Latn/acc,sib_yor_Latn/acc\nen,1,2,3,4\n"
+    with pytest.raises(InputError, match=r"differ in 'task' \('paws', 'sib'\)"):
+        read(data)
+    assert cells(read(data, where={"task": "paws"})) == {"en>de": 1, "en>fr": 2}
+    assert len(read(data.replace("deu", "hau"), where={"task": "*"})) == 4
+
+
 def test_a_crashed_run_is_not_averaged_in(read, cells):
     data = runs(wandb_table, State=("finished", "crashed"))
     with pytest.raises(InputError, match="differ in 'State'"):

@@ -73,6 +73,20 @@ class Selection:
                 axes[i] = axis.only([x for x in table.labels(axis.column).distinct if x in axis.splits])
         return Selection(table, axes)
 
+    def check_one_task(self) -> None:
+        """Two tasks can have other languages, or spell them differently, so that no pair would clash."""
+        for axis in self.axes:
+            if (
+                len(tasks := list({canonical(task): task for task in axis.part("task").values()}.values()))
+                > 1
+            ):
+                raise Question(
+                    f"its labels differ in 'task' ({quoted(tasks)}). Choose one, as in "
+                    f"{option('where', {'task': tasks[0]})}; read each with {option('by', 'task')}; or join "
+                    f"them with {option('where', {'task': '*'})}.",
+                    where={"task": tasks[0]},
+                )
+
     def unwrapped(self, cells: Cells) -> Cells:
         """With languages in place of labels, and the labels' other parts beside the table's columns."""
         ends, parts, aside = {"source": cells.source, "target": cells.target}, [], []

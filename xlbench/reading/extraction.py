@@ -67,6 +67,8 @@ def read_cells(layout: Layout, options: Options) -> tuple[Cells, Options, str, d
             table.names[column],
         )
         options = replace(options, score=metric)
+    if "task" not in map(str.lower, options.where):
+        selection.check_one_task()
     cells = selection.unwrapped(replace(cells, direction=direction))
     if is_unnamed(metric):
         stated = [labels.used for _, labels in cells.described(lambda x: x.lower() in ("metric", "measure"))]

@@ -60,7 +60,7 @@ def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
         name, values = min(conditions.items(), key=lambda item: len(item[1]))
         raise Question(
             f"the rows of one pair differ in {differences}, so they are not repeats to average. Choose one "
-            f"experiment, as in {option('where', {name: values[0]})}.",
+            f"experiment, as in {option('where', {name: values[0]})}, or read all with {option('by', name)}.",
             where={name: values[0]},
         )
     return [name for name, _ in counters]

@@ -24,7 +24,9 @@ _ROLES = (
 LANGUAGE = _set("lang language lng code iso glottocode")
 _HEADING_FILLERS = LANGUAGE | _set("on set data file treebank name id param config arg tag")
 ERROR_METRICS = _set("perplexity ppl loss error err wer cer ter nll bpb bpc entropy mse rmse mae rank")
-SHARES = _set("accuracy acc f1 f bleu spbleu sacrebleu chrf meteor rouge las uas em mrr precision recall auc")
+SHARES = _set(
+    "accuracy acc f1 f bleu spbleu sacrebleu chrf meteor rouge las uas em exact mrr precision recall auc"
+)
 _UNNAMED = _set("score value result performance mean avg average")
 METRICS = ERROR_METRICS | SHARES | _UNNAMED | _set("comet bleurt ndcg bts")
 SPREADS = _set("std stdev stddev stderr sd se sem ci var variance deviation low high lower upper min max")

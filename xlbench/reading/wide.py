@@ -17,7 +17,7 @@ from .numbers import is_gap
 from .questions import Question
 from .read_options import Options, check_language_count
 from .text_grid import clean
-from .vocabulary import describes_rows, heading_role, is_metric_or_task, other_end, rows_in_corner
+from .vocabulary import describes_rows, heading_role, is_metric_or_task, is_repeat, other_end, rows_in_corner
 
 _CODE = re.compile(r"[a-z]{2,3}([-_]\w+)?|[a-z]{4}\d{4}")
 
@@ -135,6 +135,7 @@ def _columns(layout: Layout, across: Splits, options: Options) -> tuple[list[int
                 f"column {column + 1} has scores but no language in {table.grid.place(table.top)}."
             )
     shown = [c for c in spare if names[c] or (c > columns[-1] and table.holds_numbers(c))]
+    shown = [c for c in shown if not is_repeat(names[c])]
     ignored = [names[c] or f"(unnamed, number {c + 1})" for c in shown if c not in asked and table.sample(c)]
     dropped = sorted(unwanted) + ignored
     notes = [f"Left out the column{'s' * (len(dropped) > 1)} {quoted(dropped)}."] if dropped else []
