@@ -105,8 +105,8 @@ def test_each_kind_of_row_has_its_place(visit, local_run):
     assert absent.startswith("unavailable") and "needs a download" in absent
     assert broken.startswith("failed") and MARKUP in broken
     page.get_by_role("radio", name="loso").check()
-    page.get_by_label("Metric").select_option("regret")
-    expected = scored(results, "loso", "new-target", "regret")
+    page.get_by_label("Metric").select_option("mae")
+    expected = scored(results, "loso", "all", "mae")
     assert 1 < expected["tied"].sum() < len(expected)
     for name, row in expected.iterrows():
         rank = page.locator("#board tr", has=page.get_by_role("button", name=name, exact=True)).locator(
@@ -240,7 +240,7 @@ def test_a_suite_leads_to_its_matrices_and_keeps_stale_entries_out(visit, publis
     page.get_by_role("button", name="Open two").click()
     assert shown(page)["script-ridge"] == pytest.approx(each[1], abs=0.006)
     page.get_by_label("Metric").select_option("pearson")
-    assert "no paired figures" in page.locator(".verdict").inner_text()
+    assert "not tested here" in page.locator(".verdict").inner_text()
 
 
 def test_a_dark_phone_needs_no_sideways_scrolling(visit, local_run, published):

@@ -34,4 +34,5 @@ def command(format: str, setup: dict[str, Any], **options: Any) -> None:
             columns=["view", "method", "rival"]
         )
         table = table.rename(columns={"rival_value": "rival"})
+        table["better"] = table["better"].where(table["p"].notna(), "not tested")
     echo_table(table, format)
