@@ -55,6 +55,19 @@ def test_a_unit_leaves_at_both_ends(small_matrix, protocol, fact):
     assert tally.values["all", "mae"][1:] == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("view", ["all", "new-source"])
+def test_within_skill_without_a_language_is_centred_anew(small_matrix, view):
+    results = xlbench.evaluate(small_matrix, ["script-ridge", "two-way-means"], "leave-2", repeats=1)
+    rows, tally = results.predictions.eval("error = predicted - score"), results.records[0].tally
+    for unit, value in zip(tally.units, tally.values[view, "within-skill"][1:], strict=True):
+        left = rows[(rows["source"] != unit) & (rows["target"] != unit)]
+        left = left if view == "all" else left[left["view"] == view]
+        sums = left.eval("weighted = weight * error").groupby(["method", "fold", "target"])
+        errors = left["error"] - sums["weighted"].transform("sum") / sums["weight"].transform("sum")
+        squares = (left["weight"] * errors**2).groupby(left["method"]).sum()
+        assert value == pytest.approx(1 - squares["script-ridge"] / squares["two-way-means"])
+
+
 @given(st.integers(0, 9999))
 def test_regret_without_a_unit_is_that_of_the_remaining_sources(seed):
     group, unit, truth, predicted = np.random.default_rng(seed).integers(0, [3, 5, 9, 6], (30, 4)).T

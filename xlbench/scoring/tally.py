@@ -15,7 +15,8 @@ from .splits import Split
 Key = tuple[str, str]  # a view and a metric
 Sums = Mapping[str, Floats]
 # Without a top source the next takes its place, and such a swap varies twice as much as either of the two.
-SWAP_WEIGHT = 0.5**0.5
+# That would make this 0.71, which is slightly too little in benchmarks/calibration.py.
+SWAP_WEIGHT = 0.8
 FEWEST_RANKED_TARGETS = 6  # for an interval; the results of fewer often agree by chance
 
 
@@ -68,6 +69,7 @@ class Scorer:
         self.languages = tuple(map(str, keys[self.owners]))
         units, self.unit_of = np.unique(units_of(split), return_inverse=True)
         self.units = tuple(map(str, units))
+        self.grouped = not set(units) <= set(keys)
         self.source_unit, self.target_unit = self.unit_of[split.source], self.unit_of[split.target]
         self.list_id = split.fold * len(self.key_of) + split.target  # one list for each fold and target
         self.list_index = np.unique(self.list_id, return_inverse=True)[1]
@@ -114,13 +116,17 @@ class Scorer:
     ) -> Iterator[tuple[str, Sums]]:
         for view, weights in self.weights.items():
             if len(rows := np.flatnonzero(weights)):
+                within = {"within_se": error, "control_within_se": control_error}
+                within = {name: self._within(each, weights, rows) for name, each in within.items()}
                 in_view = {name: term[rows] for name, term in terms.items()}
-                in_view["within_se"] = self._within(error, weights, rows)
-                in_view["control_within_se"] = self._within(control_error, weights, rows)
-                yield (
-                    view,
-                    self._sums({n: term * weights[rows] for n, term in in_view.items()}, rows, in_full),
-                )
+                in_view |= {name: self._squared(each) for name, each in within.items()}
+                sums = self._sums({n: term * weights[rows] for n, term in in_view.items()}, rows, in_full)
+                if in_full:
+                    self._recentre(sums, within, weights, rows)
+                if view == "both-new" and self.grouped:  # the largest group has nearly all of these pairs
+                    for each in sums.values():
+                        each[1 : 1 + len(self.units)] = np.nan
+                yield view, sums
 
     def _on_fold(self, metric: str, terms: Sums, fold: int, in_full: bool) -> Floats:
         rows = np.arange(*np.searchsorted(self.split.fold, [fold, fold + 1]))
@@ -144,9 +150,20 @@ class Scorer:
 
     def _within(self, error: Floats, weights: Floats, rows: Ints) -> Floats:
         lists, weights, error = self.list_index[rows], weights[rows], error[rows]
-        return self._squared(
-            error - np.bincount(lists, weights * error)[lists] / np.bincount(lists, weights)[lists]
-        )
+        means = np.bincount(lists, weights * error)[lists] / np.bincount(lists, weights)[lists]
+        return np.asarray(error - means)
+
+    def _recentre(self, sums: Sums, within: Sums, weights: Floats, rows: Ints) -> None:
+        """Without a source, a list's other errors have a new mean. In a list of two, no error is left."""
+        n, lists, weights = len(self.units), self.list_index[rows], weights[rows]
+        parts, part = np.unique(lists * n + self.source_unit[rows], return_inverse=True)
+        stays = self.source_unit[rows] != self.target_unit[rows]
+        rest = np.bincount(lists, weights)[parts // n] - np.bincount(part, weights)
+        for name, errors in within.items():
+            drift = np.bincount(part, weights * errors * stays) ** 2 / np.where(rest > 1e-9, rest, np.inf)
+            left = sums[name][1 : 1 + n]
+            left -= np.bincount(parts % n, drift, n)
+            left[left < NEGLIGIBLE * sums[name][0]] = 0
 
     def _sums(self, terms: Sums, rows: Ints, in_full: bool) -> Sums:
         """Each term's total. In full: then the total without each unit's pairs, then each language's own."""
