@@ -70,7 +70,7 @@ class DenseAffinity:
         calls = []
         monkeypatch.setattr(affinity, "covariance", lambda *a: calls.append(a) or kernels.covariance(*a))
         scores = np.random.default_rng(2).normal(size=known.sum())
-        self.fitted = TransferModel(pairs.between(SOURCE[known], TARGET[known]), scores, own=False).affinity
+        self.fitted = TransferModel(pairs.between(SOURCE[known], TARGET[known]), scores, []).affinity
         k, _ = kernels.covariance(*calls[0][:2], np.arange(N), np.arange(N))
         ends = np.unique(SOURCE[known]), np.unique(TARGET[known])
         s, t = (np.eye(N) - np.isin(np.arange(N), end) / len(end) for end in ends)  # centring matrices

@@ -172,3 +172,56 @@ def test_it_beats_the_control_on_a_published_matrix():
     value = table[(table.method == "xlpredict") & (table.view == "all")].set_index("metric").value
     assert value["skill"] > 0.5
     assert 0.8 <= value["coverage"] <= 0.95
+
+
+def error_on_new_languages(pairs, truth, **providers):
+    given = pairs.with_features(pairs.features | providers)
+    errors = []
+    for start in range(5):
+        held = touching(pairs, *LABELS[start::5])
+        errors.append(XLPredict().fit(given[~held], truth[~held]).predict(given[held]) - truth[held])
+    return np.mean(np.concatenate(errors) ** 2)
+
+
+def invented_provider(kind, rng):
+    """Features among distractors, and a table by source and target that follows from them."""
+    x, kinds = rng.normal(size=(N, 3)), rng.choice(["a", "b", "c"], (N, 3))
+    distance = abs(x[:, None, 0] - x[:, 0])
+    lacking = np.arange(N) % 8 == 0
+    gappy = np.where(lacking | lacking[:, None], np.nan, distance)
+    wide = np.hstack([x, rng.normal(size=(N, 100))])
+    columns, tables, table = {
+        "a number": (x, {}, x[:, None, 0] + x[:, 0]),
+        "one of many numbers": (wide, {}, x[:, None, 0] + x[:, 0]),
+        "closeness in a number": (x, {}, -distance),
+        "a category": (kinds, {}, np.ones((N, 1)) * (kinds[:, 0] == "a")),
+        "a shared category": (kinds, {}, 1.0 * (kinds[:, None, 0] == kinds[:, 0])),
+        "a distance": (None, {"d": distance}, -distance),
+        "a similarity with gaps": (None, {"s": -gappy}, -distance),
+    }[kind]
+    return xlbench.Features(pd.DataFrame(columns).rename(columns=str), tables), table / table.std()
+
+
+KINDS = ["a number", "one of many numbers", "closeness in a number", "a category", "a shared category"]
+KINDS += ["a distance", "a similarity with gaps"]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_planted_feature_of_any_provider_is_found(pairs, scores, kind):
+    provider, table = invented_provider(kind, np.random.default_rng(5))
+    truth = scores + 6 * table[pairs.source, pairs.target]
+    assert error_on_new_languages(pairs, truth, mine=provider) < 0.55 * error_on_new_languages(pairs, truth)
+
+
+def test_meaningless_providers_cost_next_to_nothing(pairs, scores):
+    rng = np.random.default_rng(6)
+    errors = [error_on_new_languages(pairs, scores, mine=invented_provider(kind, rng)[0]) for kind in KINDS]
+    assert np.mean(errors) < 1.03 * error_on_new_languages(pairs, scores)
+
+
+@pytest.mark.parametrize("kept", [(), ("uriel",), ("metadata",), ("vocab-overlap", "ngram-overlap")], ids=str)
+def test_it_does_without_any_of_its_own_providers(pairs, scores, kept):
+    fewer = pairs.with_features({name: pairs.features[name] for name in kept})
+    assert error_on_new_languages(fewer, scores) < 1.15 * scores.var()
+    predicted, low, high = answers(fewer[::2], scores[::2], fewer[1::2])
+    assert ((low < predicted) & (predicted < high)).all()

@@ -11,12 +11,12 @@ import numpy as np
 
 from xlbench import Floats, Ints
 
+from .added import Added
 from .effects import EffectProcess
-from .evidence import FARTHEST, GROUPS, LEAST_SPREADS, Evidence, least_own_spread, mean_towards, spread
+from .evidence import FARTHEST, GROUPS, LEAST_SPREADS, Evidence, mean_towards, spread
 from .kernels import covariance, fit_weights, precomputed, rbf, white
 from .twoway import TwoWayTable
 
-OWN_GROUP = "own columns"
 # Slopes are in standard deviations. Those of the similarities have a common, positive part.
 COMMON_SLOPE, COMMON_SPREAD, SLOPE_SPREAD, OWN_SPREAD = 0.3, 0.3, 0.04, 0.06
 TAIL, REWEIGHTINGS = 4, 10
@@ -31,16 +31,18 @@ TOLERANCE, MOST_STEPS = 1e-12, 100
 class Similarity:
     """The pair tables, standardised and without the row and column means, which belong to the effects."""
 
-    def __init__(self, grid: TwoWayTable, evidence: Evidence, own: list[Floats]) -> None:
+    def __init__(self, grid: TwoWayTable, evidence: Evidence, added: list[Added]) -> None:
         self.tables = list(evidence.similarities.values())
         self.units = [spread(grid.seen(x), LEAST_SPREADS[name]) for name, x in evidence.similarities.items()]
-        for table in own:
-            seen = grid.seen(table)
-            self.units.append(unit := spread(seen, least_own_spread(table)))
-            # Similarities lie between 0 and 1, but nothing bounds these.
-            low, high = np.fmin.reduce(seen) - FARTHEST * unit, np.fmax.reduce(seen) + FARTHEST * unit
-            self.tables.append(np.clip(table, low, high))
-        self.groups = [GROUPS[name] for name in evidence.similarities] + [OWN_GROUP] * len(own)
+        self.groups = [GROUPS[name] for name in evidence.similarities]
+        for each in added:
+            for table, least in zip(each.tables + each.likenesses, each.least_units, strict=True):
+                if np.isfinite(unit := spread(seen := grid.seen(table), least)):
+                    # Similarities lie between 0 and 1, but nothing bounds these.
+                    reach = np.nanmin(seen) - FARTHEST * unit, np.nanmax(seen) + FARTHEST * unit
+                    self.tables.append(np.clip(table, *reach))
+                    self.units.append(unit)
+                    self.groups.append(each.group)
         self.by_target = [mean_towards(table.T, grid.sources) for table in self.tables]
         self.by_source = [
             mean_towards(table - means, grid.targets)
@@ -107,7 +109,7 @@ class Affinity:
         self, left: Floats, evidence: Evidence, effects: tuple[EffectProcess, EffectProcess]
     ) -> None:
         grid, everyone = self.grid, effects[0].everyone
-        sizes = [*effects[0].sizes, *effects[1].sizes]
+        sizes = [effect.size for effect in effects]
         kernels = [precomputed(evidence.kernels[name], KERNEL_PRIOR) for name in KERNELS]
         kernels += [rbf(points / np.sqrt(2), KERNEL_PRIOR / 2) for points in sizes]
         kernels.append(white(len(everyone), UNEXPLAINED_PRIOR))
@@ -178,7 +180,7 @@ class Affinity:
         return alpha
 
     def parts(self, source: Ints, target: Ints) -> dict[str, Floats]:
-        parts = {group: np.zeros(len(source)) for group in (*GROUPS.values(), OWN_GROUP)}
+        parts = {group: np.zeros(len(source)) for group in self.similarity.groups}
         design = self.similarity.design(source, target)
         for group, slope, values in zip(self.similarity.groups, self.slopes, design, strict=True):
             parts[group] += slope * values

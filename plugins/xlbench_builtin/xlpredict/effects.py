@@ -9,17 +9,18 @@ import numpy as np
 
 from xlbench import Floats, Ints
 
-from .evidence import LEAST_SPREADS, Evidence, least_own_spread, mean_towards, spread, standardised, towards
+from .added import Added
+from .evidence import LEAST_SPREADS, Evidence, mean_towards, standardised, towards
 from .kernels import Kernel, covariance, fit_weights, inverse, linear, precomputed, rbf, white
 from .outliers import winsorised
+from .screening import Candidates
 
 # Prior shares of an effect's variance.
 SIMILARITY_PRIORS = {"script": 0.1, "lineage": 0.075, "syntax": 0.1, "trigrams": 0.05}
-TRAIT_PRIOR, OWN_PRIOR, CURVE_PRIOR, UNEXPLAINED_PRIOR = 0.04, 0.09, 0.05, 0.35
+TRAIT_PRIOR, CURVE_PRIOR, UNEXPLAINED_PRIOR = 0.04, 0.05, 0.35
 # Prior slopes, in standard deviations: well-resourced, central languages with a close neighbour do better.
 TRENDS = {"wikipedia": 0.12, "central": 0.15, "neighbour": 0.1}
 TEMPERING = 0.6  # the likelihood's exponent: effects are not Gaussian, and are few
-MOST_OWN_KERNELS = 16  # more columns than this, such as an embedding, share one weight
 OUTLYING = 2  # standard deviations beyond which a language's influence on others grows only as a logarithm
 
 
@@ -32,41 +33,27 @@ class Posterior:
 
 
 class EffectProcess:
-    """The prior over the languages as sources, or as targets. `tables` have this role in their rows."""
+    """The prior over the languages at one `end` of the pairs: 0 for sources, 1 for targets."""
 
-    def __init__(
-        self, evidence: Evidence, seen: Ints, others: Ints, columns: list[Floats], tables: list[Floats]
-    ) -> None:
+    def __init__(self, evidence: Evidence, added: list[Added], end: int, seen: Ints, others: Ints) -> None:
         self.seen = seen
         self.everyone = np.arange(len(evidence.traits["wikipedia"]))
         traits = evidence.traits | {
             "central": mean_towards(evidence.similarities["syntax"], others),
             "neighbour": np.fmax.reduce(towards(evidence.similarities["trigrams"], others), axis=1),
         }
-        traits = {name: standardised(values, seen, LEAST_SPREADS[name]) for name, values in traits.items()}
+        least = np.array([LEAST_SPREADS[name] for name in traits])
+        traits = dict(zip(traits, standardised(np.array([*traits.values()]).T, seen, least).T, strict=True))
         self.trend = np.sum([slope * traits[name] for name, slope in TRENDS.items()], axis=0)
-
-        # A pair table's means say less about a language than a column about the language itself.
-        own = [(column, 1.0) for column in columns] + [(mean_towards(t, others), 0.5) for t in tables]
-        own = [(values, weight) for values, weight in own if np.isfinite(spread(values[seen]))]
-        self.lacks_own = np.all([np.isnan(values) for values, _ in own], axis=0) & np.full(
-            len(self.everyone), bool(own)
-        )
-        self.lacks_own[seen] = False
-        blocks = [
-            weight * standardised(values, seen, least_own_spread(values))[:, None] for values, weight in own
-        ]
-        if len(blocks) > MOST_OWN_KERNELS:
-            blocks = [np.hstack(blocks) / np.sqrt(len(blocks))]
-        self.sizes = [traits["wikipedia"][:, None], *blocks[: sum(weight == 1 for _, weight in own)]]
+        self.candidates = Candidates(added, end, seen, others)
+        self.size = traits["wikipedia"][:, None]
 
         self.kernels: list[Kernel] = []
         for name, prior in SIMILARITY_PRIORS.items():
             table = evidence.kernels[name]
             self.kernels.append(precomputed(table, prior / max(1 - table[np.ix_(seen, seen)].mean(), 0.2)))
         self.kernels += [linear(values[:, None], TRAIT_PRIOR) for values in traits.values()]
-        self.kernels += [linear(block, OWN_PRIOR) for block in blocks]
-        self.kernels += [rbf(block, CURVE_PRIOR) for block in (self.sizes[0], *blocks)]
+        self.kernels.append(rbf(self.size, CURVE_PRIOR))
         self.kernels.append(white(len(self.everyone), UNEXPLAINED_PRIOR))
 
     def posterior(self, values: Floats, noise: Floats, guess: float, trend: bool = True) -> Posterior:
@@ -78,10 +65,9 @@ class EffectProcess:
         measured, usual = (np.array([values, usual]) - centre) / unit - expected[seen]
         noise = noise / unit**2
         compressed = OUTLYING * np.arcsinh(usual / OUTLYING)
-        weights = fit_weights(self.kernels, seen, compressed[:, None], noise, TEMPERING)
-        mean, variance = regress(
-            *covariance(self.kernels, weights, self.everyone, seen), seen, compressed, noise
-        )
+        kernels = self.kernels + self.candidates.chosen(self.kernels, compressed, noise)
+        weights = fit_weights(kernels, seen, compressed[:, None], noise, TEMPERING)
+        mean, variance = regress(*covariance(kernels, weights, self.everyone, seen), seen, compressed, noise)
 
         # What the other languages say of each one seen shows how far the variances can be trusted.
         loo_residual, loo_variance = measured - mean[seen], variance[seen]

@@ -1,6 +1,7 @@
 """The predictor as the harness sees it."""
 
 from collections.abc import Callable
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,8 @@ import pandas as pd
 import xlbench
 from xlbench import Floats, Ints, Pairs
 
+from .added import added_features
+from .evidence import KNOWN
 from .model import TransferModel
 
 
@@ -16,21 +19,14 @@ class XLPredict(xlbench.Predictor):
     """Gaussian processes over languages and pairs, with a regression on similarities."""
 
     name = "xlpredict"
-    features = (
-        "matrix",
-        "metadata",
-        "uriel:syntactic",
-        "uriel:inventory",
-        "ngram-overlap:trigram_cosine",
-        "vocab-overlap",
-    )
+    features = ("matrix", *(f"{provider}:{name}" for provider, names in KNOWN.items() for name in names))
 
     def fit(self, pairs: Pairs, scores: Floats) -> Self:
         if not len(pairs):
             raise xlbench.InputError("xlpredict needs at least one measured pair.")
         self.training_ = (pairs, scores.copy())
-        self.model_ = TransferModel(pairs, scores, own=True)
-        self.without_own_: TransferModel | None = None
+        self.added_ = pairs.derived("xlpredict added", lambda: added_features(pairs))
+        self.models_ = {(True,) * len(self.added_): TransferModel(pairs, scores, self.added_)}
         return self
 
     def predict(self, pairs: Pairs) -> Floats:
@@ -53,12 +49,20 @@ class XLPredict(xlbench.Predictor):
     def _ask(
         self, pairs: Pairs, question: Callable[[TransferModel, Ints, Ints], dict[str, Floats]]
     ) -> dict[str, Floats]:
-        """Where the matrix's own columns are unknown, a fit that never leaned on them answers."""
-        answers = question(self.model_, pairs.source, pairs.target)
-        if (lacking := self.model_.lacks_own(pairs.source, pairs.target)).any():
-            self.without_own_ = self.without_own_ or TransferModel(*self.training_, own=False)
-            for name, values in question(
-                self.without_own_, pairs.source[lacking], pairs.target[lacking]
-            ).items():
-                answers[name][lacking] = values
+        """A new language of which a provider knows nothing is answered by a fit without that provider."""
+        whole = self.models_[(True,) * len(self.added_)]
+        answers = question(whole, pairs.source, pairs.target)
+        usable = np.ones((len(pairs), len(self.added_)), bool)
+        for i, each in enumerate(self.added_):
+            for described, process, end in zip(
+                each.describes, whole.effects, (pairs.source, pairs.target), strict=True
+            ):
+                usable[:, i] &= (described | np.isin(process.everyone, process.seen))[end]
+        for kept in map(tuple, np.unique(usable[~usable.all(axis=1)], axis=0)):
+            if kept not in self.models_:
+                self.models_[kept] = TransferModel(*self.training_, list(compress(self.added_, kept)))
+            rows = (usable == kept).all(axis=1)
+            without = question(self.models_[kept], pairs.source[rows], pairs.target[rows])
+            for name, values in answers.items():
+                values[rows] = without.get(name, 0)
         return answers

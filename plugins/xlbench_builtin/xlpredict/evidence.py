@@ -4,9 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlbench import Floats, Ints, Pairs
+from xlbench import Features, Floats, Ints, Pairs
 
-OWN = "matrix"
+# The features whose meaning the model knows. It does without any that it is not given.
+KNOWN = {
+    "metadata": ("script", "log_wikipedia", "script_differs", "lineage_distance", "geo_km"),
+    "uriel": ("syntactic", "inventory"),
+    "ngram-overlap": ("trigram_cosine",),
+    "vocab-overlap": ("jaccard",),
+}
+FEWEST_KNOWN = 8  # values of a feature that is mostly unknown
 FARTHEST = 3  # standard deviations: a trend is not followed beyond this
 
 # Each similarity, and the group that `explain` files it under.
@@ -44,7 +51,6 @@ LEAST_SPREADS = {
     "central": 0.048,
     "neighbour": 0.156,
 }
-LEAST_OWN_SPREAD = 0.3  # for a matrix's own column: this share of its deviation over all its values
 
 
 @dataclass(frozen=True)
@@ -62,66 +68,49 @@ class Evidence:
 
     @classmethod
     def of(cls, pairs: Pairs) -> "Evidence":
-        facts, uriel = pairs.features["metadata"], pairs.features["uriel"].pairs
-        script = np.nan_to_num(1 - facts.pairs["script_differs"])
-        lineage = np.nan_to_num(1 - facts.pairs["lineage_distance"])
-        trigrams = pairs.features["ngram-overlap"].pairs["trigram_cosine"]
-        words = pairs.features["vocab-overlap"].pairs["jaccard"]
+        n = len(pairs.languages)
+        metadata = pairs.features.get("metadata", Features()).languages
+        facts = metadata.reset_index(drop=True).reindex(range(n), columns=["script", "log_wikipedia"])
+
+        def table(provider: str, name: str) -> Floats:
+            return np.asarray(
+                pairs.features.get(provider, Features()).pairs.get(name, np.full((n, n), np.nan)), float
+            )
+
+        script = np.nan_to_num(1 - table("metadata", "script_differs"))
+        lineage = np.nan_to_num(1 - table("metadata", "lineage_distance"))
+        km, syntactic = table("metadata", "geo_km"), table("uriel", "syntactic")
+        trigrams, words = table("ngram-overlap", "trigram_cosine"), table("vocab-overlap", "jaccard")
         known_and_typical: dict[str, tuple[Floats, Floats | float]] = {
             "script": (script, 0),
             "lineage": (lineage, 0),
             "close lineage": (lineage**3, 0),
-            "near": (np.exp(-facts.pairs["geo_km"] / 1000), 0.05),
-            "far": (np.exp(-facts.pairs["geo_km"] / 5000), 0.4),
-            "syntax": (np.exp(-uriel["syntactic"].astype(float) / 0.5), 0.5),
-            "close syntax": (np.exp(-uriel["syntactic"].astype(float) / 0.15), 0.12),
-            "sounds": (np.exp(-uriel["inventory"].astype(float) / 0.3), 0.4),
+            "near": (np.exp(-km / 1000), 0.05),
+            "far": (np.exp(-km / 5000), 0.4),
+            "syntax": (np.exp(-syntactic / 0.5), 0.5),
+            "close syntax": (np.exp(-syntactic / 0.15), 0.12),
+            "sounds": (np.exp(-table("uriel", "inventory") / 0.3), 0.4),
             "trigrams": (trigrams, script * (0.15 + 0.4 * lineage)),
             "words": (np.sqrt(words), script * (0.04 + 0.15 * lineage)),
         }
-        wikipedia = np.fmax(facts.languages["log_wikipedia"].to_numpy(float), 7)
+        wikipedia = np.fmax(facts["log_wikipedia"].to_numpy(float), 7)
         return cls(
-            {name: _filled(known, typical) for name, (known, typical) in known_and_typical.items()},
-            {name: _filled(known, 0) for name, (known, _) in known_and_typical.items()},
+            {name: filled(known, typical) for name, (known, typical) in known_and_typical.items()},
+            {name: filled(known, 0) for name, (known, _) in known_and_typical.items()},
             {
                 "wikipedia": wikipedia,
                 # Multilingual models take the hundred or so largest editions: about e^10.5 articles and up.
                 "large wikipedia": 1 / (1 + np.exp(1.5 * (10.5 - wikipedia))),
-                "latin": np.array(facts.languages["script"].isin(["Latin"]), float),
+                "latin": np.array(facts["script"].isin(["Latin"]), float),
                 "has text": np.isfinite(trigrams).any(axis=0).astype(float),
             },
         )
 
 
-def _filled(table: Floats, unknown: Floats | float) -> Floats:
-    filled = np.where(np.isnan(table), unknown, table).astype(float)
-    np.fill_diagonal(filled, 1)
-    return filled
-
-
-def own_features(pairs: Pairs) -> tuple[list[Floats], list[Floats]]:
-    """The matrix's own numeric columns about languages, and its pair tables."""
-    if OWN not in pairs.features:
-        return [], []
-    own = pairs.features[OWN]
-    columns = own.languages.select_dtypes(["number", "bool"]).to_numpy(float, na_value=np.nan)
-    return list(columns.T), list(own.pairs.values())
-
-
-def unskewed(values: Floats, seen: Floats) -> Floats:
-    """Logarithms for sizes and ratios: when no value in `seen` is negative and logs are less skewed."""
-    values, seen = np.where(np.isfinite(values), values, np.nan).astype(float), seen[np.isfinite(seen)]
-    if len(np.unique(seen)) < 4 or seen.min() < 0:
-        return values
-    floor = seen[seen > 0].min() / 2
-    if _skew(np.log(np.maximum(seen, floor))) < _skew(seen) - 0.5:
-        return np.asarray(np.log(np.maximum(values, floor)))
-    return values
-
-
-def _skew(values: Floats) -> float:
-    centred = values.astype(float) - values.mean()
-    return float(abs(np.mean(centred * centred * centred)) / centred.std() ** 3)
+def filled(table: Floats, unknown: Floats | float) -> Floats:
+    whole = np.where(np.isnan(table), unknown, table).astype(float)
+    np.fill_diagonal(whole, 1)
+    return whole
 
 
 def spread(seen: Floats, least: float = 0) -> float:
@@ -130,21 +119,21 @@ def spread(seen: Floats, least: float = 0) -> float:
     It is infinite, which cancels the values, if they are mostly unknown or it is all but 0.
     """
     known = seen[np.isfinite(seen)]
-    if len(known) < max(1, len(seen) / 2):
+    if len(known) < np.clip(len(seen) / 2, 1, FEWEST_KNOWN):
         return np.inf
     unit = max(float(known.std()), least)
     return unit if unit > 1e-6 * abs(known).max() else np.inf
 
 
-def least_own_spread(values: Floats) -> float:
-    return LEAST_OWN_SPREAD * spread(values[np.isfinite(values)])
-
-
-def standardised(values: Floats, seen: Ints, least: float) -> Floats:
-    """Standard scores relative to the languages `seen`, with 0 for unknown."""
-    if np.isinf(unit := spread(values[seen], least)):
-        return np.zeros(len(values))
-    return np.asarray(np.nan_to_num(np.clip((values - np.nanmean(values[seen])) / unit, -FARTHEST, FARTHEST)))
+def standardised(columns: Floats, seen: Ints, least: Floats) -> Floats:
+    """Each column's standard scores relative to the languages `seen`, with 0 for unknown."""
+    known = np.isfinite(columns[seen])
+    counts = np.maximum(known.sum(axis=0), 1)
+    centred = columns - columns[seen].sum(axis=0, where=known) / counts
+    units = np.maximum(np.sqrt((centred[seen] ** 2).sum(axis=0, where=known) / counts), least)
+    usable = known.sum(axis=0) >= np.clip(len(seen) / 2, 1, FEWEST_KNOWN)
+    scores = np.clip(centred / np.where(usable & (units > 0), units, np.inf), -FARTHEST, FARTHEST)
+    return np.asarray(np.where(np.isnan(scores), 0, scores))
 
 
 def towards(table: Floats, others: Ints) -> Floats:

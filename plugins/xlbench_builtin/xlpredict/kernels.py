@@ -69,6 +69,12 @@ def covariance(
     return block, CONSTANT_VARIANCE + weights @ np.array([kernel.diagonal for kernel in kernels])
 
 
+def sample(n_languages: int) -> Ints:
+    """Evenly spaced positions, enough to weigh kernels on."""
+    n = min(n_languages, MOST_LANGUAGES)
+    return np.arange(n) * n_languages // n
+
+
 def fit_weights(
     kernels: Sequence[Kernel], seen: Ints, samples: Floats, noise: Floats, tempering: float
 ) -> Floats:
@@ -77,8 +83,8 @@ def fit_weights(
     `samples` has a row for each language seen; log p, the log marginal likelihood (5.8), is averaged over its
     columns y. Its gradient in theta_j is  w_j (alpha' K_j alpha - tr(K_y^-1 K_j)) / 2  (5.9).
     """
-    n = min(len(seen), MOST_LANGUAGES)
-    kept = np.arange(n) * len(seen) // n
+    kept = sample(len(seen))
+    n = len(kept)
     seen, samples, noise = seen[kept], samples[kept], noise[kept]
     flat = np.array([kernel.between(seen, seen).ravel() for kernel in kernels])
     priors = np.array([kernel.prior for kernel in kernels])

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from xlbench import Floats, Ints, Mask, Pairs
+from xlbench import Floats, Ints, Pairs
 
+from .added import Added
 from .affinity import Affinity, Similarity
 from .effects import EffectProcess
-from .evidence import Evidence, own_features, unskewed
+from .evidence import Evidence
 from .twoway import TwoWayTable, levels
 
 SCALE_CELLS = 3  # a target's scale starts from the common one, as if this many cells showed it
@@ -15,22 +16,18 @@ LEAST_SCALE = 0.05  # of the common variance: a flat column must not magnify its
 
 
 class TransferModel:
-    """One fit, with or without the matrix's own columns."""
+    """One fit, on the known features and those `added`."""
 
-    def __init__(self, pairs: Pairs, scores: Floats, own: bool) -> None:
+    def __init__(self, pairs: Pairs, scores: Floats, added: list[Added]) -> None:
         self.grid = grid = TwoWayTable(pairs, scores)
         evidence = pairs.derived("xlpredict", lambda: Evidence.of(pairs))
-        columns, tables = own_features(pairs) if own else ([], [])
-        seen = np.union1d(grid.sources, grid.targets)
-        columns = [unskewed(column, column[seen]) for column in columns]
-        tables = [unskewed(table, table[pairs.source, pairs.target]) for table in tables]
         self.effects = sources, targets = (
-            EffectProcess(evidence, grid.sources, grid.targets, columns, tables),
-            EffectProcess(evidence, grid.targets, grid.sources, columns, [table.T for table in tables]),
+            EffectProcess(evidence, added, 0, grid.sources, grid.targets),
+            EffectProcess(evidence, added, 1, grid.targets, grid.sources),
         )
         self._fit_scale(targets)
         scale = self.scale[grid.targets]
-        similarity = Similarity(grid, evidence, tables)
+        similarity = Similarity(grid, evidence, added)
 
         # A language measured only beside its relatives must not keep their bonus as its own effect.
         closeness = similarity.design(*grid.cells) * grid.measured
@@ -63,10 +60,6 @@ class TransferModel:
         grid = self.grid
         scaled = (grid.scores - target) / self.scale[grid.targets]
         return np.asarray((scaled - source[:, None]) * grid.measured)
-
-    def lacks_own(self, source: Ints, target: Ints) -> Mask:
-        """Pairs with a new language that has none of the own columns on which this fit leans."""
-        return np.asarray(self.effects[0].lacks_own[source] | self.effects[1].lacks_own[target])
 
     def parts(self, source: Ints, target: Ints) -> dict[str, Floats]:
         """Contributions that add up to the prediction."""
