@@ -16,6 +16,8 @@ for project in plugins/*/pyproject.toml; do
     folder=$(dirname "$project")
     named=$(jq --null-input --arg name "${folder#plugins/}" \
         'any(inputs.method.code[].package; ltrimstr("xlbench-") == $name)' "${changed[@]}" </dev/null) || named=false
+    # nn-rank is built in, but this package runs its model.
+    [[ $folder = plugins/xlbench_models && "${changed[*]}" = *nn-rank* ]] && named=true
     if [ "$named" = true ] || ! git diff --quiet "$base" HEAD -- "$folder"; then
         pip install --constraint constraints.txt "./$folder"
     fi
@@ -29,6 +31,7 @@ xlbench verify --no-rerun
 sample=$(mktemp -d)
 trap 'rm -rf "$sample"' EXIT
 installed=$(xlbench list methods --format json | jq --raw-output '.[].name')
+pip show --quiet xlbench-models 2>/dev/null || installed=$(grep --invert-match --line-regexp nn-rank <<<"$installed")
 for entry in leaderboard/entries/*.json; do
     if grep --quiet --fixed-strings --line-regexp -- "$(jq --raw-output .method.name "$entry")" <<<"$installed"; then
         cp "$entry" "$sample"

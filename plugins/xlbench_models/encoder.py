@@ -175,7 +175,7 @@ def _tokenizer(transformers: Any, place: str) -> Any:
 
 
 def _has_bfloat16(torch: Any) -> bool:
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, object] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 

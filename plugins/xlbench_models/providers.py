@@ -47,6 +47,8 @@ class ModelProvider(FeatureProvider):
     contact: for "wikipedia", the operator's e-mail address or URL; by default XLBENCH_CONTACT.
     """
 
+    uses = ("model",)
+
     def __init__(
         self,
         model: str | Path = XLM_R,
@@ -144,7 +146,7 @@ class TokenOverlap(ModelProvider):
         ]
         uses = lil_array((len(used), 1 + max((int(ids.max(initial=0)) for ids in used), default=0)))
         for row, ids in enumerate(used):
-            uses[row, ids] = 1
+            uses[row, ids.tolist()] = 1
         shared = (uses.tocsr() @ uses.tocsr().T).toarray()
         sizes = np.where(shared.diagonal() > 0, shared.diagonal(), np.nan)
         jaccard = shared / (sizes[:, None] + sizes - shared)

@@ -14,7 +14,7 @@ from .texts import Texts, require_count
 def first_vectors(encoder: Encoder, segments: Sequence[str], count: int) -> Floats:
     """Unit vectors of the text's first `count` subwords. The rest never goes through the model."""
     lengths = np.cumsum([len(ids) for ids in encoder.subwords(segments)])
-    needed = segments[: np.searchsorted(lengths, count) + 1]
+    needed = segments[: int(np.searchsorted(lengths, count)) + 1]
     vectors = encoder.vectors(needed, most=count)[:count]
     return np.asarray(vectors / np.linalg.norm(vectors, axis=1, keepdims=True))
 
@@ -27,7 +27,7 @@ def subword_vectors(
     encoder, texts = Encoder(model, layer, exact=True), Texts(corpus, None, languages)
     most_segments = max(require_count("subwords", count) // 4, 1)
     found = texts.each(lambda segments: encoder.cached(first_vectors, segments, count), most_segments)
-    return [found[row] if row >= 0 else None for row in texts.rows]
+    return [found[row] if row >= 0 and len(found[row]) else None for row in texts.rows]
 
 
 def model_version(model: str | Path) -> str | None:

@@ -123,10 +123,11 @@ def test_a_folder_without_its_tokenizer_is_refused(tmp_path):
         TokenOverlap(tmp_path).compute(resolve_all(["en", "de"]))
 
 
-def test_nn_rank_puts_the_sister_language_first():
+@pytest.mark.parametrize("trained", [9, 0])
+def test_nn_rank_puts_the_sister_language_first(trained):
     languages = resolve_all(["es", "nl", "ru", "gl", "af", "bg"])
     pairs = xlbench.Pairs(languages, [0, 1, 2] * 3, np.repeat([3, 4, 5], 3))
-    shares = NnRank(SMALL, layer=4).fit(pairs, np.zeros(9)).predict(pairs).reshape(3, 3)
+    shares = NnRank(SMALL, layer=4).fit(pairs[:trained], np.zeros(trained)).predict(pairs).reshape(3, 3)
     assert shares.argmax(axis=1).tolist() == [0, 1, 2]
     assert shares.sum(axis=1) == pytest.approx(1, abs=0.01)
 

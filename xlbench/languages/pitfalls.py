@@ -31,7 +31,7 @@ def retirement(label: str) -> str | None:
 
 def country_language(label: str) -> Language | None:
     """The main language of the country with this code."""
-    return usual_language(id) if (id := table("countries").get(label.lower())) else None
+    return usual_language(main) if (main := table("countries").get(label.lower())) else None
 
 
 def named(languages: Iterable[Language], separator: str) -> str:

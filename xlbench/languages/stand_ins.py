@@ -44,7 +44,8 @@ def relatives(language: Language) -> list[Language]:
 def _entries(language: Language) -> list[Languoid]:
     """Two entries, if the Glottocode and the ISO code were pinned apart."""
     entries = [languoid(language.glottocode)] if language.glottocode in table("languoids") else []
-    return entries + ([by_code(language.iso639_3)] if language.iso639_3 in table("codes") else [])
+    code = language.iso639_3 or ""
+    return entries + ([by_code(code)] if code in table("codes") else [])
 
 
 def _line_up(language: Language) -> list[Language]:

@@ -30,6 +30,7 @@ class MplmSim(FeatureProvider):
     """How alike XLM-R and Glot500 represent two languages' parallel sentences, as published."""
 
     name = "mplm-sim"
+    uses = ("model",)
 
     def compute(self, languages: Sequence[Language]) -> Features:
         pairs, notes = {}, []

@@ -25,6 +25,7 @@ class Nearest(Predictor):
         tables = [table for features in pairs.features.values() for table in features.pairs.values()]
         if len(tables) != 1:
             raise InputError(f"`nearest` needs one table of distances, but its features have {len(tables)}.")
-        distances = tables[0][pairs.source, pairs.target].astype(float) * (-1 if self.similarity else 1)
+        values = tables[0][pairs.source, pairs.target].astype(float)
+        distances: Floats = -values if self.similarity else values
         farthest = pairs.derived("farthest", lambda: np.abs(tables[0][np.isfinite(tables[0])]).max(initial=1))
         return -np.where(np.isfinite(distances), distances, 2 * farthest)

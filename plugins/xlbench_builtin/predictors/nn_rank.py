@@ -19,6 +19,8 @@ class NnRank(Predictor):
     name = "nn-rank"
     default = False
     ranks_only = True
+    needs_scores = False
+    uses = ("model",)
     citation = (
         "Ebrahimi, Wiemerslage and von der Wense 2025, "
         "Model-Based Ranking of Source Languages for Zero-Shot Cross-Lingual Transfer"
@@ -57,10 +59,11 @@ class NnRank(Predictor):
             lambda: Search(_models().subword_vectors(pairs.languages, *settings), self.neighbours),
         )
         keys = np.array([language.key for language in pairs.languages])
+        pool = self.sources_ if len(self.sources_) else np.unique(pairs.source)
         shares = np.zeros(len(pairs))
         for target in np.unique(pairs.target):
             rows = pairs.target == target
-            rivals = self.sources_[keys[self.sources_] != keys[target]]
+            rivals = pool[keys[pool] != keys[target]]
             shares[rows] = search.shares(target, pairs.source[rows], rivals)
         return shares
 
