@@ -23,6 +23,7 @@ def session_environment(tmp_path_factory):
         patch.setenv("XLBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
         patch.setenv("XLBENCH_JOBS", "0")  # starting workers takes a second; tests of them pass -j
         patch.delenv("XLBENCH_REGISTRY", raising=False)
+        patch.delenv("COLUMNS", raising=False)
         if MIRROR:
             patch.setenv("XLBENCH_MIRROR", MIRROR)
         yield

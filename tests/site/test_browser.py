@@ -219,7 +219,7 @@ def test_downloads_escape_as_the_command_line_does(visit, small_matrix, tmp_path
     )
     assert set(ours["method"]) == set(theirs["method"])
     latex = download(page, "LaTeX")
-    for line in xlbench.render(frame, "latex").splitlines()[4:-2]:
+    for line in xlbench.render(frame, "latex").splitlines()[6:-2]:
         assert "& " + line.removesuffix(r"\\") + "&" in latex
 
 

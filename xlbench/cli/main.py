@@ -9,6 +9,7 @@ import os
 import pkgutil
 import shlex
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import click
@@ -16,9 +17,11 @@ import click
 from ..base.errors import InputError, MethodFailed, Unavailable, unknown_name
 from ..base.notes import logger
 from ..base.options import calling, spelling
+from ..base.terminal import READABLE, terminal_width
 from ..catalog.plugins import load_plugins
 from . import commands
 from .flags import GLOBAL_PLUGINS
+from .printing import echo_lines
 
 BUILT_IN = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
 
@@ -33,7 +36,7 @@ class Notes(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if (message := record.getMessage()) not in self.seen:
             self.seen.add(message)
-            click.secho(message, err=True, fg="yellow" if record.levelno > logging.INFO else None)
+            echo_lines(message, err=True, fg="yellow" if record.levelno > logging.INFO else None)
 
 
 class Commands(click.Group):
@@ -50,7 +53,9 @@ class Commands(click.Group):
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta["xlbench.command"] = shlex.join(["xlbench", *args])
-        return super().parse_args(ctx, args)
+        ctx.terminal_width = min(READABLE, terminal_width(sys.stdout) or 80) - 2
+        with _usage_errors_fitted(ctx):
+            return super().parse_args(ctx, args)
 
     def resolve_command(
         self, ctx: click.Context, args: list[str]
@@ -82,11 +87,11 @@ class Commands(click.Group):
         try:
             return super().main(*args, **kwargs)
         except (InputError, MethodFailed, Unavailable) as error:
-            click.echo(f"Error: {error}", err=True)
+            echo_lines(f"Error: {error}", err=True)
             sys.exit(2 if isinstance(error, InputError) else 1)
         except OSError as error:
             with contextlib.suppress(OSError):
-                click.echo(f"Error: {error}", err=True)
+                echo_lines(f"Error: {error}", err=True)
             sys.exit(2)
         finally:
             logger.removeHandler(handler)
@@ -95,18 +100,28 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with calling(ctx.meta["xlbench.command"]):
+            with calling(ctx.meta["xlbench.command"]), _usage_errors_fitted(ctx):
                 return super().invoke(ctx)
         except KeyboardInterrupt as stop:
-            click.echo(" ".join(["\nStopped.", *getattr(stop, "__notes__", ())]), err=True)
+            echo_lines(" ".join(["\nStopped.", *getattr(stop, "__notes__", ())]), err=True)
             ctx.exit(130)
+
+
+@contextlib.contextmanager
+def _usage_errors_fitted(context: click.Context) -> Iterator[None]:
+    try:
+        yield
+    except click.ClickException as error:
+        error.show(text := io.StringIO())
+        echo_lines(text.getvalue().rstrip("\n"), err=True)
+        context.exit(error.exit_code)
 
 
 def _remember_plugins(context: click.Context, _: click.Parameter, files: tuple[str, ...]) -> None:
     context.meta[GLOBAL_PLUGINS] = files
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
     "--plugin",
     metavar="FILE",

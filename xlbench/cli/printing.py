@@ -1,33 +1,46 @@
-"""Results go to standard output."""
+"""Results go to standard output, and all else to standard error. On a terminal, both fit its width."""
 
 from __future__ import annotations
 
-import textwrap
-from typing import TYPE_CHECKING
+import sys
+from typing import TYPE_CHECKING, Any
 
 import click
+
+from ..base.terminal import READABLE, fit, terminal_width
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def echo(text: str = "", indent: str = "") -> None:
-    """Print a paragraph, wrapped to 100 columns."""
+def echo(text: str = "", indent: str = "", *, bold: bool = False) -> None:
+    """Print a paragraph, wrapped to the terminal's width or to 100 columns."""
     from ..report.tables import printable
 
-    wrapper = textwrap.TextWrapper(100, indent, indent, break_on_hyphens=False, break_long_words=False)
-    click.echo(wrapper.fill(printable(text)))
+    width = min(READABLE, terminal_width(sys.stdout) or READABLE)
+    click.secho(fit(indent + printable(text), width).rstrip(), bold=bold or None)
+
+
+def echo_lines(text: str, *, err: bool = False, **style: Any) -> None:
+    """Lines that a program may read: only a terminal gets them wrapped."""
+    click.secho(fit(text, terminal_width(sys.stderr if err else sys.stdout)), err=err, **style)
+
+
+def echo_data(text: str) -> None:
+    """Never wrapped, and UTF-8 in every locale, so that no name is lost on its way to a file."""
+    click.echo(text.encode(), nl=False)
 
 
 def echo_table(frame: pd.DataFrame, format: str = "table") -> None:
     """Print a DataFrame in one of the formats of `format_option`."""
-    from ..report.tables import render
+    from ..report.tables import render, to_text
 
     usual = {"better": "higher", "scale": "linear"}
     if format not in ("json", "csv") and all(
         name in frame and (frame[name] == usual[name]).all() for name in usual
     ):
         frame = frame.drop(columns=["metric", *usual], errors="ignore")
-    text = render(frame, format)
-    # Data formats are UTF-8 in every locale, so that no name is lost on its way to a file.
-    click.echo(text if format == "table" else text.encode(), nl=False)
+    if format == "table":
+        click.echo(to_text(frame, terminal_width(sys.stdout)), nl=False)
+    else:
+        echo_data(render(frame, format))

@@ -4,11 +4,13 @@ import io
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import pandas as pd
 from anyascii import anyascii
+
+from ..base.terminal import align as align
 
 FORMULA_START = re.compile(r"^(?=[=+\-@\t\r']|\s+[=+\-@])")
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
@@ -18,6 +20,8 @@ LATEX |= {character: "\\" + character for character in "&%$#_{}"}
 LATEX |= {"\u01c0": LATEX["|"], "\u01c1": 2 * LATEX["|"], "\u01c2": r"$\neq$", "\u01c3": "!"}
 # What pdflatex sets with no package: most of Latin-1 and Latin Extended-A, and some punctuation.
 PDFLATEX = frozenset(map(chr, range(0x180))) - set("«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ") | set("ȘșȚț–—‘’“”…")
+LINES_A_PAGE = 38
+LETTERS_A_CELL = 44  # longer text is set as a paragraph, 20 em wide
 
 
 def render(frame: pd.DataFrame, format: str = "table") -> str:
@@ -69,23 +73,77 @@ def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:
     return safe.rename(columns=guard)
 
 
-def to_text(frame: pd.DataFrame) -> str:
-    header, *rows = _cells(frame)
-    return "".join(line + "\n" for line in align([header, *rows], _right(frame)))
+def to_text(frame: pd.DataFrame, width: int | None = None) -> str:
+    return "".join(line + "\n" for line in align(_cells(frame), _right(frame), width))
 
 
 def to_markdown(frame: pd.DataFrame) -> str:
-    header, *rows = [[escape_markdown(cell) for cell in row] for row in _cells(frame)]
-    rule = ["---:" if right else ":---" for right in _right(frame)]
-    return "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *rows])
+    rows = [[escape_markdown(cell) for cell in row] for row in _cells(_in_words(frame))]
+    return markdown_table(rows, _right(frame))
+
+
+def markdown_table(rows: Sequence[Sequence[str]], right: Sequence[bool]) -> str:
+    rule = ["---:" if each else ":---" for each in right]
+    return "".join(f"| {' | '.join(row)} |\n" for row in [rows[0], rule, *rows[1:]])
 
 
 def to_latex(frame: pd.DataFrame) -> str:
-    """For the booktabs package."""
-    header, *rows = [" & ".join(map(escape_latex, row)) + r" \\" for row in _cells(frame)]
-    columns = "".join("r" if right else "l" for right in _right(frame))
-    lines = [rf"\begin{{tabular}}{{{columns}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
-    return "\n".join([*lines, r"\end{tabular}", ""])
+    """For the booktabs package. Rows that would run off the page go on in another tabular."""
+    header, *rows = _cells(_in_words(frame))
+    right = _right(frame)
+    return "\n".join(
+        tabular(
+            "".join("r" if each else "l" for each in right),
+            list(map(escape_latex, header)),
+            [[list(map(_latex_cell, row, right)) for row in page]],
+        )
+        for page in _pages(rows)
+    )
+
+
+def _pages(rows: Sequence[list[str]]) -> Iterator[list[list[str]]]:
+    page: list[list[str]] = []
+    used = 0
+    for row in rows:
+        lines = 1 + max(map(len, row)) // (LETTERS_A_CELL - 4)
+        if page and used + lines > LINES_A_PAGE:
+            yield page
+            page, used = [], 0
+        page.append(row)
+        used += lines
+    yield page
+
+
+def _latex_cell(text: str, is_number: bool) -> str:
+    if is_number:
+        return latex_number(text)
+    if len(text) > LETTERS_A_CELL:
+        return rf"\parbox[t]{{20em}}{{\raggedright\strut {escape_latex(text)}\strut}}"
+    return escape_latex(text)
+
+
+def latex_number(text: str) -> str:
+    return re.sub(r"(?<![\w.])-", "$-$", escape_latex(text))
+
+
+def tabular(columns: str, header: Sequence[str], groups: Iterable[Sequence[Sequence[str]]]) -> str:
+    """Cells of LaTeX, with a rule above each group of rows. With graphicx, it shrinks to the line's width."""
+    lines = [
+        r"{\providecommand{\resizebox}[3]{#3}\noindent",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{columns}}}",
+    ]
+    for number, rows in enumerate([[header], *groups]):
+        lines += [r"\midrule" if number else r"\toprule", *(" & ".join(row) + r" \\" for row in rows)]
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}}", ""])
+
+
+def _in_words(frame: pd.DataFrame) -> pd.DataFrame:
+    words = frame.copy(deep=False)
+    for position, (_, column) in enumerate(frame.items()):
+        if pd.api.types.infer_dtype(column) == "boolean":
+            words.isetitem(position, column.astype(object).map({True: "yes", False: "no"}).to_numpy())
+    return words
 
 
 def escape_markdown(text: str) -> str:
@@ -121,22 +179,6 @@ def number(value: Any) -> str:
     if not isinstance(value, float):
         return str(value)
     return f"{value:.2e}" if 1e-10 < abs(value) < 5e-4 else f"{value:z.3f}"
-
-
-def align(rows: Sequence[Sequence[str]], right: Sequence[bool]) -> list[str]:
-    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-
-    def pad(cell: str, width: int, right: bool) -> str:
-        gap = " " * (width - _width(cell))
-        return gap + cell if right else cell + gap
-
-    return ["  ".join(map(pad, row, widths, right)).rstrip() for row in rows]
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
 
 
 def _cells(frame: pd.DataFrame) -> list[list[str]]:

@@ -40,12 +40,12 @@ def command(format: str, setup: dict[str, Any], **options: Any) -> None:
     if format == "table":
         echo(done.title)
         for check, finding in done.findings.items():
-            click.secho(f"\n{HEADINGS[check]}", bold=True)
+            echo()
+            echo(HEADINGS[check], bold=True)
             for sentence in finding.sentences:
                 echo(sentence, "  ")
         echo()
-        summary = done.summary
-        echo_table(summary.assign(item=summary["item"].str.replace(r"^(.{26}).{2,}", r"\1~", regex=True)))
+        echo_table(done.summary)
         echo()
         echo(done.verdict)
     elif format in ("json", "csv"):

@@ -7,6 +7,7 @@ import click
 import xlbench
 
 from .. import reading_options
+from ..printing import echo_lines
 
 
 @click.group("new")
@@ -16,7 +17,7 @@ def command() -> None:
 
 def _package(kind: str, name: str, out: str | None) -> None:
     files = xlbench.new_plugin(kind, name, out)["file"]
-    click.echo("\n".join(files))
+    echo_lines("\n".join(files))
     folder, name = (
         Path(files[0]).parent,
         Path(files[2]).parent.name.removeprefix("xlbench_").replace("_", "-"),
@@ -50,5 +51,5 @@ def features(name: str, out: str | None) -> None:
 def matrix(file: str, out: str | None, reading: dict[str, Any]) -> None:
     """The TOML file that registers FILE as a matrix."""
     [toml] = xlbench.new_matrix(file, out, reading)["file"]
-    click.echo(toml)
+    echo_lines(toml)
     xlbench.note("Fill in its description, licence and citation, then:", f"  xlbench run {shlex.quote(toml)}")
