@@ -27,3 +27,8 @@ class Language:
     @property
     def sort_key(self) -> tuple[str, str, str]:
         return (self.glottocode or self.key, self.script or "", self.label)
+
+    @property
+    def variety(self) -> tuple[str, str | None]:
+        """What two studies' languages share if one's scores speak for the other: language and script."""
+        return self.key, self.script_group

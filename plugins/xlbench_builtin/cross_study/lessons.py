@@ -14,7 +14,9 @@ SHRINKAGE = 0.1  # the ridge penalty on a similarity, against a mean square of a
 USUAL_AGREEMENT = 0.7  # a target whose scores follow its matrix's pattern this closely counts as one
 
 
-def non_negative_ridge(gram: Floats, moment: Floats, penalty: Floats | float, prior: Floats | float) -> Floats:
+def non_negative_ridge(
+    gram: Floats, moment: Floats, penalty: Floats | float, prior: Floats | float
+) -> Floats:
     """The w >= 0 that minimises w' gram w - 2 moment' w + sum(penalty * (w - prior)^2)."""
     from scipy.optimize import nnls  # a fit from the cache never loads SciPy
 
@@ -87,8 +89,9 @@ class Lesson:
         agreement = (standardised(table.merit - pair, known) * table.merit).sum(axis=0)
         weight = np.maximum(agreement / np.maximum(known.sum(axis=0), 1), 0) / USUAL_AGREEMENT
         overall = weight[known.any(axis=0)].mean() * runs / (runs + 1)
-        (sources, rows), (targets, columns) = _averaging(position[table.sources]), _averaging(
-            position[table.targets]
+        (sources, rows), (targets, columns) = (
+            _averaging(position[table.sources]),
+            _averaging(position[table.targets]),
         )
         by_source = np.array([effect * overall, overall]) @ rows.T
         by_pair = rows @ (np.array([pair, known]) * weight) @ columns.T

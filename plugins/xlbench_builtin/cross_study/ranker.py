@@ -42,7 +42,9 @@ class CrossStudy(xlbench.Predictor):
         self.task_ = pairs.evidence.task
         varieties = dict.fromkeys(each.variety for other in tables for each in other.pairs.languages)
         self.numbers_ = {variety: number for number, variety in enumerate(varieties)}
-        self.lessons_ = [Lesson.of(other, table, self._numbers(other.pairs)) for other, table in tables.items()]
+        self.lessons_ = [
+            Lesson.of(other, table, self._numbers(other.pairs)) for other, table in tables.items()
+        ]
 
         designs = []
         for other, table in tables.items():
@@ -140,7 +142,10 @@ def _doubt(cases: Sequence[tuple[Table, Floats, float]], w: Floats, kins: Sequen
         for target in targets:
             known = table.known[:, target]
             predicted = design[known, target] @ w
-            errors, shapes = table.scores[known, target] - predicted, _error_shapes(predicted, kin[known][:, known])
+            errors, shapes = (
+                table.scores[known, target] - predicted,
+                _error_shapes(predicted, kin[known][:, known]),
+            )
             for axis in (1, 2):  # the errors are centred, so their covariance is too
                 shapes -= shapes.mean(axis=axis, keepdims=True)
             share = weight / len(targets) / len(errors) ** 2
