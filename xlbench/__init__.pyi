@@ -22,6 +22,7 @@ from .base.errors import MethodFailed as MethodFailed
 from .base.errors import Unavailable as Unavailable
 from .base.hashing import digest as digest
 from .base.notes import note as note
+from .base.options import Sweep as Sweep
 from .base.options import option as option
 from .base.provenance import DataSource as DataSource
 from .base.storage import OutputFolder as OutputFolder
@@ -50,6 +51,7 @@ from .entries.verifying import verify as verify
 from .harness.agreement import agreement as agreement
 from .harness.comparison import compare as compare
 from .harness.fetching import fetch as fetch
+from .harness.fold_export import folds as folds
 from .harness.inspection import inspect as inspect
 from .harness.inspection import overview as overview
 from .harness.listing import list_registered as list_registered
@@ -82,4 +84,5 @@ from .reading import read_matrices as read_matrices
 from .reading import read_matrix as read_matrix
 from .report.tables import render as render
 from .scoring.control import TwoWayMeans as TwoWayMeans
+from .scoring.estimator import Estimator as Estimator
 from .scoring.splits import Split as Split

@@ -49,7 +49,7 @@ def fill(
     out: a folder for the table and a heatmap.
     """
     harness, reading = harness_for(harness, setup), reading or {}
-    advisor = harness.method(method or harness.catalog.defaults.advisor)
+    advisor = harness.method(harness.catalog.defaults.advisor if method is None else method)
     if advisor.ranks_only:
         raise InputError(f"{advisor.name} orders sources and predicts no scores. Choose another with -m.")
     loaded = matrix_or_list(harness, matrix, reading)

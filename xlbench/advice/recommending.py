@@ -70,7 +70,7 @@ def recommendation(
     if top is not None and top < 1:
         raise InputError(f"{option('top')} must be at least 1.")
     harness, reading, target = harness_for(harness, setup), reading or {}, target.strip()
-    advisor = harness.method(method or harness.catalog.defaults.advisor)
+    advisor = harness.method(harness.catalog.defaults.advisor if method is None else method)
     loaded = _matrix(harness, matrix, task, reading)
     limits = limits_of(loaded, limits)
     named = split_labels(candidates, loaded)

@@ -1,7 +1,7 @@
 """Running the checks, in workers and with no network."""
 
 import contextlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -20,6 +20,7 @@ from ..engine.replies import attempt
 from ..engine.scheduling import Done, Engine, Job
 from ..harness.providers import OWN_COLUMNS, patterns_by_provider
 from ..harness.session import Harness, Setup, harness_for
+from ..scoring.estimator import Estimator, is_estimator
 from . import components, predictors
 from .faults import ADVICE, Findings
 from .specimen import offline, specimen, stand_in
@@ -35,7 +36,7 @@ def check(plugin: object = None, *, harness: Harness | None = None, **setup: Unp
     A row for each thing that passes (`ok`) or needs a download (`unavailable`), and one for each fault.
 
     plugin: the name of an installed plugin, method, provider, protocol or matrix; a Python or TOML file;
-    a package folder; or a class or instance. By default, everything that is registered.
+    a package folder; a class, an instance or a dict of methods. By default, everything that is registered.
     """
     path = Path(plugin).expanduser() if isinstance(plugin, str | Path) else None
     with offline(), contextlib.ExitStack() as stack:
@@ -53,6 +54,8 @@ def check(plugin: object = None, *, harness: Harness | None = None, **setup: Unp
             subjects = subjects_of_plugin(loaded[0], catalog)
         elif path:
             subjects = subjects_named(str(plugin), catalog)
+        elif isinstance(plugin, Mapping | Estimator) or is_estimator(plugin):
+            subjects = list(map(subject_of, harness.methods(as_list(plugin))))
         else:
             subjects = everything(catalog) if plugin is None else [subject_of(plugin)]
         return check_subjects(harness, subjects)

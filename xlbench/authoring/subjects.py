@@ -3,12 +3,12 @@
 import contextlib
 import sys
 import tempfile
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..base.errors import InputError, unknown_name
+from ..base.tomlfiles import raw_toml
 from ..catalog.methods import Method
 from ..catalog.names import Catalog
 from ..catalog.plugins import Plugin
@@ -62,7 +62,7 @@ def subjects_of_methods(methods: Sequence[Method], catalog: Catalog) -> list[Sub
 
 def subjects_named(name: str, catalog: Catalog) -> list[Subject]:
     if name.lower().endswith(".toml"):
-        is_method = "predictor" in _toml(Path(name))
+        is_method = "predictor" in raw_toml(Path(name))
         return (
             subjects_of_methods([catalog.method(name)], catalog)
             if is_method
@@ -78,17 +78,10 @@ def subjects_named(name: str, catalog: Catalog) -> list[Subject]:
     raise unknown_name("plugin, method or provider", name, {subject.name for subject in known}, "plugins")
 
 
-def _toml(path: Path) -> dict[str, object]:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
-
-
 @contextlib.contextmanager
 def as_if_installed(folder: Path) -> Iterator[str]:
     """Put a package folder ahead of any installed copy, as `pip install -e` would. Gives its name."""
-    match _toml(folder / "pyproject.toml"):
+    match raw_toml(folder / "pyproject.toml"):
         case {"project": {"name": str(name), "entry-points": {"xlbench": dict(points)}}}:
             tops = {str(target).replace(":", ".").split(".")[0] for target in points.values()}
         case _:

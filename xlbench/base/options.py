@@ -12,7 +12,14 @@ from typing import Any, Literal
 Style = Literal["python", "reading", "keywords", "cli", "toml"]
 READING = ["rows", "source", "target", "score", "sheet", "table", "pattern", "where", "by", "feature"]
 READING += ["lower_is_better", "transform", "label"]
-_FLAGS = {"plugins": "--plugin", "settings": "--set", "limits": "--range", "jobs": "-j", "sides": "--with"}
+_FLAGS = {
+    "protocols": "-p",
+    "plugins": "--plugin",
+    "settings": "--set",
+    "limits": "--range",
+    "jobs": "-j",
+    "sides": "--with",
+}
 _FIELDS = {"feature": "features", "label": "labels"}
 
 
@@ -24,6 +31,10 @@ class Spelling:
 
 _current: ContextVar[Spelling] = ContextVar("spelling")
 _call: ContextVar[str] = ContextVar("call", default="")
+
+
+class Sweep(list[Any]):
+    """Several values for one of `settings`. Each gives a row of the board."""
 
 
 def as_list(given: object) -> list[Any]:

@@ -46,3 +46,10 @@ def read_toml(path: Path, model: type[Model], version: int = 1) -> Model:
             else:
                 problems.append(f"{place}: {problem['msg']}." if place else f"{problem['msg']}.")
         raise InputError(f"{path}: " + "\n  ".join(problems)) from error
+
+
+def raw_toml(path: Path) -> dict[str, object]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error

@@ -12,6 +12,11 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def duration(seconds: float) -> str:
+    unit, size = ("hour", 3600) if seconds >= 7200 else ("minute", 60) if seconds >= 90 else ("second", 1)
+    return counted(round(seconds / size), unit)
+
+
 def listed(items: Iterable[object], limit: int = 6, between: str = ", ") -> str:
     """A list for a message, cut short after `limit` items: "a, b and 3 more"."""
     texts = [str(item) for item in items]

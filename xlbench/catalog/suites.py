@@ -23,6 +23,8 @@ class Defaults(Strict):
     advisor: str  # the method behind recommend, fill and plan
     suite: str  # the suite of the leaderboard
     tuning_protocol: str  # splits the training pairs of a method that has a [tune] grid
+    quick_protocol: str  # suggested before a long run
+    estimator_features: list[str]  # for a scikit-learn estimator that names none
     bias_features: list[str]  # the descriptors of the bias layer
     feature_methods: dict[str, str]  # the rows that --features adds: {suffix: predictor}
     tasks: dict[str, str]  # the matrix behind each task of recommend; the first is the default

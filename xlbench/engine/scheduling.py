@@ -4,7 +4,9 @@ import contextlib
 import functools
 import os
 import sys
+import time
 import weakref
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
@@ -20,6 +22,7 @@ from ..base.sourcecode import installation_key
 from ..base.wording import listed
 from .backends import RECOUNT_SECONDS, Backend, Cluster, InProcess, Local, Payload
 from .cache import Cache
+from .forecast import Forecast
 from .replies import Reply, Sources, attempt
 
 Value = TypeVar("Value")
@@ -59,6 +62,11 @@ class _Running:
     replies: dict[int, Reply] = field(default_factory=dict)
     saved: list[str] = field(default_factory=list)
 
+    @property
+    def kind(self) -> object:
+        """Jobs that share their function and arguments take about equally long an item."""
+        return self.job.function, id(self.job.common)
+
 
 class Engine:
     def __init__(
@@ -87,8 +95,11 @@ class Engine:
             raise type(done.error)(f"{label}: {done.error}" if label else str(done.error))
         return done.values
 
-    def run(self, jobs: Sequence[Job], here: bool = False) -> list[Done]:
-        """One job's failure stops no other. `here` keeps the work on this machine."""
+    def run(self, jobs: Sequence[Job], here: bool = False, advice: str = "") -> list[Done]:
+        """One job's failure stops no other.
+
+        `here` keeps the work on this machine. `advice` is shown if it will take long.
+        """
         results = []
         unfinished: dict[str, _Running] = {}
         digests: Digests = {}
@@ -113,7 +124,7 @@ class Engine:
         self._told.update(unfinished, (run.key for run in reused))
         if unfinished:
             try:
-                self._execute(list(unfinished.values()), here)
+                self._execute(list(unfinished.values()), here, advice)
             except BaseException as error:
                 self.close()
                 if isinstance(error, KeyboardInterrupt) and self.cache.writable:
@@ -142,37 +153,45 @@ class Engine:
                 self._backends[remote] = Local(self.jobs if self.jobs and self.jobs > 0 else _cores())
         return self._backends[remote]
 
-    def _execute(self, runs: list[_Running], here: bool) -> None:
+    def _execute(self, runs: list[_Running], here: bool, advice: str) -> None:
         if not all(map(Read.holds, self._workers_read)):
             self.close()  # they may hold old modules or data
         backend = self._backend(here)
         # Plugins that go to workers by value were imported here.
         read_here = frozenset() if isinstance(backend, InProcess) else reads()
-        pending: dict[Future[Reply], tuple[_Running, int]] = {}
-        with progress_bar(sum(len(run.job.items) for run in runs), self.progress) as advance:
+        pending: dict[Future[Reply], tuple[_Running, int, float]] = {}
+        kinds = (run.kind for run in runs for _ in range(len(run.job.items)))
+        forecast = Forecast(kinds, self.progress and not sys.stderr.isatty(), advice)
+        with progress_bar(forecast.total, self.progress) as advance:
 
-            def record(run: _Running, index: int, reply: Reply, resumed: bool = False) -> None:
+            def record(run: _Running, index: int, sent: float | None, reply: Reply) -> None:
+                """A reply that was not `sent` for is from the cache."""
                 if not run.done.error:
-                    advance(run.job.label, len(run.job.items) - len(run.replies) if reply.error else 1)
+                    steps = len(run.job.items) - len(run.replies) if reply.error else 1
+                    seconds = None if sent is None or reply.error else time.monotonic() - sent
+                    left = forecast.finished(run.kind, steps, seconds, backend.width)
+                    advance(f"{left}  {run.job.label}".strip(), steps)
                     if run.sources is not None:
                         self._workers_read |= reply.reads
                         reply = replace(reply, reads=reply.reads | read_here)
-                    self._record(run, index, reply, resumed)
+                    self._record(run, index, reply, resumed=sent is None)
 
             def collect() -> None:
                 for future in wait(pending, RECOUNT_SECONDS, FIRST_COMPLETED).done:
                     record(*pending.pop(future), _reply_of(future))
 
-            for run, index, payload in _calls(runs):
+            for run, index, payload in _calls(_in_order(runs, forecast, backend)):
                 if reply := self._cached(f"{run.key}-{index}"):
-                    record(run, index, reply, resumed=True)
+                    record(run, index, None, reply)
                     continue
+                sent = time.monotonic()
                 try:
                     future = backend.submit(payload, run.job.items[index], self.timeout)
                 except Exception as error:
-                    record(run, index, Reply(error=MethodFailed(f"cannot be pickled: {describe(error)}")))
+                    failure = MethodFailed(f"cannot be pickled: {describe(error)}")
+                    record(run, index, sent, Reply(error=failure))
                     continue
-                pending[future] = (run, index)
+                pending[future] = (run, index, sent)
                 while len(pending) >= backend.width:
                     collect()
             while pending:
@@ -225,16 +244,32 @@ def _reply_of(future: Future[Reply]) -> Reply:
     return Reply(error=MethodFailed(describe(error))) if error else future.result()
 
 
-def _calls(runs: list[_Running]) -> Iterator[tuple[_Running, int, Payload]]:
+def _in_order(runs: list[_Running], forecast: Forecast, backend: Backend) -> Iterator[tuple[_Running, int]]:
+    """Job by job. Once that proves slow, a few items of each kind go first, to be timed."""
+    calls = ((run, index) for run in runs for index in range(len(run.job.items)))
+    for call in calls:
+        yield call
+        if forecast.slow:
+            break
+    later, sampled = [], Counter[object]()
+    for run, index in calls:
+        sampled[run.kind] += 1
+        if sampled[run.kind] <= backend.width + 1:
+            yield run, index
+        else:
+            later.append((run, index))
+    yield from later
+
+
+def _calls(items: Iterator[tuple[_Running, int]]) -> Iterator[tuple[_Running, int, Payload]]:
     payload = None
-    for run in runs:
+    for run, index in items:
         job = run.job
         shared = payload and payload.function is job.function and payload.common is job.common
         if not (payload and shared and payload.sources == run.sources):
             payload = Payload(job.function, job.common, run.sources)
-        for index in range(len(job.items)):
-            if not run.done.error:
-                yield run, index, payload
+        if not run.done.error:
+            yield run, index, payload
 
 
 def _cores() -> int:

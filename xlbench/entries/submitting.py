@@ -14,11 +14,12 @@ import pandas as pd
 from ..authoring.checking import check_subjects, failures
 from ..authoring.subjects import subjects_of_methods
 from ..base.errors import InputError, MethodFailed, Unavailable
-from ..base.options import as_list, option
+from ..base.options import option
 from ..base.provenance import ADDRESS
 from ..base.storage import write_atomically
 from ..catalog.methods import Method
 from ..catalog.names import Catalog
+from ..harness.outside import Outside
 from ..harness.results import Results
 from ..harness.session import Harness, MethodLike, Setup, harness_for
 from .benchmarks import Benchmarks
@@ -56,7 +57,7 @@ def submit(
             f"Give {option('suite')} or {option('matrix')}, not both: an entry is for one benchmark."
         )
     harness = harness_for(harness, setup)
-    if harness.provider_settings or harness.method_settings:
+    if harness.provider_settings or harness.method_settings or harness.sweeps.values:
         raise InputError(
             "An entry is re-run from its method's name alone, "
             f"so {option('settings')} and {option('corpus')} do not apply. "
@@ -65,7 +66,9 @@ def submit(
     author, folder = _author(author), Path(out).expanduser()
     catalog = harness.catalog
     usual = [method for method in catalog.methods.values() if defaults and method.default]
-    chosen = list({m.name: m for m in [*usual, *map(harness.method, as_list(methods))]}.values())
+    chosen = list({m.name: m for m in [*usual, *harness.methods(methods)]}.values())
+    if outside := [method.name for method in chosen if isinstance(method.predictor, Outside)]:
+        raise InputError(f"{outside[0]} is predictions made elsewhere, and an entry must be re-run.")
     if not chosen:
         raise InputError(
             f"Name a method, or pass {option('defaults', True)}. `xlbench list methods` shows them all."

@@ -48,10 +48,11 @@ def methods_for_file(
         harness.features.require_no_score(matrix, name, table, list(table.pairs))
     methods = []
     for suffix, predictor in harness.catalog.defaults.feature_methods.items():
-        method = harness.method(predictor).with_features([f"{name}:distance"])
         row = f"{path.stem}-{suffix}"
         row = f"own-{row}" if row in harness.catalog.methods else row
-        methods.append(
-            replace(method, name=row, description=f"{suffix.capitalize()}, on distances from {path.name}.")
-        )
+        description = f"{suffix.capitalize()}, on distances from {path.name}."
+        methods += [
+            replace(method.with_features([f"{name}:distance"]), name=row, description=description)
+            for method in harness.methods(predictor)
+        ]
     return methods

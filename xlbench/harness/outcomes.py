@@ -70,5 +70,6 @@ class Outcome:
                 "low": bounds[0],
                 "high": bounds[1],
                 **matrix.info.meaning,
+                "ranks_only": bool(self.method.ranks_only),
             }
         )

@@ -20,7 +20,7 @@ from ..languages import language_table_source
 from ..report.tables import to_csv, to_large_csv
 from ..scoring.metrics import SCORING
 from ..scoring.splits import Split
-from ..scoring.table import Record, score_table
+from ..scoring.table import NOT_RERUN, Record, score_table
 from .outcomes import Outcome
 from .providers import ProviderOptions, options_of, patterns_by_provider
 
@@ -57,7 +57,19 @@ class Results:
     def _predictions_in_parts(self) -> Iterable[pd.DataFrame]:
         """A suite's millions of rows need not be in memory at once to be saved."""
         finished = [outcome for outcome in self.outcomes if outcome.status == "ok"]
-        return map(Outcome.to_frame, finished) if finished else [pd.DataFrame(columns=["matrix", "method"])]
+        parts = (self.marked(outcome.to_frame()) for outcome in finished)
+        return parts if finished else [pd.DataFrame(columns=["matrix", "method"])]
+
+    @cached_property
+    def not_rerun(self) -> set[str]:
+        """The methods whose predictions were made elsewhere."""
+        return {record.method for record in self.records if record.reason == NOT_RERUN}
+
+    def marked(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With a `note` beside those methods, if the run has any."""
+        if not self.not_rerun:
+            return table
+        return table.assign(note=table["method"].isin(self.not_rerun).map({True: NOT_RERUN, False: ""}))
 
     @cached_property
     def splits(self) -> dict[tuple[str, str], Split]:
@@ -74,9 +86,8 @@ class Results:
                     scores = [record.tally.groups[group][metric] for metric in ("pearson", "skill")]
                     rows.append([record.matrix, record.method, record.protocol, group, *sizes, *scores])
         what = ["matrix", "method", "protocol", "group"]
-        return pd.DataFrame(
-            rows, columns=[*what, "languages", "train_pairs", "test_pairs", "pearson", "skill"]
-        )
+        sized = ["languages", "train_pairs", "test_pairs"]
+        return self.marked(pd.DataFrame(rows, columns=[*what, *sized, "pearson", "skill"]))
 
     @cached_property
     def provenance(self) -> dict[str, Any]:
@@ -102,6 +113,7 @@ class Results:
                     "options": public(self._options(method)),
                     "code_sha256": source_hash(type(method.base_predictor)),
                     "citation": method.citation,
+                    "rerun": method.name not in self.not_rerun,
                     "data": [],
                     "cpu_seconds": 0.0,
                 }

@@ -40,7 +40,7 @@ def run_page(results: "Results") -> str:
             name: matrix_about(matrix.info, pairs=f"{len(matrix):,}") for name, matrix in matrices.items()
         },
         protocols={name: split.protocol.description for (_, name), split in results.splits.items()},
-        seconds={r: seconds[r.matrix, r.protocol, r.method] for r in results.records if r.status == "ok"},
+        seconds={r: seconds[r.matrix, r.protocol, r.method] for r in results.records if not r.reason},
         languages={each.key: each.name for matrix in matrices.values() for each in matrix.languages},
         group_sizes={key: split.sizes for key, split in results.splits.items()},
         heatmaps=heatmaps(outcomes),

@@ -1,30 +1,32 @@
 """`xlbench run`: methods x matrices x protocols."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Unpack
 
 import pandas as pd
 
-from ..base.errors import InputError, Unavailable
+from ..base.errors import InputError
 from ..base.notes import note, warn
 from ..base.options import as_list, option
 from ..base.storage import OutputFolder
-from ..base.wording import listed
 from ..catalog.methods import Method
 from ..catalog.suites import Suite
-from ..core.interfaces import MatrixSource, Protocol
 from ..core.matrix import Matrix
 from ..scoring.control import TwoWayMeans
-from ..scoring.splits import FEWEST_TRAINING_LANGUAGES, Split
-from ..scoring.table import Record
+from ..scoring.splits import Split
+from ..scoring.table import NOT_RERUN, Record
 from ..scoring.tally import Scorer, Tally
+from .boards import distinct_protocols, load_all, splits_of, stated_suite
 from .feature_methods import methods_for_file
 from .input_files import files_behind
+from .lineup import Lineup, distinctly_named
 from .outcomes import Outcome
+from .outside import Outside, PredictionsLike, outside_methods
 from .results import FILES, Results
 from .session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
+
+CONTROL = Method.of(TwoWayMeans())
 
 
 def run(
@@ -47,6 +49,7 @@ def evaluate(
     repeats: int | None = None,
     features: str | Path | Sequence[str | Path] = (),
     sides: MatrixLike | Sequence[MatrixLike] = (),
+    predictions: PredictionsLike | None = None,
     reading: Mapping[str, Any] | None = None,
     out: str | Path | None = None,
     harness: Harness | None = None,
@@ -54,48 +57,53 @@ def evaluate(
 ) -> Results:
     """Run methods on matrices under protocols; the registry's defaults stand in for what is left out.
 
+    methods: names, method files, predictors or scikit-learn regressors; a dict gives them names.
     features: files of per-language vectors or pair distances, each of which adds two methods.
     sides: side matrices: the scores of other models or tasks, for the methods that want them.
+    predictions: files or DataFrames of predictions for the test rows of `folds`; a dict gives them names.
     reading: the options of `read_matrix`, for the matrices that are files or DataFrames. With `by`, those of
         `read_matrices`, whose matrices run as a suite.
     out: a folder for predictions, scores and provenance.
     """
     harness = harness_for(harness, setup)
     catalog, matrices, features = harness.catalog, as_list(matrices), as_list(features)
-    stated = catalog.suite(suite) if isinstance(suite, str) and suite else suite or None
-    if stated and matrices:
-        raise InputError(
-            f"Give matrices or {option('suite')}, not both: a suite's means are over its own matrices."
-        )
-    named = list(dict.fromkeys(as_list(methods)))
-    chosen = [
-        harness.method(method) for method in named or [n for n, m in catalog.methods.items() if m.default]
-    ]
+    stated = stated_suite(harness, suite, matrices)
+    named = harness.methods(methods)
+    chosen = distinctly_named(
+        [*(named or default_methods(harness)), *outside_methods(predictions, catalog.methods)]
+    )
+    outside = [method.predictor for method in chosen if isinstance(method.predictor, Outside)]
     repeats = repeats if repeats is not None or not stated else stated.repeats
-    wanted = as_list(protocols) or (stated or catalog.defaults).protocols
-    plan = list({p.name: p for p in (harness.protocol(protocol, repeats) for protocol in wanted)}.values())
+    plan = distinct_protocols(harness, as_list(protocols) or (stated or catalog.defaults).protocols, repeats)
 
-    specs = stated.matrices if stated else matrices or [catalog.defaults.matrix]
+    predicted = [name for each in outside[:1] for name in each.named("matrix") if name in catalog.matrices]
+    specs = stated.matrices if stated else matrices or predicted or [catalog.defaults.matrix]
     sources = [spec if isinstance(spec, Matrix) else harness.matrix_source(spec) for spec in specs]
     sides = as_list(sides)
     inputs = files_behind(harness, [*sources, *sides, *(Path(path).expanduser() for path in features)])
+    inputs += [method.path for method in chosen if method.path]
     if out is not None:
         OutputFolder(out, FILES, inputs)
     any_file = any(isinstance(source, Path | pd.DataFrame) for source in sources)
     for_matrices, for_features = _share_out(reading or {}, any_file, bool(features))
     side_file = any(isinstance(harness.matrix_source(s), Path) for s in sides if isinstance(s, str | Path))
-    loaded, missing = _load_all(harness, sources, for_matrices, any_file or side_file)
+    loaded, missing = load_all(harness, sources, for_matrices, any_file or side_file)
     loaded = [harness.with_sides(matrix, sides, reading) for matrix in loaded]
     for path in features:
         chosen += methods_for_file(harness, path, loaded, for_features)
     if sides and not any("side-matrix" in harness.uses(method) for method in chosen):
         warn(f"None of these methods reads side matrices, so {option('sides')} changes nothing.")
-    _require_distinct("methods", [method.name for method in chosen])
-    splits = {matrix: _splits(harness, matrix, plan, stated, seed, repeats) for matrix in loaded}
+    chosen = distinctly_named(chosen)
+    harness.sweeps.require_used()
+    if outside and loaded and not as_list(protocols):
+        plan = distinct_protocols(
+            harness, _protocols_of(outside[0], harness, loaded[0], stated, seed, repeats), repeats
+        )
+    splits = {matrix: splits_of(harness, matrix, plan, stated, seed, repeats) for matrix in loaded}
     if loaded and not any(splits.values()):
         raise InputError("No protocol could run. `xlbench inspect` shows what was read.")
 
-    outcomes: list[Outcome] = []
+    outcomes = _outcomes(harness, splits, chosen)
     records = [
         Record(name, method.name, protocol.name, Tally(), "unavailable", reason, method.control)
         for name, reason in missing.items()
@@ -103,9 +111,8 @@ def evaluate(
         for method in chosen
     ]
     for matrix, by_protocol in splits.items():
-        ran, tallied = _run_matrix(harness, matrix, chosen, by_protocol)
-        outcomes += ran
-        records += tallied
+        records += _records(matrix, by_protocol, [each for each in outcomes if each.matrix is matrix])
+    outcomes = [outcome for outcome in outcomes if outcome.method is not CONTROL]
     tolerated = ("ok",) if named else ("ok", "unavailable")
     complete = not missing and all(record.status in tolerated for record in records)
     together = stated.name if stated else None
@@ -117,9 +124,30 @@ def evaluate(
     return results
 
 
-def _require_distinct(kind: str, names: list[str]) -> None:
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError(f"Two {kind} are called {repeated[0]}. Give each its own name.")
+def default_methods(harness: Harness) -> Lineup:
+    """Those that run when none is named, and those whose settings are swept."""
+    usual = [name for name, method in harness.catalog.methods.items() if method.default]
+    return harness.methods([*usual, *harness.sweeps.methods])
+
+
+def _protocols_of(
+    outside: Outside, harness: Harness, matrix: Matrix, suite: Suite | None, seed: int, repeats: int | None
+) -> list[str]:
+    """Those that the predictions name, or else the one whose folds they resemble most."""
+    instead = suite.instead.get(matrix.name, {}) if suite else {}
+    if named := outside.named("protocol"):
+        return (
+            [p for p in suite.protocols if {p, instead.get(p)} & {*named}] or suite.protocols
+            if suite
+            else named
+        )
+    known = suite.protocols if suite else [*harness.catalog.defaults.protocols, *harness.catalog.protocols]
+    misfits = {}
+    for name in dict.fromkeys(known):
+        misfits[name] = outside.misfit(harness.split(matrix, instead.get(name, name), seed, repeats))
+        if not any(misfits[name]):
+            break
+    return [min(misfits, key=misfits.__getitem__)]
 
 
 def _share_out(
@@ -132,59 +160,35 @@ def _share_out(
     return for_matrices, for_features
 
 
-def _load_all(
-    harness: Harness, sources: Sequence[MatrixLike], reading: Mapping[str, Any], any_file: bool
-) -> tuple[list[Matrix], dict[str, str]]:
-    """The matrices that could be had, and the reason for each of the others."""
-    loaded, missing = [], {}
-    for source in sources:
-        try:
-            loaded += harness.matrices(
-                source, {} if any_file and isinstance(source, MatrixSource) else reading
-            )
-        except Unavailable as error:
-            missing[str(getattr(source, "name", source))] = str(error)
-    _require_distinct("matrices", [matrix.name for matrix in loaded])
-    return loaded, missing
-
-
-def _splits(
-    harness: Harness,
-    matrix: Matrix,
-    plan: Sequence[Protocol],
-    suite: Suite | None,
-    seed: int,
-    repeats: int | None,
-) -> dict[str, Split]:
-    """By the name of the protocol asked for, which a suite may replace on this matrix."""
-    instead = suite.instead.get(matrix.name, {}) if suite else {}
-    splits = {}
-    if matrix.symmetric:
-        note(f"{matrix.name} is symmetric, so a pair and its reverse are held out together.")
-    for protocol in plan:
-        split = harness.split(matrix, instead.get(protocol.name, protocol), seed, repeats)
-        name, skipped = split.protocol.name, split.skipped
-        reason = (
-            f"holding out {listed(skipped, 5)} leaves "
-            f"under {FEWEST_TRAINING_LANGUAGES} sources or targets to train on"
-        )
-        if not split.folds:
-            warn(f"{matrix.name}: {name} cannot run: {reason if skipped else 'it has nothing to hold out'}.")
-            continue
-        if skipped:
-            note(f"{matrix.name}: {name} skips {len(skipped)} of its folds: {reason}.")
-        if name != protocol.name:
-            note(f"{matrix.name}: the suite runs {name} in place of {protocol.name}.")
-        splits[protocol.name] = split
-    return splits
-
-
-def _run_matrix(
-    harness: Harness, matrix: Matrix, methods: Sequence[Method], splits: Mapping[str, Split]
-) -> tuple[list[Outcome], list[Record]]:
-    ran = (
-        harness.predict(matrix, [Method.of(TwoWayMeans()), *methods], list(splits.values())) if splits else []
+def _outcomes(
+    harness: Harness, splits: Mapping[Matrix, Mapping[str, Split]], methods: Sequence[Method]
+) -> list[Outcome]:
+    """By matrix, then method, with the control first. Faulty predictions stop the run before any fit."""
+    boards = [(matrix, split) for matrix, by_protocol in splits.items() for split in by_protocol.values()]
+    if not boards:
+        return []
+    outcomes, fitted = [], [CONTROL]
+    for method in methods:
+        if isinstance(method.predictor, Outside):
+            outcomes += method.predictor.outcomes(method, boards)
+        else:
+            fitted.append(method)
+    advice = _cheaper(harness, sum(len(split.folds) for _, split in boards), len(splits))
+    outcomes += harness.predict_all(
+        {m: list(own.values()) for m, own in splits.items() if own}, fitted, advice
     )
+    place = {each: position for position, each in enumerate([*splits, CONTROL, *methods])}
+    return sorted(outcomes, key=lambda outcome: (place[outcome.matrix], place[outcome.method]))
+
+
+def _cheaper(harness: Harness, folds: int, matrices: int) -> str:
+    quick = harness.protocol(harness.catalog.defaults.quick_protocol)
+    fewer = matrices * quick.get_params()["groups"]
+    spelt = f"{option('protocols', quick.name)} {option('repeats', 1)}"
+    return f"{spelt} fits {fewer:,} folds in place of {folds:,}." if 2 * fewer <= folds else ""
+
+
+def _records(matrix: Matrix, splits: Mapping[str, Split], ran: Sequence[Outcome]) -> list[Record]:
     if splits and matrix.values.min() == matrix.values.max():
         warn(f"{matrix.name}: all its scores are equal, so it has no skill, correlation or ranking.")
     controls, outcomes = ran[: len(splits)], ran[len(splits) :]
@@ -200,10 +204,11 @@ def _run_matrix(
                 tally = Tally() if outcome.values is None else scorer.tally(outcome.values, method.ranks_only)
                 if outcome.values is not None and not tally.values:
                     note(f"{matrix.name}: {name} has no metric that applies to {method.name}.")
-                reason = str(outcome.error) if outcome.error else None
+                mark = NOT_RERUN if isinstance(method.predictor, Outside) else None
+                reason = str(outcome.error) if outcome.error else mark
                 records.append(
                     Record(
                         matrix.name, method.name, name, tally, outcome.status, reason, method.control, asked
                     )
                 )
-    return outcomes, records
+    return records

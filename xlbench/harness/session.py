@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import typing
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ import pandas as pd
 from ..base.errors import InputError, MethodFailed, Unavailable, unknown_name
 from ..base.notes import note
 from ..base.options import READING, as_list, option, spelling
+from ..base.wording import listed
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
 from ..core.interfaces import USES, MatrixSource, Predictor, Protocol
@@ -20,15 +22,26 @@ from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Engine, Job
 from ..reading import TomlMatrix, read_matrices, read_matrix
+from ..scoring.estimator import Estimator, is_estimator
 from ..scoring.fitting import predict_fold
 from ..scoring.splits import Split, repeated, split
 from .evidence_store import EvidenceStore, checked_side
+from .lineup import Lineup, Sweeps, distinctly_named, is_sweep
 from .outcomes import Outcome
 from .providers import OWN_COLUMNS, FeatureStore, patterns_by_provider
 from .studies import Studies, load_source
 
 MatrixLike = str | Path | Matrix | MatrixSource | pd.DataFrame
-MethodLike = str | Path | Method | Predictor | type[Predictor]
+
+
+class Regressor(typing.Protocol):
+    """As in scikit-learn."""
+
+    def get_params(self, deep: bool = ...) -> dict[str, Any]: ...
+
+
+OneMethod = str | Path | Method | Predictor | type[Predictor] | Regressor
+MethodLike = OneMethod | Mapping[str, OneMethod]
 ProtocolLike = str | Protocol
 LAYOUT = ("rows", "source", "target", "score", "pattern", "label")
 
@@ -52,7 +65,7 @@ class Harness:
 
     plugins: Python files, besides the installed plugins.
     registry: folders of TOML files, besides the shipped one.
-    settings: {"NAME.OPTION": value}, for feature providers and methods.
+    settings: {"NAME.OPTION": value}, for feature providers and methods. A `Sweep` gives a row a value.
     corpus: the `corpus` option of every provider that has one.
     jobs: worker processes; by default XLBENCH_JOBS, or one a core. 0 runs everything in this process.
     timeout: seconds allowed for one fold.
@@ -76,6 +89,7 @@ class Harness:
         )
         self.provider_settings: dict[str, dict[str, Any]] = {}
         self.method_settings: dict[str, dict[str, Any]] = {}
+        self.sweeps = Sweeps()
         for name, provider in self.catalog.providers.items():
             if setup.get("corpus") and "corpus" in provider.get_params():
                 self.provider_settings[name] = {"corpus": setup["corpus"]}
@@ -96,7 +110,11 @@ class Harness:
         if key not in {*of_provider, *of_method}:
             raise unknown_name(f"option of {name}", key, {*of_provider, *of_method})
         settings = self.provider_settings if key in of_provider else self.method_settings
-        settings.setdefault(name, {})[key] = value
+        if is_sweep(providers[name] if key in of_provider else methods[name].base_predictor, key, value):
+            self.sweeps.add(name, key, key in of_provider, value)
+            settings.get(name, {}).pop(key, None)
+        else:
+            settings.setdefault(name, {})[key] = value
 
     @spelling("reading")
     def matrix(self, matrix: MatrixLike | None = None, reading: Mapping[str, Any] | None = None) -> Matrix:
@@ -179,14 +197,45 @@ class Harness:
         return find("matrix", matrix, self.catalog.matrices, "matrices")
 
     def method(self, method: MethodLike) -> Method:
-        """A name, a method TOML, or a predictor."""
+        """A name, a method TOML, a predictor or a scikit-learn regressor; or a dict that names one."""
+        found = self.methods(method)
+        if len(found) != 1:
+            raise InputError(
+                f"This takes one method, not {len(found)}: {listed(each.name for each in found)}. "
+                "Only run and compare take several."
+            )
+        return found[0]
+
+    def methods(self, methods: MethodLike | Sequence[MethodLike]) -> Lineup:
+        """Any number of those, with a method for each value of a sweep, and each under its own name."""
+        if isinstance(methods, Lineup):
+            return Lineup(methods)
+        found: list[Method] = []
+        for given in {
+            each if isinstance(each, str | Path) else id(each): each for each in as_list(methods)
+        }.values():
+            if isinstance(given, Mapping):
+                if not all(isinstance(name, str) and name.strip() for name in given):
+                    raise InputError("The keys of a dict of methods are their names, so they must be text.")
+                found += [replace(m, name=name) for name, each in given.items() for m in self.methods(each)]
+            else:
+                found += self.sweeps.expand(self._method(given), isinstance(given, str | Path))
+        return distinctly_named(found)
+
+    def _method(self, method: object) -> Method:
         if isinstance(method, str | Path):
             found = self.catalog.method(str(method))
             return found.with_params(**self.method_settings.get(found.name, {}))
         given = method() if isinstance(method, type) else method
+        given = Estimator(given) if is_estimator(given) else given
         if not isinstance(given, Method | Predictor):
-            raise InputError(f"{type(given).__name__} is not a method: subclass xlbench.Predictor.")
-        return given if isinstance(given, Method) else Method.of(given)
+            raise InputError(
+                f"{type(given).__name__} is not a method: subclass xlbench.Predictor, "
+                "or give a scikit-learn regressor."
+            )
+        found = given if isinstance(given, Method) else Method.of(given)
+        unset = isinstance(found.base_predictor, Estimator) and found.predictor.features is None
+        return found.with_features(self.catalog.defaults.estimator_features) if unset else found
 
     def protocol(self, protocol: ProtocolLike, repeats: int | None = None) -> Protocol:
         found = self.catalog.protocol(protocol) if isinstance(protocol, str) else protocol
@@ -197,6 +246,7 @@ class Harness:
     def pairs(self, matrix: Matrix, features: Method | Sequence[str]) -> Pairs:
         """The measured pairs with a method's features and evidence, or with the features named."""
         if not isinstance(features, Method):
+            self.sweeps.refuse(patterns_by_provider(as_list(features)))
             return self.features.pairs(matrix, as_list(features))
         pairs = self.features.pairs(matrix, features.features, features.options)
         pairs.evidence = self.evidence.of(matrix, features)
@@ -222,23 +272,32 @@ class Harness:
 
     def predict(self, matrix: Matrix, methods: Sequence[Method], splits: Sequence[Split]) -> list[Outcome]:
         """Each method under each split, in that order. A failure is an outcome."""
-        self.features.prepare((matrix, method.features, method.options) for method in methods)
-        scores = matrix.scores
+        return self.predict_all({matrix: splits}, methods)
+
+    def predict_all(
+        self, boards: Mapping[Matrix, Sequence[Split]], methods: Sequence[Method], advice: str = ""
+    ) -> list[Outcome]:
+        """As `predict`, for each matrix in turn. They share one queue, whose length can be foretold."""
         outcomes, jobs = [], {}
-        for method in methods:
-            try:
-                pairs = self.pairs(matrix, method)
-            except (InputError, Unavailable, MethodFailed) as error:
-                outcomes += [Outcome(matrix, method, each, error=error) for each in splits]
-                continue
-            common = (method.predictor, pairs, scores)
-            sources = [source for table in pairs.features.values() for source in table.sources]
-            sources += [s for other in (*pairs.evidence.sides, *pairs.evidence.others) for s in other.sources]
-            for each in splits:
-                label = f"{matrix.name}: {method.name}, {each.protocol.name}"
-                jobs[len(outcomes)] = Job(predict_fold, each.folds, common, label, method.name)
-                outcomes.append(Outcome(matrix, method, each, sources=tuple(dict.fromkeys(sources))))
-        for position, done in zip(jobs, self.engine.run(list(jobs.values())), strict=True):
+        for matrix, splits in boards.items():
+            self.features.prepare((matrix, method.features, method.options) for method in methods)
+            scores = matrix.scores
+            for method in methods:
+                try:
+                    pairs = self.pairs(matrix, method)
+                except (InputError, Unavailable, MethodFailed) as error:
+                    outcomes += [Outcome(matrix, method, each, error=error) for each in splits]
+                    continue
+                common = (method.predictor, pairs, scores)
+                sources = [source for table in pairs.features.values() for source in table.sources]
+                sources += [
+                    s for other in (*pairs.evidence.sides, *pairs.evidence.others) for s in other.sources
+                ]
+                for each in splits:
+                    label = f"{matrix.name}: {method.name}, {each.protocol.name}"
+                    jobs[len(outcomes)] = Job(predict_fold, each.folds, common, label, method.name)
+                    outcomes.append(Outcome(matrix, method, each, sources=tuple(dict.fromkeys(sources))))
+        for position, done in zip(jobs, self.engine.run(list(jobs.values()), advice=advice), strict=True):
             if done.error:
                 place = f"fold {done.failed_item.name}: " if done.failed_item else ""
                 failure = type(done.error)(f"{place}{done.error}")

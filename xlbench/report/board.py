@@ -19,7 +19,7 @@ RANKABLE = [metric for metric in (*METRICS, *MACRO_METRICS) if better(metric)]
 
 @dataclass(frozen=True, eq=False)
 class Board:
-    """`rows` is indexed by method, best first: rank, tied, control, `metric`, low, high, other scores."""
+    """`rows` is by method, best first: control, reason, rank, tied, `metric`, low, high, other scores."""
 
     matrix: str
     protocol: str
@@ -50,7 +50,7 @@ def make_boards(scores: pd.DataFrame, rank_by: str = "skill", view: str = "all")
             raise InputError(f"No protocol that ran on {matrix} has {metric} in the view {view}. {remedy}.")
         protocol, *others = ranked["protocol"].unique() if len(ranked) else table["protocol"].unique()[:1]
         main = ok[ok["protocol"] == protocol]
-        rows = main.drop_duplicates("method").set_index("method")[["control"]]
+        rows = main.drop_duplicates("method").set_index("method")[["control", "reason"]]
         rows = rows.join(
             select(main, metric, view).set_index("method")[["rank", "tied", "value", "low", "high"]]
         )
@@ -84,7 +84,9 @@ def board_frame(boards: Sequence[Board]) -> pd.DataFrame:
     """All boards as one table, for papers and READMEs."""
     frames = []
     for board in boards:
-        rows = board.rows.drop(columns="control").reset_index()
+        rows = board.rows.drop(columns=["control", "reason"]).reset_index()
+        if board.rows["reason"].notna().any():
+            rows["note"] = board.rows["reason"].to_numpy()
         rows = rows.rename(columns={other: f"{other} {board.metric}" for other in board.other_protocols})
         missing = board.problems[~board.problems["method"].isin(rows["method"])].drop_duplicates("method")
         if len(missing):
@@ -109,7 +111,7 @@ def board_text(board: Board, title: str | None = None) -> list[str]:
         others = [other for other in board.other_protocols if other in columns]
         ties = "= tied with the best" if board.rows["tied"].notna().any() else "ties are not tested"
         legend = f"{ties}   * control" + (f"   {', '.join(others)}: {board.metric}" if others else "")
-        lines += ["", legend]
+        lines += ["", legend, *(f"! {mark}" for mark in board.rows["reason"].dropna().unique())]
     for (status, reason), group in board.problems.groupby(["status", "reason"], sort=False):
         names = ", ".join(group["method"].unique())
         if group["method"].isin(board.rows.index).any() or (status == "failed" and len(group) == 1):
@@ -127,7 +129,8 @@ def _columns(board: Board) -> dict[str, list[str]]:
     columns = {
         "#": [cell or "-" for cell in rank_cells(rows["rank"], rows["tied"])],
         "method": [
-            printable(str(name))[:50] + (" *" if control else "") for name, control in rows["control"].items()
+            printable(str(name))[:50] + " *" * bool(control) + " !" * pd.notna(mark)
+            for name, control, mark in zip(rows.index, rows["control"], rows["reason"], strict=True)
         ],
         board.metric: [score(value) for value in rows[board.metric]],
         "95% interval": [

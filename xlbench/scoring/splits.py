@@ -2,8 +2,9 @@
 
 import contextlib
 import sys
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -90,6 +91,11 @@ class Split:
         return weights * parts[view]
 
 
+def fold_name(name: str) -> str:
+    """It starts with a letter: a spreadsheet would turn `1: 2` into a time, and `01` into 1."""
+    return name if name[:1].isalpha() else f"fold {name}".strip()
+
+
 def repeated(protocol: Protocol, repeats: int | None) -> Protocol:
     """With that many repeats, if it has random groups to repeat."""
     return clone(protocol, repeats=repeats) if repeats and "repeats" in protocol.get_params() else protocol
@@ -130,7 +136,26 @@ def split(pairs: Pairs, protocol: Protocol, seed: int = 0) -> Split:
                 new_target.append((held & ~targets)[pairs.target[test]])
     except Exception as error:
         raise InputError(f"The protocol {protocol.name} failed: {describe(error)}") from error
-    return Split(protocol, pairs, folds, skipped, np.concatenate(new_source), np.concatenate(new_target))
+    return Split(
+        protocol,
+        pairs,
+        _distinctly_named(folds),
+        skipped,
+        np.concatenate(new_source),
+        np.concatenate(new_target),
+    )
+
+
+def _distinctly_named(folds: Sequence[SplitFold]) -> list[SplitFold]:
+    taken, named = Counter[str](), []
+    for fold in folds:
+        name = fold_name(fold.name)
+        while taken[key := " ".join(name.casefold().split())]:
+            taken[key] += 1
+            name = f"{name} #{taken[key]}"
+        taken[key] = 1
+        named.append(replace(fold, name=name))
+    return named
 
 
 def _masks(fold: Fold, n_pairs: int) -> tuple[Mask, Ints]:

@@ -14,6 +14,7 @@ from .tally import Key, Tally
 
 COLUMNS = ["matrix", "method", "protocol", "view", "metric", "value", "low", "high", "status"]
 COLUMNS += ["rank", "tied", "control", "reason"]
+NOT_RERUN = "not re-run"  # the `reason` of a row whose predictions were made elsewhere
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,5 +125,5 @@ def _suite_means(records: Sequence[Record], suite: str, protocol: str) -> Iterab
             key: np.mean(each, axis=0) * (1 if len(each) == len(exists[key]) else np.nan)
             for key, each in rows.items()
         }
-        reason = f"lacks {', '.join(lacking)}" if lacking else None
+        reason = f"lacks {', '.join(lacking)}" if lacking else own[0].reason
         yield Record(suite, method, protocol, Tally(units, means), status, reason, own[0].control)

@@ -75,6 +75,8 @@ def _row(contest: Contest, records: Sequence[Record], problems: pd.DataFrame) ->
     if method in problems.index:
         status, reason = problems.loc[method, ["status", "reason"]]
         return row | {"status": status, "reason": reason if isinstance(reason, str) else ""}
+    if records[0].reason:
+        row["reason"] = records[0].reason
     seconds = math.fsum(contest.seconds.get(record, math.nan) for record in records)
     return row | {"seconds": rounded(seconds)}
 

@@ -42,6 +42,7 @@ function methodCell({ contest }, row, table = "board") {
       row.method,
     ),
     tagged && html("span", { class: "tag" }, "control"),
+    row.status === "ok" && row.reason && html("span", { class: "tag" }, row.reason),
   );
 }
 

@@ -1,0 +1,199 @@
+"""Predictions made elsewhere, as a row of the board. They must answer the folds exactly."""
+
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NoReturn
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Floats, Ints, Mask
+from ..base.errors import InputError
+from ..base.notes import note, warn
+from ..base.options import as_list, option
+from ..base.wording import about, counted, listed
+from ..catalog.methods import Method
+from ..core.interfaces import Predictor
+from ..core.matrix import Matrix
+from ..reading.prediction_files import PredictionTable, read_predictions
+from ..reading.text_grid import clean
+from ..scoring.splits import Split, fold_name
+from ..scoring.table import NOT_RERUN
+from .outcomes import Outcome
+
+OnePrediction = str | Path | pd.DataFrame
+PredictionsLike = OnePrediction | Sequence[OnePrediction] | Mapping[str, OnePrediction]
+Boards = Sequence[tuple[Matrix, Split]]
+KEY = ("matrix", "protocol", "fold", "source", "target")
+LISTED = 8
+
+
+class Outside(Predictor):
+    """Predictions that were made elsewhere. xlbench cannot tell what their method saw."""
+
+    name = "predictions"
+    default = False
+
+    def __init__(self, rows: PredictionTable, origin: str) -> None:
+        self._rows, self._origin = rows, origin
+        self.ranks_only = any(flag.lower() in ("true", "1", "yes") for flag in rows.named("ranks_only"))
+
+    def fit(self, *_: object) -> NoReturn:
+        raise InputError(f"{self._origin} holds predictions, which cannot be re-run.")
+
+    def predict(self, pairs: object) -> NoReturn:
+        self.fit()
+
+    def named(self, column: str) -> list[str]:
+        return self._rows.named(column)
+
+    def misfit(self, split: Split) -> tuple[int, int]:
+        """How far the table is from these folds: by their names, then by the number of rows."""
+        folds = {_key(fold_name(name)) for name in self.named("fold")}
+        rows = len(self._rows.table.body) // max(len(self.named("matrix")), 1)
+        shared = folds & {_key(fold.name) for fold in split.folds}
+        return len(folds) + len(split.folds) - 2 * len(shared) if shared else 2**62, abs(
+            rows - len(split.rows)
+        )
+
+    def outcomes(self, method: Method, boards: Boards) -> list[Outcome]:
+        with about(self._origin):
+            rows = self._rows
+            wanted = pd.concat([_test_rows(*board) for board in boards], ignore_index=True)
+            for column in ("matrix", "protocol"):
+                rows = _in_this_run(rows, column, wanted[column].unique().tolist())
+            order = _order(rows, wanted, [column for column in KEY if column in rows.columns])
+            ends = np.cumsum([len(split.rows) for _, split in boards])[:-1]
+            numbers = rows.numbers()
+            values = [
+                self._as_scores(numbers[:, own], matrix, rows, own)
+                for (matrix, _), own in zip(boards, np.split(order, ends), strict=True)
+            ]
+        warn(f"{method.name}: {NOT_RERUN}, so nothing shows that its predictions kept to the folds.")
+        return [
+            Outcome(matrix, method, split, scores, sources=rows.sources)
+            for (matrix, split), scores in zip(boards, values, strict=True)
+        ]
+
+    def _as_scores(self, values: Floats, matrix: Matrix, rows: PredictionTable, own: Ints) -> Floats:
+        def refuse(cells: Mask, fault: str) -> None:
+            if len(bad := own[np.nonzero(cells)[1]]):
+                raise InputError(f"{rows.table.places(np.unique(bad))}: {fault}.")
+
+        refuse(np.isnan(values[:1]), "`predicted` is empty")
+        if self.ranks_only:
+            return values[:1]
+        refuse(np.isnan(values), "low or high is empty, though other rows have an interval")
+        refuse(values[1:2] > values[2:], "low is above high")
+        if matrix.info.transform == "log":
+            fault = f"{matrix.name} is scored in logs, so predictions must be above 0, in its own units"
+            refuse(values <= 0, fault)
+        scores = replace(matrix, values=values).scores
+        scores[1:].sort(axis=0)
+        return scores
+
+
+def outside_methods(predictions: PredictionsLike | None, registered: Container[str]) -> list[Method]:
+    """A method for each table, named after its file or key; or for each value of its `method` column.
+
+    A file keeps its suffix where it would pass for a `registered` method.
+    """
+    given = predictions if isinstance(predictions, Mapping) else dict(enumerate(as_list(predictions)))
+    methods = []
+    for key, data in given.items():
+        if not isinstance(data, OnePrediction):
+            raise InputError(
+                f"{option('predictions')} takes files and DataFrames, not {type(data).__name__}."
+            )
+        source = data if isinstance(data, pd.DataFrame) else Path(data).expanduser()
+        path = source if isinstance(source, Path) else None
+        usual = Outside.name if not path else path.name if path.stem in registered else path.stem
+        name = key if isinstance(key, str) else usual
+        origin = str(path or name)
+        with about(origin):
+            rows = read_predictions(source)
+        inside = sorted(rows.named("method"))
+        parts = {f"{name}/{each}": rows.where("method", {each}) for each in inside if len(inside) > 1}
+        for row, part in (parts or {name: rows}).items():
+            predictor = Outside(part, f"{origin}, as {row}" if parts else origin)
+            methods.append(replace(Method.of(predictor), name=row, path=path))
+    return methods
+
+
+def _key(text: str) -> str:
+    """pandas reads `nan`, which is Min Nan, as an empty cell."""
+    key = clean(text).casefold()
+    return "" if key == "nan" else key
+
+
+def _test_rows(matrix: Matrix, split: Split) -> pd.DataFrame:
+    labels, folds = np.array(matrix.labels, object), np.array([fold.name for fold in split.folds], object)
+    columns = [
+        matrix.name,
+        split.protocol.name,
+        folds[split.fold],
+        labels[split.source],
+        labels[split.target],
+    ]
+    return pd.DataFrame(dict(zip(KEY, columns, strict=True)))
+
+
+def _in_this_run(rows: PredictionTable, column: str, names: list[str]) -> PredictionTable:
+    given, keys = rows.named(column), set(map(_key, names))
+    if not (others := [name for name in given if _key(name) not in keys]):
+        return rows
+    if others == given:
+        raise InputError(f"its {column} is {listed(given)}, but this run's is {listed(names)}.")
+    note(f"Left out the predictions whose {column} is not in this run: {listed(others)}.")
+    return rows.where(column, set(given) - set(others))
+
+
+def _order(rows: PredictionTable, wanted: pd.DataFrame, columns: list[str]) -> Ints:
+    """The table's row for each wanted one."""
+    n, texts = len(wanted), {column: rows.texts(column) for column in columns}
+    ids = np.zeros(n + len(rows.table.body), np.int64)
+    for column, labels in texts.items():
+        codes, names = pd.factorize(wanted[column])
+        known = {_key(name): i for i, name in enumerate(names)} | {name: i for i, name in enumerate(names)}
+        spelt = [fold_name(text) if column == "fold" and text else text for text in labels.distinct]
+        theirs = [known.get(text, known.get(_key(text), len(names) + i)) for i, text in enumerate(spelt)]
+        both = np.append(codes, np.array(theirs)[labels.codes])
+        ids = pd.factorize(ids * (both.max() + 1) + both)[0]
+    if ids[n - 1] != n - 1:  # so two wanted rows are alike
+        lacking = [column for column in KEY if column not in columns and wanted[column].nunique() > 1]
+        raise InputError(
+            f"this run's folds cannot be told apart without the column {' and '.join(lacking)}. "
+            "Keep it from `xlbench folds`, or run one at a time."
+        )
+    found = ids[n:]
+
+    def given(row: int) -> str:
+        return f"{rows.table.place(row)}: {_pair([labels.at(row) for labels in texts.values()])}"
+
+    def absent(row: int) -> str:
+        return _pair([str(wanted[column].iloc[row]) for column in columns])
+
+    faults = {
+        "missing": (np.setdiff1d(np.arange(n), found), absent),
+        "surplus": (np.flatnonzero(found >= n), given),
+        "repeated": (np.flatnonzero(pd.Series(found).duplicated() & (found < n)), given),
+    }
+    lines = []
+    for fault, (bad, describe) in faults.items():
+        if len(bad):
+            lines += [
+                f"  {counted(len(bad), f'{fault} row')}:",
+                *(f"    {describe(i)}" for i in bad[:LISTED]),
+            ]
+            lines += [f"    and {len(bad) - LISTED:,} more"] * (len(bad) > LISTED)
+    if lines:
+        first = f"it must have one row for each test pair of {listed(wanted['protocol'].unique())}."
+        same = ", ".join(option(name) for name in ("protocols", "seed", "repeats"))
+        raise InputError("\n".join([first, *lines, f"Run with the {same} that `xlbench folds` had."]))
+    return np.argsort(found)
+
+
+def _pair(parts: Sequence[str]) -> str:
+    *where, fold, source, target = parts
+    return ", ".join([*where, f"{source} -> {target} in {fold!r}"])

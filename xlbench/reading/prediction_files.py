@@ -1,0 +1,93 @@
+"""A table of predictions that were made elsewhere."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Floats
+from ..base.errors import InputError
+from ..base.provenance import DataSource
+from ..base.sealing import require_unsealed
+from ..base.wording import listed
+from .files import File
+from .headed_table import HeadedTable, Labels
+from .lexicon import Lexicon
+from .read_options import Options
+from .text_grid import TextGrid
+
+REQUIRED = ("fold", "source", "target", "predicted")
+TEXTS = ("matrix", "method", "protocol", "fold", "source", "target", "role", "ranks_only")
+NUMBERS = ("predicted", "low", "high")
+TITLE_ROWS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class PredictionTable:
+    table: HeadedTable
+    columns: dict[str, int]
+    sources: Sequence[DataSource]
+
+    def texts(self, name: str) -> Labels:
+        """Without the apostrophe that keeps a spreadsheet from running a cell."""
+        labels = self.table.labels(self.columns[name])
+        return labels.renamed([label.removeprefix("'") for label in labels.distinct])
+
+    def named(self, name: str) -> list[str]:
+        return self.texts(name).used if name in self.columns else []
+
+    def where(self, name: str, values: set[str]) -> "PredictionTable":
+        return PredictionTable(self.table.keep(self.texts(name).among(values)), self.columns, self.sources)
+
+    def numbers(self) -> Floats:
+        """A row of predictions, then rows of lower and upper bounds if there are any."""
+        values = self.table.numbers([self.columns[name] for name in NUMBERS if name in self.columns]).T
+        return values[:1] if np.isnan(values[1:]).all() else values
+
+
+def read_predictions(data: Path | pd.DataFrame) -> PredictionTable:
+    if isinstance(data, pd.DataFrame):
+        grids, sources = [TextGrid.from_frame(data)], []
+    else:
+        require_unsealed(data.name)
+        file = File.read(data)
+        grids, sources = file.grids(Options()), [file.source]
+    headed = [
+        max(candidates, key=_known_columns)
+        for grid in grids
+        if (candidates := [_headed(grid, top) for top in range(min(len(grid.widths), TITLE_ROWS))])
+    ]
+    whole = [table for table in headed if _known_columns(table) == len(REQUIRED)]
+    if len(whole) > 1:
+        sheets = listed(table.grid.sheet for table in whole)
+        raise InputError(f"the sheets {sheets} all have predictions. Save each as a file of its own.")
+    if not whole:
+        best = max(headed, key=_known_columns, default=None)
+        lacking = [name for name in REQUIRED if not (best and best.matching(name))]
+        raise InputError(
+            f"it has no column {listed(lacking)}. Predictions need the columns {listed(REQUIRED)}: "
+            "add `predicted` to the test rows of `xlbench folds`."
+        )
+    [table] = whole
+    columns = {name: table.column(name, name) for name in (*TEXTS, *NUMBERS) if table.matching(name)}
+    if ("low" in columns) != ("high" in columns):
+        raise InputError("it has only one of the columns low and high. An interval needs both.")
+    found = PredictionTable(table, columns, sources)
+    # Files that were joined end to end repeat their header.
+    found = found.where("fold", set(found.named("fold")) - {table.names[columns["fold"]]})
+    if "role" in columns:
+        found = found.where("role", {role for role in found.named("role") if role.lower() != "train"})
+    if not len(found.table.body):
+        raise InputError("it has no predictions below its header.")
+    return found
+
+
+def _headed(grid: TextGrid, top: int) -> HeadedTable:
+    body = np.flatnonzero(grid.extents[top + 1 :]) + top + 1
+    return HeadedTable(grid, top, grid.row(top), body, Lexicon())
+
+
+def _known_columns(table: HeadedTable) -> int:
+    return sum(bool(table.matching(name)) for name in REQUIRED)
