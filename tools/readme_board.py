@@ -37,6 +37,10 @@ def with_current_board(readme: str) -> str:
     return f"{before}{START}\n\n{board()}\n\n{END}{after}"
 
 
-if __name__ == "__main__":
+def main() -> None:
     path = ROOT / "README.md"
     write_atomically(path, with_current_board(path.read_text("utf-8")))
+
+
+if __name__ == "__main__":
+    main()

@@ -169,6 +169,18 @@ class RandomPairs(Protocol):
                 )
 
 
+class NewStudy(Protocol):
+    """Holds out the whole matrix, and ranks each target's sources with no score from it or its study."""
+
+    name = "new-study"
+    views = ("all",)
+    trains = False
+
+    def folds(self, pairs: Pairs, rng: np.random.Generator) -> Iterator[Fold]:
+        everything = np.ones(len(pairs), bool)
+        yield Fold("all", ~everything, everything)
+
+
 PROTOCOLS: list[Protocol] = [
     LeaveOneLanguageOut(),
     LeaveOneScriptOut(),
@@ -179,4 +191,5 @@ PROTOCOLS: list[Protocol] = [
     Unseen(),
     NewTarget(),
     RandomPairs(),
+    NewStudy(),
 ]

@@ -118,8 +118,7 @@ def test_what_cannot_be_had_is_reported_and_stops_an_official_score(registry, ca
     monkeypatch.delenv("XLBENCH_MIRROR", raising=False)
     monkeypatch.setenv("XLBENCH_CACHE", str(tmp_path))
     official = xlbench.Harness(jobs=0)
-    official.evidence.official = True
-    with pytest.raises(xlbench.Unavailable, match="other studies lack"):
+    with official.evidence.officially(), pytest.raises(xlbench.Unavailable, match="other studies lack"):
         evidence(official, "atlas-24")
 
 

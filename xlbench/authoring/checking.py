@@ -23,7 +23,7 @@ from ..harness.session import Harness, Setup, harness_for
 from ..scoring.estimator import Estimator, is_estimator
 from . import components, predictors
 from .faults import ADVICE, Findings
-from .specimen import offline, specimen, stand_in
+from .specimen import made_up_evidence, offline, specimen, stand_in
 from .subjects import Subject, as_if_installed, everything, subject_of, subjects_named, subjects_of_plugin
 
 COLUMNS = ["kind", "name", "status", "fault", "detail", "advice"]
@@ -129,7 +129,10 @@ def _plan(subject: Subject, harness: Harness, matrix: Matrix) -> _Plan | Finding
         tables, made_up = _features(item, harness, matrix)
     except (InputError, MethodFailed) as error:
         return Findings({"raises": f"its features: {error}"})
-    common = (matrix.pairs.with_features(tables), matrix.scores)
+    pairs = matrix.pairs.with_features(tables)
+    if item.predictor.wants:
+        pairs.evidence = made_up_evidence(pairs)
+    common = (pairs, matrix.scores)
     job = Job(predictors.try_predictor, [component], common, label)
     return _Plan(job, predictors.repeat_predictor, predictors.difference, made_up)
 

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Ints
+from ..core.evidence import Evidence, OtherMatrix
 from ..core.features import Features
-from ..core.matrix import Matrix
+from ..core.matrix import Matrix, MatrixInfo
 from ..core.pairs import Pairs
 
 LABELS = ("eng", "nld", "fra", "ita", "fin", "tur", "rus", "ukr", "hin", "mar", "arb", "kor")
@@ -36,6 +37,18 @@ def stand_in(patterns: Sequence[str], categorical: bool) -> Features:
     if categorical:
         return Features(pd.DataFrame({name: rng.choice(["a", "b", "c"], n) for name in names}))
     return Features(pairs={name: rng.random((n, n)) for name in names})
+
+
+def made_up_evidence(pairs: Pairs) -> Evidence:
+    """A side matrix and another study, with random scores and a gap, for a predictor that wants some."""
+    rng, fewer = np.random.default_rng(2), pairs[pairs.target > 0]
+    side, other = (
+        OtherMatrix(
+            name, MatrixInfo(study=name), fewer, rng.random(len(fewer)), np.eye(len(LABELS), dtype=bool)
+        )
+        for name in ("side", "other")
+    )
+    return Evidence(study="specimen", withheld=("specimen",), sides=(side,), others=(other,))
 
 
 def with_gaps(pairs: Pairs, unknown: Ints) -> Pairs:

@@ -40,6 +40,9 @@ class Method:
     def ranks_only(self) -> bool:
         return self.predictor.ranks_only
 
+    def applies_under(self, protocol: Protocol) -> bool:
+        return protocol.trains or not self.predictor.needs_scores
+
     @property
     def base_predictor(self) -> Predictor:
         """The one that does the predicting: for a tuned method, the one inside."""

@@ -10,6 +10,7 @@ from ..base.tomlfiles import Strict, read_toml
 class Suite(Strict):
     name: str = ""
     description: str = ""
+    release: int = pydantic.Field(1, ge=1)  # of the suite itself; `version` is that of the file's format
     matrices: list[str] = pydantic.Field(min_length=1)
     protocols: list[str] = pydantic.Field(min_length=1)
     repeats: int | None = pydantic.Field(None, ge=1)

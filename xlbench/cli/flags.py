@@ -153,6 +153,11 @@ sides_option = click.option(
 predictions_option = click.option(
     "--predictions", metavar="FILE", multiple=True, help="Predictions for `xlbench folds`: adds a row."
 )
+uses_option = click.option(
+    "--uses",
+    metavar="WHAT,...",
+    help="Only methods that use no more than this: none, own-columns, model, other-studies, side-matrix.",
+)
 seed_option = click.option("--seed", type=int, default=0, show_default=True, help="Seeds folds and methods.")
 seed_option.__doc__ = "Add --seed."
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from ..catalog.names import Catalog, find
 from ..catalog.suites import Suite
 from ..core.interfaces import MatrixSource, Protocol
 from ..core.pairs import Pairs
+from ..harness.studies import is_shipped
 from ..languages import Language, language_table_source
 from ..reading import TomlMatrix
 from ..reading.matrix_spec import Located
@@ -21,7 +23,7 @@ from ..scoring.fitting import predict_fold
 from ..scoring.metrics import SCORING
 from ..scoring.splits import repeated, split
 from ..scoring.tally import Scorer
-from .format import PAIRED, Benchmark
+from .format import PAIRED, Benchmark, Entry
 
 SEED = 0  # one seed for all entries, so that they share their folds and nobody picks a lucky one
 _ABOUT = {"name", "description", "study", "task", "model", "metric", "license", "citation"}
@@ -54,6 +56,7 @@ class Benchmarks:
             self._current[kind, name] = Benchmark(
                 name=suite.name,
                 kind="suite" if kind == "suite" else "matrix",
+                release=suite.release,
                 seed=SEED,
                 scoring=SCORING,
                 matrices={source.name: data_key(source) for source in sources},
@@ -63,6 +66,17 @@ class Benchmarks:
 
     def _protocol_key(self, name: str, suite: Suite) -> str:
         return protocol_key(repeated(self.catalog.protocol(name), suite.repeats))
+
+    @cached_property
+    def studies_key(self) -> str:
+        """Of all that an entry's method may learn from other studies."""
+        shipped = [s for s in self.catalog.matrices.values() if is_shipped(s)]
+        about = {s.name: (data_key(s), s.entry.study, s.entry.task, s.entry.model) for s in shipped}
+        return digest(about, self.catalog.defaults.tasks)
+
+    def why_stale(self, entry: Entry) -> str | None:
+        changed = entry.studies is not None and entry.studies != self.studies_key
+        return self.staleness(entry.benchmark) or ("older data (the other studies)" if changed else None)
 
     def staleness(self, stated: Benchmark) -> str | None:
         """Why an entry for `stated` cannot be ranked with today's; None if it can."""
@@ -76,6 +90,7 @@ class Benchmarks:
         if stated.scoring != now.scoring:
             return f"scoring version {stated.scoring}, not {now.scoring}"
         reasons = [] if stated.seed == now.seed else [f"seed {stated.seed}, not {now.seed}"]
+        reasons += [] if stated.release == now.release else [f"release {stated.release}, not {now.release}"]
         for what, old, new in [
             ("older data", stated.matrices, now.matrices),
             ("an older protocol", stated.protocols, now.protocols),
@@ -118,7 +133,8 @@ def protocol_key(protocol: Protocol) -> str:
     parts = split(pairs, protocol, SEED)
     if not parts.folds:
         return digest(protocol.get_params())
-    control = np.hstack([predict_fold(TwoWayMeans(), pairs, scores, fold)[0] for fold in parts.folds])
+    controls = (predict_fold(TwoWayMeans(), pairs, scores, fold)[0] for fold in parts.folds)
+    control = np.hstack(list(controls)) if protocol.trains else None
     values = Scorer(parts, scores, control).tally(guesses[parts.rows]).values
     return digest(
         sorted((fold.test.tolist(), fold.excluded.tolist()) for fold in parts.folds),

@@ -60,6 +60,8 @@ def _lists(stated: Result, rerun: Result, tolerance: float) -> Iterator[str]:
         return
     if stated.stands_for != rerun.stands_for:
         yield f"stands_for is {stated.stands_for}, but the re-run gives {rerun.stands_for}"
+    if stated.uses != rerun.uses:
+        yield f"uses is {stated.uses}, but the re-run gives {rerun.uses}"
     for field, unit, names in [
         ("shifts", SHIFT_UNIT, rerun.units or rerun.languages),
         ("by_language", LANGUAGE_UNIT, rerun.languages),

@@ -75,7 +75,8 @@ def shares_known(
     held = HeldOut.of(matrix.pairs[folds[0].test], scores[folds[0].test])
     flat = scores.mean() + 1e-3 * scores.std() * np.random.default_rng(0).normal(size=len(scores))
     versions = (scores, scores.min() + scores.max() - scores, flat)
-    given = [harness.pairs(matrix, method) for method in methods]
+    with harness.evidence.officially():
+        given = [harness.pairs(matrix, method) for method in methods]
     jobs = [
         Job(
             predict_fold,

@@ -39,7 +39,7 @@ def load_entries(folder: str | Path = FOLDER, catalog: Catalog | None = None) ->
         except InputError as error:
             problems.append(f"{path}: {error}")
             continue
-        filed.append(Filed(path, entry, benchmarks.staleness(entry.benchmark)))
+        filed.append(Filed(path, entry, benchmarks.why_stale(entry)))
         problems += [f"{path}: {problem}." for problem in inconsistencies(filed[-1])[:5]]
     problems += [
         f"{later.path}: {problem}." for later, _, problem in (*duplicates(filed), *mismatches(filed))
@@ -59,7 +59,9 @@ def inconsistencies(filed: Filed) -> list[str]:
     """Intervals and means that do not follow from the stored shifts, and edits by hand."""
     entry, problems = filed.entry, list[str]()
     if not filed.stale:  # older scoring may have had other formulas
-        stored, derived = (dict(stored_scores(each)) for each in (entry, completed(entry)))
+        whole = completed(entry)
+        stored, derived = (dict(stored_scores(each)) for each in (entry, whole))
+        problems += [] if entry.uses == whole.uses else [f"its results use {whole.uses}, not {entry.uses}"]
         problems += unequal(stored, derived, "its shifts give", lambda *_: 1.5 * 10**-DECIMALS)
     return [*problems, *([EDITED] if filed.edited else [])]
 

@@ -28,6 +28,7 @@ Text = Annotated[str, Field(max_length=2000)]
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Number = Annotated[float, Field(allow_inf_nan=False, strict=True)]
 Whole = Annotated[int, Field(strict=True, gt=-(10**300), lt=10**300)]
+Use = Literal["own-columns", "model", "other-studies", "side-matrix"]
 Score = tuple[Number, Number | None, Number | None]  # the value and its 95% interval
 Scores = dict[str, dict[str, Score]]  # by view and metric
 
@@ -70,6 +71,7 @@ class Benchmark(Strict):
 
     name: Name
     kind: Literal["suite", "matrix"]
+    release: int = 1  # of a suite
     seed: int
     scoring: int = 1
     matrices: dict[Name, Hash] = Field(min_length=1)
@@ -83,6 +85,7 @@ class Result(Strict):
     protocol: Name
     stands_for: Name  # the benchmark's protocol, which a suite may replace on a large matrix
     matrix_sha256: Hash
+    uses: list[Use] = Field(default_factory=list)
     cpu_seconds: Annotated[Number, Field(ge=0)]
     scores: Scores
     languages: list[Name] = Field(min_length=1, max_length=4000)
@@ -112,7 +115,9 @@ class Entry(Strict):
     date: Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$")]
     method: StatedMethod
     benchmark: Benchmark
-    data: list[StatedData]  # behind the features
+    uses: list[Use] = Field(default_factory=list)  # in any of its results
+    studies: Hash | None = None  # the key of the shipped matrices, if the method learns from them
+    data: list[StatedData]  # behind the features and the other studies
     libraries: dict[Name, Name]
     means: dict[Name, Scores]  # across a suite, by protocol; they follow from `results`
     results: list[Result] = Field(min_length=1, max_length=500)

@@ -5,7 +5,7 @@ They live in git, so each carries its own stamp, by which a fresh clone knows th
 
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Unpack
 
@@ -16,7 +16,7 @@ from ..base.notes import note, warn
 from ..base.storage import write_atomically
 from ..harness.session import Harness, Setup, harness_for
 from ..report.web.page import render_page
-from ..scoring.table import COLUMNS
+from ..scoring.table import COLUMNS, allowed_uses
 from .filed import FOLDER, load_entries
 from .readme import render_readme
 from .submitted import contests_of, stale_rows
@@ -33,6 +33,7 @@ def leaderboard(
     folder: str | Path = FOLDER.parent,
     *,
     check: bool = False,
+    uses: str | Sequence[str] | None = None,
     harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> pd.DataFrame:
@@ -40,7 +41,9 @@ def leaderboard(
 
     The table is that of `run`, with `benchmark` and `author`; a stale entry has one row, of status `stale`.
     check: write nothing, and raise `OutOfDate` unless the two files are what would be written.
+    uses: rank, in the table, only the entries that use no more than this. The files always have them all.
     """
+    allowed = allowed_uses(uses)
     folder = Path(folder).expanduser()
     catalog = harness_for(harness, setup).catalog
     filed = load_entries(folder / FOLDER.name, catalog)
@@ -54,6 +57,8 @@ def leaderboard(
     (require_current if check else write_generated)(folder, files)
     note(f"{' and '.join(str(folder / name) for name in files)} are up to date.")
 
+    if uses is not None:
+        contests = contests_of([each for each in filed if allowed.issuperset(each.entry.uses)], catalog)
     tables = [
         contest.scores.assign(
             benchmark=name,

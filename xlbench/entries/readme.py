@@ -64,7 +64,8 @@ def _table(board: Board) -> pd.DataFrame:
     }
     beside = rows.drop(columns=["control", "rank", "tied", board.metric, "low", "high"])
     titles = {other: f"{other} {board.metric}" for other in board.other_protocols}
-    return pd.DataFrame(first, index=rows.index).join(beside.rename(columns=titles))
+    table = pd.DataFrame(first, index=rows.index).join(beside.rename(columns=titles))
+    return table.assign(uses=[", ".join(board.uses.get(name, ())) for name in rows.index])
 
 
 def _methods(contests: Mapping[str, Contest]) -> pd.DataFrame:

@@ -22,6 +22,7 @@ def entry_records(entry: Entry) -> list[Record]:
             stored_tally(r),
             control=method.control,
             stands_for=r.stands_for,
+            uses=tuple(r.uses),
         )
         for r in entry.results
     ]

@@ -8,7 +8,7 @@ import numpy as np
 from ..harness.outcomes import Outcome
 from ..scoring.jackknife import intervals
 from ..scoring.metrics import IN_UNITS
-from ..scoring.table import Record, boards
+from ..scoring.table import Record, all_uses, boards
 from ..scoring.tally import Key, Tally
 from .format import DECIMALS, LANGUAGE_UNIT, PAIRED, SHIFT_UNIT, SHIFTED, Entry, Result, Score, Scores
 from .scores import entry_records, stored_tally, suite_of
@@ -27,6 +27,7 @@ def stored_result(record: Record, outcome: Outcome) -> Result:
         protocol=record.protocol,
         stands_for=record.stands_for or record.protocol,
         matrix_sha256=outcome.matrix.digest,
+        uses=list(record.uses),  # type: ignore[arg-type]
         cpu_seconds=round(outcome.seconds, 3),
         scores=_scores(tally, tally.values),
         languages=list(tally.languages),
@@ -45,7 +46,7 @@ def stored_result(record: Record, outcome: Outcome) -> Result:
 
 
 def completed(entry: Entry) -> Entry:
-    """With the intervals, means and checksum that follow from its results. Call it after replacing any."""
+    """With the intervals, means, uses and checksum that follow from its results."""
     results = []
     for result in entry.results:
         derived = _scores(stored_tally(result), SHIFTED)
@@ -57,7 +58,8 @@ def completed(entry: Entry) -> Entry:
         mean.protocol: _scores(mean.tally, mean.tally.values)
         for [mean] in list(boards(entry_records(entry), suite))[len(results) :]
     }
-    return entry.model_copy(update={"results": results, "means": means}).sealed()
+    uses = list(all_uses(result.uses for result in results))
+    return entry.model_copy(update={"results": results, "means": means, "uses": uses}).sealed()
 
 
 def _whole(shift: float) -> int:

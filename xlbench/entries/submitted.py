@@ -46,7 +46,9 @@ def _contest(filed: Sequence[Filed], catalog: Catalog) -> Contest:
         for name, source in sources.items()
     }
     if suite:
-        matrices[suite] = About(catalog.suites[suite].description)
+        matrices[suite] = About(
+            catalog.suites[suite].description, facts=facts(release=entries[0].benchmark.release)
+        )
     protocols = {name for result in results for name in (result.protocol, result.stands_for)}
     keys = {key for result in results for key in result.languages}
     return Contest(
@@ -68,7 +70,7 @@ def _about_entry(entry: Entry, file: str) -> About:
     return About(
         method.description,
         method.citation,
-        facts(author=entry.author, submitted=entry.date)
+        facts(author=entry.author, submitted=entry.date, uses=entry.uses)
         | settings(method.predictor, method.features, method.params, method.options)
         | facts(data=data, code=list(dict.fromkeys(packages)), entry=f"entries/{file}"),
     )

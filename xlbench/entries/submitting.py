@@ -5,7 +5,7 @@ import re
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Unpack
 
@@ -14,9 +14,11 @@ import pandas as pd
 from ..authoring.checking import check_subjects, failures
 from ..authoring.subjects import subjects_of_methods
 from ..base.errors import InputError, MethodFailed, Unavailable
+from ..base.notes import note
 from ..base.options import option
 from ..base.provenance import ADDRESS
 from ..base.storage import write_atomically
+from ..base.wording import counted, listed
 from ..catalog.methods import Method
 from ..catalog.names import Catalog
 from ..harness.outside import Outside
@@ -27,6 +29,7 @@ from .building import build_entry, problem_of, run_benchmark
 from .copies import carried_copies
 from .filed import FOLDER, entry_files, identities
 from .format import Benchmark, Entry, StatedMethod, entry_text, read_entry
+from .renewing import Part, Renewal, renewal
 from .scores import stored_scores
 from .stating import state_method
 
@@ -42,6 +45,7 @@ def submit(
     matrix: str | None = None,
     author: str | None = None,
     out: str | Path = FOLDER,
+    reuse: bool = True,
     harness: Harness | None = None,
     **setup: Unpack[Setup],
 ) -> pd.DataFrame:
@@ -50,6 +54,7 @@ def submit(
     defaults: also submit every default method.
     suite, matrix: the benchmark; by default the leaderboard's suite. A matrix runs the default protocols.
     author: by default git's user.name.
+    reuse: where the benchmark has changed since a method's entry, run only what is new.
     The table's `attrs["next_steps"]` has the lines that say how to open the pull request.
     """
     if suite and matrix:
@@ -65,7 +70,13 @@ def submit(
         )
     author, folder = _author(author), Path(out).expanduser()
     catalog = harness.catalog
-    usual = [method for method in catalog.methods.values() if defaults and method.default]
+    kind, name = ("matrix", matrix) if matrix else ("suite", suite or catalog.defaults.suite)
+    benchmarks = Benchmarks(catalog)
+    benchmark = benchmarks.current(kind, name)
+    plan = [catalog.protocol(protocol) for protocol in benchmarks.suite(kind, name).protocols]
+    usual = [
+        m for m in catalog.methods.values() if defaults and m.default and all(map(m.applies_under, plan))
+    ]
     chosen = list({m.name: m for m in [*usual, *harness.methods(methods)]}.values())
     if outside := [method.name for method in chosen if isinstance(method.predictor, Outside)]:
         raise InputError(f"{outside[0]} is predictions made elsewhere, and an entry must be re-run.")
@@ -73,25 +84,50 @@ def submit(
         raise InputError(
             f"Name a method, or pass {option('defaults', True)}. `xlbench list methods` shows them all."
         )
-    kind, name = ("matrix", matrix) if matrix else ("suite", suite or catalog.defaults.suite)
-    benchmark = Benchmarks(catalog).current(kind, name)
+    if unable := [method.name for method in chosen if not all(map(method.applies_under, plan))]:
+        raise InputError(
+            f"{benchmark.name} gives no training scores, so it does not apply to {listed(unable)}."
+        )
     stated = [state_method(method, catalog) for method in chosen]
     _require_own_names(stated, catalog)
     paths = _destinations(folder, stated, benchmark, author)
 
     if problems := failures(check_subjects(harness, subjects_of_methods(chosen, catalog))):
         raise MethodFailed("\n  ".join(["Nothing was written, because `xlbench check` fails:", *problems]))
-    results = run_benchmark(harness, benchmark, chosen)
-    _require_complete(results)
-    if copies := [f"{name}: {seen}." for name, seen in carried_copies(harness, results).items()]:
-        raise MethodFailed("\n  ".join(["Nothing was written, because a method knows the answers:", *copies]))
-    entries = [build_entry(results, method, benchmark, author, catalog) for method in chosen]
+    renewals = {
+        method: renewal(path, said, benchmark, benchmarks) if reuse else Renewal()
+        for method, said, path in zip(chosen, stated, paths, strict=True)
+    }
+    runs = _run_parts(harness, benchmark, renewals)
+    entries = [
+        build_entry([runs[part] for part in each.parts], method, benchmark, author, catalog, each.kept)
+        for method, each in renewals.items()
+    ]
     _destinations(folder, stated, benchmark, author)  # the folder may have changed during the run
     for path, entry in zip(paths, entries, strict=True):
         write_atomically(path, entry_text(entry))
     table = pd.DataFrame([_summary(path, entry) for path, entry in zip(paths, entries, strict=True)])
     table.attrs["next_steps"] = _next_steps(folder, paths, entries, chosen)
     return table
+
+
+def _run_parts(
+    harness: Harness, benchmark: Benchmark, renewals: Mapping[Method, Renewal]
+) -> dict[Part, Results]:
+    """Methods that lack the same part run together."""
+    for method, each in renewals.items():
+        if each.kept:
+            kept = counted(len(each.kept.results), "result")
+            note(f"{method.name}: keeping {kept} of its entry. {option('reuse', False)} runs everything.")
+    runs = {}
+    for part in dict.fromkeys(part for each in renewals.values() for part in each.parts):
+        methods = [method for method, each in renewals.items() if part in each.parts]
+        runs[part] = results = run_benchmark(harness, benchmark, methods, *part)
+        _require_complete(results)
+        if copies := [f"{name}: {seen}." for name, seen in carried_copies(harness, results).items()]:
+            heading = "Nothing was written, because a method knows the answers:"
+            raise MethodFailed("\n  ".join([heading, *copies]))
+    return runs
 
 
 def _author(given: str | None) -> str:

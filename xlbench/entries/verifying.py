@@ -100,7 +100,7 @@ def _read(given: Sequence[str | Path], benchmarks: Benchmarks) -> list[_Verdict]
     for verdict in verdicts.values():
         try:
             entry = read_entry(verdict.path)
-            verdict.filed = Filed(verdict.path, entry, benchmarks.staleness(entry.benchmark))
+            verdict.filed = Filed(verdict.path, entry, benchmarks.why_stale(entry))
         except InputError as error:
             verdict.add("invalid", [str(error).removesuffix(".")])
     return list(verdicts.values())
@@ -187,7 +187,7 @@ def _rerun(
             verdict.add("failed", [copy])
         if broken or copy:
             continue
-        again = build_entry(results, methods[stated.method.name], benchmark, stated.author, catalog)
+        again = build_entry([results], methods[stated.method.name], benchmark, stated.author, catalog)
         # An entry that is known to be edited gets no tolerance, so that the smallest edit is named.
         if found := list(differences(stated, again, 0 if filed.edited else tolerance)):
             verdict.add("differs", [*found, *context(stated, again)])

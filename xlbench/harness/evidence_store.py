@@ -1,6 +1,7 @@
 """The one way by which other matrices' scores reach a method."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -24,13 +25,20 @@ from .studies import Studies, is_shipped
 
 
 class EvidenceStore:
-    """official: as on the leaderboard, the other studies are the shipped ones, and none may be lacking."""
-
     def __init__(self, studies: Studies, features: FeatureStore) -> None:
         self.studies, self.features = studies, features
         self.official = False
         self._found: WeakKeyDictionary[Matrix, dict[tuple[bool, bool], Evidence]] = WeakKeyDictionary()
         self._told: set[str] = set()
+
+    @contextmanager
+    def officially(self) -> Iterator[None]:
+        """As on the leaderboard: the other studies are the shipped ones, and none may be lacking."""
+        before, self.official = self.official, True
+        try:
+            yield
+        finally:
+            self.official = before
 
     def of(self, matrix: Matrix, method: Method) -> Evidence:
         """What `method` wants to know for its work on `matrix`."""

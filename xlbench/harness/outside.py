@@ -33,7 +33,7 @@ class Outside(Predictor):
     """Predictions that were made elsewhere. xlbench cannot tell what their method saw."""
 
     name = "predictions"
-    default = False
+    default = needs_scores = False
 
     def __init__(self, rows: PredictionTable, origin: str) -> None:
         self._rows, self._origin = rows, origin

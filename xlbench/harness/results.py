@@ -175,6 +175,10 @@ def load_results(folder: str | Path) -> dict[str, Any]:
                 na_values=[""],
             )
             table = table.astype({column: float for column in numbers if column in table})
+            if "uses" in table:
+                table["uses"] = [
+                    tuple(cell.split()) if isinstance(cell, str) else () for cell in table["uses"]
+                ]
             saved[name] = table.assign(**{c: table[c].str.removeprefix("'") for c in text if c in table})
     except InputError:
         raise

@@ -10,12 +10,14 @@ from ..base.errors import InputError
 from ..base.notes import note, warn
 from ..base.options import as_list, option
 from ..base.storage import OutputFolder
+from ..base.wording import listed
 from ..catalog.methods import Method
 from ..catalog.suites import Suite
+from ..core.interfaces import Protocol
 from ..core.matrix import Matrix
 from ..scoring.control import TwoWayMeans
 from ..scoring.splits import Split
-from ..scoring.table import NOT_RERUN, Record
+from ..scoring.table import NOT_RERUN, Record, allowed_uses
 from ..scoring.tally import Scorer, Tally
 from .boards import distinct_protocols, load_all, splits_of, stated_suite
 from .feature_methods import methods_for_file
@@ -50,6 +52,7 @@ def evaluate(
     features: str | Path | Sequence[str | Path] = (),
     sides: MatrixLike | Sequence[MatrixLike] = (),
     predictions: PredictionsLike | None = None,
+    uses: str | Sequence[str] | None = None,
     reading: Mapping[str, Any] | None = None,
     out: str | Path | None = None,
     harness: Harness | None = None,
@@ -61,6 +64,7 @@ def evaluate(
     features: files of per-language vectors or pair distances, each of which adds two methods.
     sides: side matrices: the scores of other models or tasks, for the methods that want them.
     predictions: files or DataFrames of predictions for the test rows of `folds`; a dict gives them names.
+    uses: leave out the methods that use more than this; [] keeps to public facts and text.
     reading: the options of `read_matrix`, for the matrices that are files or DataFrames. With `by`, those of
         `read_matrices`, whose matrices run as a suite.
     out: a folder for predictions, scores and provenance.
@@ -68,13 +72,13 @@ def evaluate(
     harness = harness_for(harness, setup)
     catalog, matrices, features = harness.catalog, as_list(matrices), as_list(features)
     stated = stated_suite(harness, suite, matrices)
-    named = harness.methods(methods)
-    chosen = distinctly_named(
-        [*(named or default_methods(harness)), *outside_methods(predictions, catalog.methods)]
-    )
-    outside = [method.predictor for method in chosen if isinstance(method.predictor, Outside)]
     repeats = repeats if repeats is not None or not stated else stated.repeats
     plan = distinct_protocols(harness, as_list(protocols) or (stated or catalog.defaults).protocols, repeats)
+    named, allowed = harness.methods(methods), allowed_uses(uses)
+    chosen = distinctly_named(
+        [*(named or default_methods(harness, plan)), *outside_methods(predictions, catalog.methods)]
+    )
+    outside = [method.predictor for method in chosen if isinstance(method.predictor, Outside)]
 
     predicted = [name for each in outside[:1] for name in each.named("matrix") if name in catalog.matrices]
     specs = stated.matrices if stated else matrices or predicted or [catalog.defaults.matrix]
@@ -99,6 +103,7 @@ def evaluate(
         plan = distinct_protocols(
             harness, _protocols_of(outside[0], harness, loaded[0], stated, seed, repeats), repeats
         )
+    chosen = _competing(harness, chosen, loaded, plan, allowed)
     splits = {matrix: splits_of(harness, matrix, plan, stated, seed, repeats) for matrix in loaded}
     if loaded and not any(splits.values()):
         raise InputError("No protocol could run. `xlbench inspect` shows what was read.")
@@ -109,9 +114,12 @@ def evaluate(
         for name, reason in missing.items()
         for protocol in plan
         for method in chosen
+        if method.applies_under(protocol)
     ]
     for matrix, by_protocol in splits.items():
-        records += _records(matrix, by_protocol, [each for each in outcomes if each.matrix is matrix])
+        records += _records(
+            harness, matrix, by_protocol, [each for each in outcomes if each.matrix is matrix]
+        )
     outcomes = [outcome for outcome in outcomes if outcome.method is not CONTROL]
     tolerated = ("ok",) if named else ("ok", "unavailable")
     complete = not missing and all(record.status in tolerated for record in records)
@@ -124,10 +132,34 @@ def evaluate(
     return results
 
 
-def default_methods(harness: Harness) -> Lineup:
-    """Those that run when none is named, and those whose settings are swept."""
-    usual = [name for name, method in harness.catalog.methods.items() if method.default]
+def default_methods(harness: Harness, plan: Sequence[Protocol] = ()) -> Lineup:
+    """Those that run when none is named, and those whose settings are swept.
+
+    Where no protocol trains, few default methods apply, so all that need no scores compete.
+    """
+    untrained = plan and not any(protocol.trains for protocol in plan)
+    known = harness.catalog.methods.items()
+    usual = [name for name, each in known if (each.applies_under(plan[0]) if untrained else each.default)]
     return harness.methods([*usual, *harness.sweeps.methods])
+
+
+def _competing(
+    harness: Harness,
+    methods: Sequence[Method],
+    matrices: Sequence[Matrix],
+    plan: Sequence[Protocol],
+    allowed: set[str],
+) -> Lineup:
+    """Those that use no more than is allowed, and apply under some protocol."""
+    within = [m for m in methods if all(allowed.issuperset(harness.uses(m, each)) for each in matrices)]
+    if beyond := [method.name for method in methods if method not in within]:
+        note(f"Left out, for using more than {option('uses')} allows: {listed(beyond)}.")
+    for protocol in plan:
+        if unable := [method.name for method in within if not method.applies_under(protocol)]:
+            note(f"{protocol.name} gives no training scores, so it does not apply to {listed(unable)}.")
+    if not (competing := [method for method in within if any(map(method.applies_under, plan))]):
+        raise InputError("No method is left to run.")
+    return distinctly_named(competing)
 
 
 def _protocols_of(
@@ -174,9 +206,10 @@ def _outcomes(
         else:
             fitted.append(method)
     advice = _cheaper(harness, sum(len(split.folds) for _, split in boards), len(splits))
-    outcomes += harness.predict_all(
-        {m: list(own.values()) for m, own in splits.items() if own}, fitted, advice
-    )
+    for trains in (True, False):
+        alike = {m: [s for s in own.values() if s.protocol.trains == trains] for m, own in splits.items()}
+        able = [method for method in fitted if trains or not method.predictor.needs_scores]
+        outcomes += harness.predict_all({m: own for m, own in alike.items() if own}, able, advice)
     place = {each: position for position, each in enumerate([*splits, CONTROL, *methods])}
     return sorted(outcomes, key=lambda outcome: (place[outcome.matrix], place[outcome.method]))
 
@@ -188,13 +221,17 @@ def _cheaper(harness: Harness, folds: int, matrices: int) -> str:
     return f"{spelt} fits {fewer:,} folds in place of {folds:,}." if 2 * fewer <= folds else ""
 
 
-def _records(matrix: Matrix, splits: Mapping[str, Split], ran: Sequence[Outcome]) -> list[Record]:
+def _records(
+    harness: Harness, matrix: Matrix, splits: Mapping[str, Split], ran: Sequence[Outcome]
+) -> list[Record]:
     if splits and matrix.values.min() == matrix.values.max():
         warn(f"{matrix.name}: all its scores are equal, so it has no skill, correlation or ranking.")
-    controls, outcomes = ran[: len(splits)], ran[len(splits) :]
+    controls = {outcome.split: outcome for outcome in ran if outcome.method is CONTROL}
+    outcomes = [outcome for outcome in ran if outcome.method is not CONTROL]
     records = []
-    for (asked, split), control in zip(splits.items(), controls, strict=True):
-        scorer = Scorer(split, matrix.scores, None if matrix.info.ranks_only else control.predicted)
+    for asked, split in splits.items():
+        scored = split in controls and not matrix.info.ranks_only
+        scorer = Scorer(split, matrix.scores, controls[split].predicted if scored else None)
         name = split.protocol.name
         if split.protocol.ranking_metrics and (unranked := scorer.unranked_targets):
             note(f"{matrix.name}: {name} does not rank {len(unranked)} of its targets: few or equal scores.")
@@ -206,9 +243,6 @@ def _records(matrix: Matrix, splits: Mapping[str, Split], ran: Sequence[Outcome]
                     note(f"{matrix.name}: {name} has no metric that applies to {method.name}.")
                 mark = NOT_RERUN if isinstance(method.predictor, Outside) else None
                 reason = str(outcome.error) if outcome.error else mark
-                records.append(
-                    Record(
-                        matrix.name, method.name, name, tally, outcome.status, reason, method.control, asked
-                    )
-                )
+                result = (tally, outcome.status, reason, method.control, asked, harness.uses(method, matrix))
+                records.append(Record(matrix.name, method.name, name, *result))
     return records

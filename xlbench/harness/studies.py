@@ -4,6 +4,7 @@ import contextlib
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeGuard
 
 from ..base.errors import InputError, Unavailable, describe
 from ..base.hashing import digest
@@ -53,7 +54,7 @@ class Studies:
         return loaded, {name: self._missing[name] for name in sources if name in self._missing}
 
 
-def is_shipped(source: object) -> bool:
+def is_shipped(source: object) -> TypeGuard[TomlMatrix]:
     return isinstance(source, TomlMatrix) and source.path.is_relative_to(SHIPPED)
 
 

@@ -1,7 +1,7 @@
 """The score table as boards for people: one for each matrix, a row a method."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from textwrap import wrap
 from typing import Any
@@ -9,11 +9,13 @@ from typing import Any
 import pandas as pd
 
 from ..base.errors import InputError, unknown_name
+from ..core.interfaces import USES
 from ..scoring.metrics import IN_UNITS, MACRO_METRICS, METRICS, RANKING_METRICS, RANKING_VIEW, VIEWS, better
 from .tables import align, printable
 
 WIDTH = 100
 BESIDE = ("skill", "pearson", "within-skill", "regret")
+USE_MARKS = dict(zip(USES, "cmos", strict=True))
 RANKABLE = [metric for metric in (*METRICS, *MACRO_METRICS) if better(metric)]
 
 
@@ -28,6 +30,7 @@ class Board:
     rows: pd.DataFrame
     other_protocols: Sequence[str]
     problems: pd.DataFrame  # method, protocol, status and reason
+    uses: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # of the methods that use anything
 
 
 def check_board_options(rank_by: str, view: str) -> None:
@@ -65,7 +68,9 @@ def make_boards(scores: pd.DataFrame, rank_by: str = "skill", view: str = "all")
         rows = rows.sort_values(metric, ascending=better(metric) < 0, kind="stable")
         problems = table.loc[table["status"] != "ok", ["method", "protocol", "status", "reason"]]
         shown_view = RANKING_VIEW if metric in RANKING_METRICS else view
-        yield Board(str(matrix), protocol, shown_view, metric, rows, others, problems)
+        uses = dict(zip(main["method"], main.get("uses", ()), strict=False))
+        uses = {method: each for method, each in uses.items() if each}
+        yield Board(str(matrix), protocol, shown_view, metric, rows, others, problems, uses)
 
 
 def select(scores: pd.DataFrame, metric: str, view: str) -> pd.DataFrame:
@@ -88,6 +93,8 @@ def board_frame(boards: Sequence[Board]) -> pd.DataFrame:
         if board.rows["reason"].notna().any():
             rows["note"] = board.rows["reason"].to_numpy()
         rows = rows.rename(columns={other: f"{other} {board.metric}" for other in board.other_protocols})
+        if any(each.uses for each in boards):
+            rows["uses"] = [board.uses.get(method, ()) for method in rows["method"]]
         missing = board.problems[~board.problems["method"].isin(rows["method"])].drop_duplicates("method")
         if len(missing):
             rows = pd.concat([rows.assign(status="ok"), missing[["method", "status"]]])
@@ -112,6 +119,8 @@ def board_text(board: Board, title: str | None = None) -> list[str]:
         ties = "= tied with the best" if board.rows["tied"].notna().any() else "ties are not tested"
         legend = f"{ties}   * control" + (f"   {', '.join(others)}: {board.metric}" if others else "")
         lines += ["", legend, *(f"! {mark}" for mark in board.rows["reason"].dropna().unique())]
+        if marks := [name for name in USES if any(name in each for each in board.uses.values())]:
+            lines.append("uses: " + "   ".join(f"{USE_MARKS[name]} {name}" for name in marks))
     for (status, reason), group in board.problems.groupby(["status", "reason"], sort=False):
         names = ", ".join(group["method"].unique())
         if group["method"].isin(board.rows.index).any() or (status == "failed" and len(group) == 1):
@@ -138,6 +147,10 @@ def _columns(board: Board) -> dict[str, list[str]]:
             for low, high in zip(rows["low"], rows["high"], strict=True)
         ],
     }
+    if board.uses:
+        columns["uses"] = [
+            "".join(map(USE_MARKS.__getitem__, board.uses.get(name, ()))) for name in rows.index
+        ]
     for name in rows.columns[list(rows.columns).index("high") + 1 :]:
         columns["within" if name == "within-skill" else name] = list(
             map(score if name in board.other_protocols else _score, rows[name])
@@ -147,7 +160,7 @@ def _columns(board: Board) -> dict[str, list[str]]:
 
 def _aligned(columns: dict[str, list[str]]) -> list[str]:
     rows = [list(columns), *zip(*columns.values(), strict=True)]
-    return align(rows, [name not in ("#", "method") for name in columns])
+    return align(rows, [name not in ("#", "method", "uses") for name in columns])
 
 
 def _score(value: float, decimals: int = 3, in_units: bool = False) -> str:

@@ -32,7 +32,7 @@ def render(frame: pd.DataFrame, format: str = "table") -> str:
 
 
 def to_json(frame: pd.DataFrame) -> str:
-    """A list of flat records, one a line, with null for unknown."""
+    """A list of records, one a line, with null for unknown."""
     columns = [column.replace([float("inf"), float("-inf")], float("nan")) for _, column in frame.items()]
     rows = zip(
         *(column.astype(object).where(column.notna(), None).tolist() for column in columns), strict=True
@@ -64,11 +64,14 @@ def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:
     """Text that a spreadsheet would run gets a leading apostrophe, as does text that has one."""
 
     def guard(cell: Any) -> Any:
+        cell = number(cell) if isinstance(cell, tuple) else cell
         return FORMULA_START.sub("'", cell) if isinstance(cell, str) else cell
 
     safe = frame.copy(deep=False)
     for position, (_, column) in enumerate(frame.items()):
-        if not _is_numeric(column) and any(isinstance(c, str) and guard(c) != c for c in column.unique()):
+        if not _is_numeric(column) and any(
+            isinstance(c, str | tuple) and guard(c) != c for c in column.unique()
+        ):
             safe.isetitem(position, column.map(guard).to_numpy())
     return safe.rename(columns=guard)
 
@@ -174,6 +177,8 @@ def printable(text: str) -> str:
 
 def number(value: Any) -> str:
     """Three decimals, or three digits for what those would hide; nothing for unknown."""
+    if isinstance(value, tuple):
+        return " ".join(value)
     if pd.isna(value):
         return ""
     if not isinstance(value, float):

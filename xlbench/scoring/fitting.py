@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..base.arrays import Floats
-from ..base.errors import MethodFailed, NotFinite, WrongShape
+from ..base.errors import InputError, MethodFailed, NotFinite, WrongShape
 from ..base.sealing import scores_sealed
 from ..core.interfaces import Predictor, clone
 from ..core.pairs import Pairs
@@ -46,6 +46,8 @@ def predict_fold(predictor: Predictor, pairs: Pairs, scores: Floats, fold: Split
     def work(train: Pairs, known: Floats, test: Pairs) -> Floats:
         return predict(fit(predictor, train, known, fold.seed), test)
 
+    if predictor.needs_scores and len(fold.excluded) == len(pairs):
+        raise InputError(f"{predictor.name} needs training scores, and this protocol gives none.")
     return in_fold(predictor, pairs, scores, fold, work)
 
 

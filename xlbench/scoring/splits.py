@@ -120,7 +120,9 @@ def split(pairs: Pairs, protocol: Protocol, seed: int = 0) -> Split:
                     answers = reverse[test]
                     train = train & ~_as_mask(answers[answers >= 0], len(pairs))
                 sources, targets = (_present(ends[train], pairs) for ends in (pairs.source, pairs.target))
-                if min(sources.sum(), targets.sum()) < FEWEST_TRAINING_LANGUAGES:
+                if not protocol.trains and train.any():
+                    raise InputError(f"its fold {fold.name} has training pairs, though `trains` is False.")
+                if protocol.trains and min(sources.sum(), targets.sum()) < FEWEST_TRAINING_LANGUAGES:
                     skipped.append(str(fold.name))
                     continue
                 if fold.held_out is None:

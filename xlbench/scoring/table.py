@@ -8,12 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..base.errors import unknown_name
+from ..base.options import as_list, option
+from ..core.interfaces import USES
 from .jackknife import Estimate, Values, differences, intervals
 from .metrics import better, metric_named, tolerance
 from .tally import Key, Tally
 
 COLUMNS = ["matrix", "method", "protocol", "view", "metric", "value", "low", "high", "status"]
-COLUMNS += ["rank", "tied", "control", "reason"]
+COLUMNS += ["rank", "tied", "control", "reason", "uses"]
 NOT_RERUN = "not re-run"  # the `reason` of a row whose predictions were made elsewhere
 
 
@@ -29,6 +32,7 @@ class Record:
     reason: str | None = None
     control: bool = False
     stands_for: str | None = None  # the suite's protocol, where this one replaces it
+    uses: tuple[str, ...] = ()
 
 
 def paired(one: Record, other: Record) -> dict[Key, Estimate]:
@@ -79,7 +83,7 @@ def _row(
     record: Record, view: str, metric: str, values: list[float], rank: int | None, tied: bool | None
 ) -> list[Any]:
     what = [record.matrix, record.method, record.protocol, view, metric]
-    return [*what, *values, record.status, rank, tied, record.control, record.reason]
+    return [*what, *values, record.status, rank, tied, record.control, record.reason, record.uses]
 
 
 def _display_order(key: tuple[str, str]) -> tuple[bool, str, bool, str]:
@@ -126,4 +130,20 @@ def _suite_means(records: Sequence[Record], suite: str, protocol: str) -> Iterab
             for key, each in rows.items()
         }
         reason = f"lacks {', '.join(lacking)}" if lacking else own[0].reason
-        yield Record(suite, method, protocol, Tally(units, means), status, reason, own[0].control)
+        uses = all_uses(record.uses for record in own)
+        yield Record(suite, method, protocol, Tally(units, means), status, reason, own[0].control, uses=uses)
+
+
+def all_uses(each: Iterable[Sequence[str]]) -> tuple[str, ...]:
+    found = {name for uses in each for name in uses}
+    return tuple(name for name in USES if name in found)
+
+
+def allowed_uses(given: str | Sequence[str] | None) -> set[str]:
+    """From a list, or from text such as "model,own-columns" or "none". None allows all."""
+    if given is None:
+        return set(USES)
+    names = {name.strip().lower() for each in as_list(given) for name in each.split(",")} - {"", "none"}
+    for name in names - set(USES):
+        raise unknown_name(f"value of {option('uses')}", name, ("none", *USES))
+    return names

@@ -41,7 +41,7 @@ def units_of(split: Split) -> list[str]:
     group = dict(held)
     together = any(len({keys[position] for position in fold.held_out}) > 1 for fold in split.folds)
     fixed = len(group) == len(held) and "repeats" not in split.protocol.get_params()
-    if fixed and (together or split.protocol.macro_metrics):
+    if fixed and split.protocol.trains and (together or split.protocol.macro_metrics):
         return [group.get(position, key) for position, key in enumerate(keys)]
     return keys
 

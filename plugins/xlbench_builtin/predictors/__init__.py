@@ -4,7 +4,8 @@ from xlbench import Predictor, TwoWayMeans
 
 from ..forest import Forest
 from ..xlpredict import XLPredict
-from .boosted import LangRank, NLPerf
+from .boosted import LangRank, NLPerf, ProxyLM
+from .borrowing import LangRankStudies, OneMatrix
 from .controls import EnglishFirst, Mean, Random
 from .nearest import Nearest
 from .nn_rank import NnRank
@@ -21,7 +22,10 @@ PREDICTORS: list[type[Predictor]] = [
     Forest,
     ScikitLearn,
     LangRank,
+    LangRankStudies,
     NLPerf,
+    ProxyLM,
+    OneMatrix,
     NnRank,
     XLPredict,
 ]

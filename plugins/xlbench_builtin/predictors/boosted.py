@@ -1,11 +1,12 @@
-"""The field's two standard predictors, on LightGBM."""
+"""The field's standard predictors, on LightGBM."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from xlbench import Floats, Pairs, Predictor, Unavailable
+from xlbench import Floats, Ints, Pairs, Predictor, Unavailable
 
 URIEL_DISTANCES = ("genetic", "syntactic", "featural", "phonological", "inventory", "geographic")
 OWN = "matrix"
@@ -14,7 +15,7 @@ OWN = "matrix"
 class Boosted(Predictor):
     """Uses the matrix's own columns alone if any describes pairs; otherwise ours, with any sizes it has."""
 
-    features = (
+    features: Sequence[str] = (
         OWN,
         *(f"uriel:{name}" for name in URIEL_DISTANCES),
         "vocab-overlap",
@@ -36,7 +37,7 @@ class Boosted(Predictor):
         ]
         return np.column_stack(columns).astype(float)
 
-    def train(self, pairs: Pairs, labels: Any, group: Any = None, **settings: Any) -> None:
+    def train(self, columns: Floats, labels: Any, group: Any = None, **settings: Any) -> None:
         try:
             import lightgbm
         except OSError as error:  # its wheels do not bring OpenMP with them
@@ -51,7 +52,7 @@ class Boosted(Predictor):
             "min_data_in_leaf": self.min_samples_leaf,
         }
         settings |= {"num_threads": 1, "deterministic": True, "force_col_wise": True, "verbosity": -1}
-        data = lightgbm.Dataset(self.columns(pairs), labels, group=group)
+        data = lightgbm.Dataset(columns, labels, group=group)
         self.booster_ = lightgbm.train(settings, data, self.n_estimators)
 
     def predict(self, pairs: Pairs) -> Floats:
@@ -75,12 +76,16 @@ class LangRank(Boosted):
         super().__init__(n_estimators, learning_rate, num_leaves, min_samples_leaf)
 
     def fit(self, pairs: Pairs, scores: Floats) -> Self:
-        order = np.lexsort((pairs.source, pairs.target))
-        pairs = pairs[order]
-        rank = pd.Series(scores[order]).groupby(pairs.target).rank(method="min", ascending=False)
-        queries = np.unique(pairs.target, return_counts=True)[1]
-        self.train(pairs, np.maximum(11 - rank.to_numpy(), 0), queries, objective="lambdarank")
+        order, labels, queries = relevance(pairs, scores)
+        self.train(self.columns(pairs[order]), labels, queries, objective="lambdarank")
         return self
+
+
+def relevance(pairs: Pairs, scores: Floats) -> tuple[Ints, Floats, Ints]:
+    """The pairs' order by target; in it, 10 for a target's best source down to 0; each target's count."""
+    order = np.lexsort((pairs.source, pairs.target))
+    rank = pd.Series(scores[order]).groupby(pairs.target[order]).rank(method="min", ascending=False)
+    return order, np.maximum(11 - rank.to_numpy(), 0), np.unique(pairs.target, return_counts=True)[1]
 
 
 class NLPerf(Boosted):
@@ -104,8 +109,23 @@ class NLPerf(Boosted):
         # LightGBM holds labels as float32, so the scores' unit would otherwise change the trees.
         self.mean_, self.scale_ = float(scores.mean()), float(scores.std()) or 1.0
         labels = (scores - self.mean_) / self.scale_
-        self.train(pairs[order], labels, objective="regression", max_depth=10, lambda_l2=1.0)
+        self.train(self.columns(pairs[order]), labels, objective="regression", max_depth=10, lambda_l2=1.0)
         return self
 
     def predict(self, pairs: Pairs) -> Floats:
         return self.mean_ + self.scale_ * super().predict(pairs)
+
+
+class ProxyLM(NLPerf):
+    """NLPerf's trees, with each side matrix's score of the pair as one more column."""
+
+    name = "proxylm"
+    wants = ("side-matrix",)
+    default = False
+    citation = (
+        "Anugraha et al. 2025, ProxyLM: Predicting Language Model Performance on Multilingual Tasks "
+        "via Proxy Models (Findings of NAACL)"
+    )
+
+    def columns(self, pairs: Pairs) -> Floats:
+        return np.column_stack([super().columns(pairs), *(side.at(pairs) for side in pairs.evidence.sides)])

@@ -26,12 +26,13 @@ class Random(Predictor):
 
     name = "random"
     control = True
+    needs_scores = False
 
     def __init__(self, random_state: int | None = None) -> None:
         self.random_state = random_state
 
     def fit(self, pairs: Pairs, scores: Floats) -> Self:
-        self.scores_ = np.sort(scores)
+        self.scores_ = np.sort(scores) if len(scores) else np.linspace(0, 1, 2**16)
         return self
 
     def predict(self, pairs: Pairs) -> Floats:
@@ -48,6 +49,7 @@ class EnglishFirst(Predictor):
     name = "english-first"
     control = True
     ranks_only = True
+    needs_scores = False
 
     def fit(self, pairs: Pairs, scores: Floats) -> Self:
         return self

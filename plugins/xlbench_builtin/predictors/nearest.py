@@ -13,6 +13,7 @@ class Nearest(Predictor):
     name = "nearest"
     default = False
     ranks_only = True
+    needs_scores = False
     features = ("metadata:lineage_distance",)
 
     def __init__(self, similarity: bool = False) -> None:

@@ -5,14 +5,16 @@ import click
 import xlbench
 
 from .. import echo_table, format_option, registry_options
+from ..flags import uses_option
 
 
 @click.command("leaderboard")
 @click.argument("folder", default="leaderboard")
 @click.option("--check", is_flag=True, help="Write nothing; exit with 1 if the files are out of date.")
+@uses_option
 @format_option
 @registry_options
-def command(folder: str, check: bool, format: str, setup: dict[str, Any]) -> None:
+def command(folder: str, check: bool, uses: str | None, format: str, setup: dict[str, Any]) -> None:
     """Build the leaderboard's README and web page from its entries.
 
     Reads FOLDER/entries and writes FOLDER/README.md and FOLDER/index.html; FOLDER is leaderboard by default.
@@ -21,7 +23,7 @@ def command(folder: str, check: bool, format: str, setup: dict[str, Any]) -> Non
     from ...report.board import board_frame, board_text, make_boards
 
     try:
-        scores = xlbench.leaderboard(folder, check=check, **setup)
+        scores = xlbench.leaderboard(folder, check=check, uses=uses, **setup)
     except xlbench.OutOfDate as error:
         raise click.ClickException(str(error)) from error
     if format in ("json", "csv"):

@@ -5,7 +5,7 @@ import click
 import xlbench
 
 from .. import echo_table, format_option, reading_options, seed_option, setup_options
-from ..flags import predictions_option, repeats_option, sides_option
+from ..flags import predictions_option, repeats_option, sides_option, uses_option
 
 
 @click.command("run")
@@ -18,6 +18,7 @@ from ..flags import predictions_option, repeats_option, sides_option
 )
 @sides_option
 @predictions_option
+@uses_option
 @repeats_option
 @seed_option
 @click.option("--rank-by", metavar="METRIC", default="skill", show_default=True)

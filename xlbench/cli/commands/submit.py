@@ -14,6 +14,7 @@ from .. import echo_table, format_option, setup_options
 @click.option("--matrix", metavar="NAME", help="One registered matrix, under the default protocols.")
 @click.option("--author", metavar="NAME", help="[default: git's user.name]")
 @click.option("--out", metavar="DIR", default="leaderboard/entries", show_default=True)
+@click.option("--reuse/--no-reuse", default=True, help="Keep a stale entry's results that still hold.")
 @format_option
 @setup_options
 def command(format: str, setup: dict[str, Any], **options: Any) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ...scoring.metrics import IN_UNITS, MACRO_METRICS, RANKING_METRICS
-from ...scoring.table import Record
+from ...scoring.table import Record, all_uses
 from ...scoring.tally import Tally
 from ..board import rank_cells
 from .content import About, Contest, Key
@@ -72,6 +72,7 @@ def _board(contest: Contest, key: Key, records: Sequence[Record], scores: pd.Dat
 def _row(contest: Contest, records: Sequence[Record], problems: pd.DataFrame) -> dict[str, Any]:
     method = records[0].method
     row: dict[str, Any] = {"method": method, "control": records[0].control, "status": "ok"}
+    row["uses"] = all_uses(record.uses for record in records)
     if method in problems.index:
         status, reason = problems.loc[method, ["status", "reason"]]
         return row | {"status": status, "reason": reason if isinstance(reason, str) else ""}

@@ -36,6 +36,8 @@ TERMS = {
     "tied": "The paired difference from the best is not significant at 5%. Two bars can overlap without "
     "a tie, because pairing cancels what the methods share. Differences in Pearson are not tested.",
     "control": "A baseline for the other methods to beat. Controls are ranked along with them.",
+    "uses": "What a method sees beyond public facts and text: the matrix's own columns, a pretrained model, "
+    "other studies' scores, or a side matrix. Compare methods that use the same.",
     "ranker": "A method that orders sources and predicts no scores. It has regret, ndcg@3 and spearman only.",
     "suite": "The unweighted mean over its matrices. A method that lacks one of them is not ranked.",
     "CPU time": "For fitting and predicting all folds, on the machine that ran the method. Computing the "

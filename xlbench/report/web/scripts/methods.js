@@ -42,6 +42,7 @@ function methodCell({ contest }, row, table = "board") {
       row.method,
     ),
     tagged && html("span", { class: "tag" }, "control"),
+    table === "board" && row.uses.map((what) => html("span", { class: "tag", title: `Uses: ${what}` }, what)),
     row.status === "ok" && row.reason && html("span", { class: "tag" }, row.reason),
   );
 }

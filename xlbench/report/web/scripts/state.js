@@ -52,6 +52,29 @@ function scoreOf(board, row, metric, view) {
   return { value, low, high, rank, rankCell, tied: tied == null ? null : Boolean(tied) };
 }
 
+/** Anything, then each set of things that some method on the board uses. */
+function limitsOf(board) {
+  const names = [...new Set(board.rows.map((row) => row.uses.join(",")))].sort();
+  const each = names.map((name) => ({
+    name: name || "none",
+    text: name ? `at most ${name.replaceAll(",", ", ")}` : "public facts and text only",
+  }));
+  return [{ name: "any", text: "anything" }, ...(names.length > 1 ? each : [])];
+}
+
+/** The rows within a limit, ranked among themselves. Ties were tested against the best of all. */
+function limited(rows, { name }) {
+  if (name === "any") return rows;
+  const kept = rows.filter((row) => row.uses.every((each) => name.split(",").includes(each)));
+  const tested = kept.some((row) => row.rank === 1);
+  const ties = tested && kept.filter((row) => row.tied).length > 1;
+  return kept.map((row) => {
+    if (!row.rank) return row;
+    const rank = 1 + kept.filter((other) => other.rank && other.rank < row.rank).length;
+    return { ...row, rank, tied: tested ? row.tied : null, rankCell: `${rank}${ties && row.tied ? "=" : ""}` };
+  });
+}
+
 function choose() {
   const { id } = pick(BOARDS, "matrix", (board) => board.id);
   const siblings = BOARDS.filter((board) => board.id === id);
@@ -66,17 +89,18 @@ function choose() {
       BOARDS.find((b) => b.contest === board.contest && b.matrix === matrix && b.protocol === protocol),
     )
     .filter(Boolean);
-  const rows = board.rows.map((row, index) => ({
-    ...row,
-    index,
-    ...scoreOf(board, index, metric, view.name),
-  }));
+  const limits = limitsOf(board);
+  const limit = pick(limits, "uses");
+  const rows = limited(
+    board.rows.map((row, index) => ({ ...row, index, ...scoreOf(board, index, metric, view.name) })),
+    limit,
+  );
   // The paper view must not rank even by its order, so it keeps that of the view `all`.
   const place = (row) => row.rank ?? scoreOf(board, row.index, metric, "all")?.rank ?? rows.length + 1;
   rows.sort((a, b) => place(a) - place(b));
   // On a suite's page, languages and heatmaps are those of one of its matrices.
   const detail = pick(members, "of", (member) => member.matrix) ?? board;
-  return { board, siblings, metrics, metric, views, view, members, rows, detail };
+  return { board, siblings, metrics, metric, views, view, members, rows, detail, limits, limit };
 }
 
 const rowIn = (board, method) => board.rows.findIndex((row) => row.method === method);

@@ -44,7 +44,7 @@ function segments(label, key, options, chosen) {
   );
 }
 
-function drawSwitches({ board, siblings, metrics, metric, views, view }) {
+function drawSwitches({ board, siblings, metrics, metric, views, view, limits, limit }) {
   const matrices = new Map(BOARDS.map((b) => [b.id, b.members ? `${b.id} (suite)` : b.id]));
   const protocols = siblings.map((sibling) => ({ name: sibling.protocol, text: sibling.holdsOut }));
   const everyView = DATA.views
@@ -66,6 +66,7 @@ function drawSwitches({ board, siblings, metrics, metric, views, view }) {
         metric.name,
         { resets: { sort: null } },
       ),
+    limits.length > 1 && menu("Uses", "uses", limits, limit.name),
     segments("Protocol", "protocol", protocols, board.protocol),
     everyView.length && segments("View", "view", everyView, view.name),
   );
