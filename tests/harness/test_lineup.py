@@ -5,6 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import BaseEstimator
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestRegressor
 from sklearn.impute import SimpleImputer
@@ -179,3 +180,18 @@ def test_compare_tells_methods_from_matrices(small_matrix, tmp_path, cli):
     assert "Name a method" in cli("compare", small_matrix).stderr
     pair = xlbench.compare({"a": "mean", "b": Ridge()}, matrices=small_matrix, protocols="loso")
     assert set(zip(pair["method"], pair["rival"], strict=True)) == {("a", "b")}
+
+
+def test_an_estimators_class_keeps_no_scores_between_folds(small_matrix):
+    class Hoarder(BaseEstimator):
+        means = {}  # noqa: RUF012
+
+        def fit(self, features, scores):
+            self.mean_ = Hoarder.means.setdefault("first", scores.mean())
+            return self
+
+        def predict(self, features):
+            return np.full(len(features), self.mean_)
+
+    hoarded = predicted(small_matrix, make_pipeline(StandardScaler(), Hoarder()), "lolo")
+    assert hoarded == pytest.approx(predicted(small_matrix, "mean", "lolo"))

@@ -157,3 +157,9 @@ def test_fold_names_are_unique_and_stay_text(names):
     found = [fold.name for fold in split(pairs, Named(names)).folds]
     assert len({name.lower() for name in found}) == len(names)
     assert all(name[0].isalpha() for name in found)
+
+
+def test_protocols_that_cannot_run_are_passed_over_in_the_search(small_matrix):
+    matrix = xlbench.load_matrix(small_matrix).restrict(["eng", "deu", "fra", "fin", "rus"])
+    table = training_means(xlbench.folds(matrix, "random-pairs", scores=True)).drop(columns="protocol")
+    assert set(xlbench.run(matrix, "mean", predictions=table)["protocol"]) == {"random-pairs"}

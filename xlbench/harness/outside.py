@@ -1,5 +1,6 @@
 """Predictions made elsewhere, as a row of the board. They must answer the folds exactly."""
 
+import math
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -48,14 +49,13 @@ class Outside(Predictor):
     def named(self, column: str) -> list[str]:
         return self._rows.named(column)
 
-    def misfit(self, split: Split) -> tuple[int, int]:
+    def misfit(self, split: Split) -> tuple[float, int]:
         """How far the table is from these folds: by their names, then by the number of rows."""
         folds = {_key(fold_name(name)) for name in self.named("fold")}
         rows = len(self._rows.table.body) // max(len(self.named("matrix")), 1)
         shared = folds & {_key(fold.name) for fold in split.folds}
-        return len(folds) + len(split.folds) - 2 * len(shared) if shared else 2**62, abs(
-            rows - len(split.rows)
-        )
+        unshared = len(folds) + len(split.folds) - 2 * len(shared) if shared else math.inf
+        return unshared, abs(rows - len(split.new_source))
 
     def outcomes(self, method: Method, boards: Boards) -> list[Outcome]:
         with about(self._origin):
