@@ -224,7 +224,7 @@ def test_stale_means_other_data_or_other_folds(cli, entry, file, old, new, stale
 def test_staleness_needs_no_download(no_mirror):
     from xlbench.entries.benchmarks import Benchmarks
 
-    assert len(set(Benchmarks(xlbench.Harness().catalog).current("suite", "core").matrices.values())) == 8
+    assert len(set(Benchmarks(xlbench.Harness().catalog).current("suite", "core").matrices.values())) == 9
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,9 @@ import pytest
 
 import xlbench
 
-METHODS = list(xlbench.Harness().catalog.methods.values())
-DOWNLOADED = ("grambank", "wals")
+# nn-rank needs torch, and is tested with the models package.
+METHODS = [method for name, method in xlbench.Harness().catalog.methods.items() if name != "nn-rank"]
+DOWNLOADED = ("grambank", "wals", "asjp", "mplm-sim")
 
 
 def needs_mirror(method):
@@ -20,6 +21,8 @@ def needs_mirror(method):
 def quick(method):
     """The same method with few trees."""
     params = method.predictor.get_params()
+    if method.name == "langrank-studies":  # it needs its features for every study
+        method = method.with_features(["metadata:geo_km"])
     if "n_estimators" in (params.get("params") or {}):
         return method.with_params(params=params["params"] | {"n_estimators": 5})
     return method.with_params(n_estimators=10) if "n_estimators" in params else method
@@ -46,7 +49,7 @@ def test_changing_held_out_scores_moves_no_prediction(method, small_matrix):
     fold = before["fold"] == "rus"
     assert fold.sum() == 14
     assert list(before["predicted"][fold]) == list(after["predicted"][fold])
-    if method.name not in ("english-first", "nearest"):
+    if method.predictor.needs_scores:
         assert list(before["predicted"][~fold]) != list(after["predicted"][~fold])
 
 

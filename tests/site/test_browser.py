@@ -243,6 +243,17 @@ def test_a_suite_leads_to_its_matrices_and_keeps_stale_entries_out(visit, publis
     assert "not tested here" in page.locator(".verdict").inner_text()
 
 
+def test_the_board_can_be_limited_to_methods_that_use_the_same(visit, small_matrix, tmp_path):
+    methods = ["nearest-udhr", "english-first", "random"]
+    results = xlbench.evaluate(small_matrix, methods, "new-study", out=tmp_path / "run", jobs=0)
+    page = visit(tmp_path / "run")
+    assert page.locator("#board tr", has_text="nearest-udhr").locator(".tag").inner_text() == "model"
+    page.get_by_label("Uses").select_option("none")
+    left = scored(results, "new-study", "new-target", "regret").drop("nearest-udhr")
+    assert names(page) == list(left.sort_values("value").index)
+    assert [rank[0] for rank in page.locator("#board tbody td.rank").all_inner_texts()] == ["1", "2"]
+
+
 def test_a_dark_phone_needs_no_sideways_scrolling(visit, local_run, published):
     for folder in (local_run[1], published):
         page = visit(folder, viewport={"width": 360, "height": 740}, color_scheme="dark")

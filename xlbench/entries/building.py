@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ..base.options import as_list
 from ..base.provenance import public
 from ..catalog.methods import Method
 from ..catalog.names import Catalog
@@ -40,7 +41,7 @@ def problem_of(record: Record) -> str:
 
 
 def build_entry(
-    runs: Sequence[Results],
+    runs: Results | Sequence[Results],
     method: Method,
     benchmark: Benchmark,
     author: str,
@@ -50,7 +51,7 @@ def build_entry(
     """The entry of a method that ran everywhere in `runs`, together with the results of `kept`."""
     outcomes = {
         (outcome.matrix.name, outcome.split.protocol.name): outcome
-        for results in runs
+        for results in as_list(runs)
         for outcome in results.outcomes
         if outcome.method.name == method.name
     }
@@ -58,7 +59,7 @@ def build_entry(
     data = [StatedData(name=public(s.name), release=public(s.release), sha256=s.sha256) for s in sources]
     stored = [
         stored_result(record, outcomes[record.matrix, record.protocol])
-        for results in runs
+        for results in as_list(runs)
         for record in results.records
         if record.method == method.name
     ]

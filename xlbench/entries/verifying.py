@@ -187,7 +187,7 @@ def _rerun(
             verdict.add("failed", [copy])
         if broken or copy:
             continue
-        again = build_entry([results], methods[stated.method.name], benchmark, stated.author, catalog)
+        again = build_entry(results, methods[stated.method.name], benchmark, stated.author, catalog)
         # An entry that is known to be edited gets no tolerance, so that the smallest edit is named.
         if found := list(differences(stated, again, 0 if filed.edited else tolerance)):
             verdict.add("differs", [*found, *context(stated, again)])
