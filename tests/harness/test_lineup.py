@@ -195,3 +195,11 @@ def test_an_estimators_class_keeps_no_scores_between_folds(small_matrix):
 
     hoarded = predicted(small_matrix, make_pipeline(StandardScaler(), Hoarder()), "lolo")
     assert hoarded == pytest.approx(predicted(small_matrix, "mean", "lolo"))
+
+
+def test_under_new_study_the_rival_is_the_best_of_that_board(small_matrix, no_mirror):
+    board = xlbench.run(small_matrix, protocols="new-study").query(
+        "metric == 'regret' and method != 'random'"
+    )
+    row = xlbench.compare("random", matrices=small_matrix, protocols="new-study").query("metric == 'regret'")
+    assert row["rival_value"].tolist() == [board["value"].min()]

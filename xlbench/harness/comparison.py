@@ -8,10 +8,12 @@ import pandas as pd
 
 from ..base.errors import InputError, MethodFailed, Unavailable
 from ..base.notes import warn
+from ..base.options import as_list
 from ..base.wording import listed
 from ..catalog.methods import Method
 from ..scoring.metrics import RANKING_VIEW, better
 from ..scoring.table import NOT_RERUN, Record, boards, paired
+from .boards import distinct_protocols, stated_suite
 from .lineup import distinctly_named
 from .outside import PredictionsLike, outside_methods
 from .running import default_methods, evaluate
@@ -41,7 +43,10 @@ def compare(
     setup = {name: options.pop(name) for name in list(options) if name in Setup.__annotations__}
     harness = harness_for(harness, cast(Setup, setup))
     ours, theirs = _sides(harness, method, rival, outside_methods(predictions, harness.catalog.methods))
-    usual = [] if theirs else [m for m in default_methods(harness) if m.name not in {o.name for o in ours}]
+    suite = stated_suite(harness, options.get("suite"), as_list(matrices))
+    plan = distinct_protocols(harness, as_list(protocols) or (suite.protocols if suite else []), None)
+    taken = {each.name for each in ours}
+    usual = [] if theirs else [each for each in default_methods(harness, plan) if each.name not in taken]
     lineup = distinctly_named([*ours, *theirs, *usual])
     names = [each.name for each in lineup]
     results = evaluate(matrices, lineup, protocols, harness=harness, **options)
