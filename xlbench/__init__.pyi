@@ -49,6 +49,7 @@ from .entries.publishing import leaderboard as leaderboard
 from .entries.submitting import submit as submit
 from .entries.verifying import verify as verify
 from .harness.agreement import agreement as agreement
+from .harness.citing import cite as cite
 from .harness.comparison import compare as compare
 from .harness.fetching import fetch as fetch
 from .harness.fold_export import folds as folds
@@ -83,6 +84,7 @@ from .reading import read_features as read_features
 from .reading import read_matrices as read_matrices
 from .reading import read_matrix as read_matrix
 from .report.tables import render as render
+from .report.typesetting import paper_table as paper_table
 from .scoring.control import TwoWayMeans as TwoWayMeans
 from .scoring.estimator import Estimator as Estimator
 from .scoring.splits import Split as Split

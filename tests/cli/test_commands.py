@@ -87,12 +87,10 @@ def test_rank_by_orders_the_board(cli, small_matrix):
         "script-ridge",
         "--rank-by",
         "regret",
-        "--format",
-        "markdown",
     )
-    regret = [float(line.split("|")[6]) for line in ran.stdout.splitlines()[2:]]
+    regret = [float(line.replace("*", "").split()[2]) for line in ran.stdout.splitlines()[4:7]]
     assert regret == sorted(regret)
-    assert len(regret) == 3
+    assert len(set(regret)) > 1
 
 
 def test_set_changes_a_method_s_parameter(cli, small_matrix):

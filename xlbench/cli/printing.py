@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,6 +12,8 @@ from ..base.terminal import READABLE, fit, terminal_width
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from ..report.board import Board
 
 
 def echo(text: str = "", indent: str = "", *, bold: bool = False) -> None:
@@ -44,3 +47,12 @@ def echo_table(frame: pd.DataFrame, format: str = "table") -> None:
         click.echo(to_text(frame, terminal_width(sys.stdout)), nl=False)
     else:
         echo_data(render(frame, format))
+
+
+def echo_boards(boards: Iterable[Board], suite: str | None = None) -> None:
+    from ..report.board import board_heading, board_text
+
+    for board in boards:
+        echo()
+        echo(board_heading(board, suite), bold=True)
+        click.echo("\n" + board_text(board, terminal_width(sys.stdout) or READABLE))

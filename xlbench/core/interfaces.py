@@ -93,6 +93,7 @@ class FeatureProvider(Component):
     """Facts about languages or pairs. It never sees scores."""
 
     uses: Sequence[str] = ()  # ("model",) if its tables come from a pretrained model
+    citation = ""  # of its data
 
     @abstractmethod
     def compute(self, languages: Sequence[Language]) -> Features:

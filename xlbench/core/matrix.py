@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,14 @@ from ..base.errors import InputError
 from ..base.hashing import digest
 from ..base.options import option
 from ..base.provenance import DataSource
+from ..base.wording import counted
 from ..languages import Language, resolve_all
 from .features import Features
 from .pairs import Pairs
 from .symmetry import is_symmetric, reverse_rows
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -117,6 +121,28 @@ class Matrix:
 
     def __len__(self) -> int:
         return len(self.values)
+
+    @property
+    def summary(self) -> str:
+        sources, targets = (len(np.unique(end)) for end in (self.source, self.target))
+        return (
+            f"{self.name}: {counted(sources, 'source')} x {counted(targets, 'target')}, "
+            f"{counted(len(self), 'pair')}; {self.info.metric}, {self.info.meaning['better']} is better"
+        )
+
+    def __repr__(self) -> str:
+        return f"<Matrix {self.summary}>"
+
+    def _repr_html_(self) -> str:
+        from ..report.notebook import matrix_html
+
+        return matrix_html(self)
+
+    def plot(self) -> "Figure":
+        """A heatmap, ordered by family."""
+        from ..report.notebook import matrix_chart
+
+        return matrix_chart(self)
 
     @property
     def study(self) -> str:

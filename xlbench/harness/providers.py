@@ -39,6 +39,11 @@ class FeatureStore:
         provider = find("feature provider", name, self.providers, "features")
         return clone(provider, **options_of(name, options, self.settings))
 
+    def citations(self, features: Sequence[str], options: ProviderOptions) -> list[tuple[str, str]]:
+        """Of the providers behind these features, by name."""
+        names = [name for name in patterns_by_provider(features) if name in self.providers]
+        return [(name, self.provider(name, options).citation) for name in names]
+
     def prepare(self, requests: Iterable[tuple[Matrix, Sequence[str], ProviderOptions]]) -> None:
         """Compute in parallel what later calls of `pairs` will need."""
         jobs = {}

@@ -3,30 +3,50 @@
 import importlib.metadata
 import json
 import platform
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..base.errors import InputError
+from ..base.errors import InputError, unknown_name
 from ..base.provenance import public
 from ..base.sourcecode import source_hash
 from ..base.storage import OutputFolder
+from ..base.wording import listed
 from ..catalog.methods import Method
+from ..core.interfaces import Protocol
 from ..languages import language_table_source
+from ..report.bibtex import Citation, bibliography
+from ..report.figures import figure_bytes
+from ..report.paper_tables import PaperTable, Run, paper_tables
+from ..report.score_charts import board_chart, grid_chart
 from ..report.tables import to_csv, to_large_csv
+from ..report.typesetting import typeset
 from ..scoring.metrics import SCORING
 from ..scoring.splits import Split
 from ..scoring.table import NOT_RERUN, Record, score_table
 from .outcomes import Outcome
 from .providers import ProviderOptions, options_of, patterns_by_provider
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 FORMAT_VERSION = 1
 TABLES = ("scores", "predictions", "groups")
-FILES = (*(f"{table}.csv" for table in TABLES), "provenance.json", "index.html")
+FIGURES = ("board", "by-matrix")
+FILES: tuple[str, ...] = (
+    *(f"{table}.csv" for table in TABLES),
+    "provenance.json",
+    "index.html",
+    "xlbench.bib",
+    "scores.tex",
+)
+FILES += ("scores.md", *(f"{name}.{kind}" for name in FIGURES for kind in ("pdf", "png")))
 LIBRARIES = ("xlbench", "numpy", "scipy", "pandas", "scikit-learn", "numba", "lightgbm", "tokenizers")
 
 
@@ -44,6 +64,52 @@ class Results:
     complete: bool = True  # no method failed, and nothing that was asked for by name was unavailable
     provider_settings: ProviderOptions = field(default_factory=dict)  # the user's, from --set and --corpus
     inputs: Sequence[Path] = ()  # which `save` must not replace
+    citations: Sequence[Citation] = ()
+    rank_by: str = "skill"
+    view: str = "all"
+
+    def __repr__(self) -> str:
+        parts = []
+        for kind, plural in (("method", "methods"), ("matrix", "matrices"), ("protocol", "protocols")):
+            names = list(dict.fromkeys(getattr(record, kind) for record in self.records))
+            parts.append(listed(names) if 0 < len(names) < 3 else f"{len(names)} {plural}")
+        failed = {record.method for record in self.records if record.status == "failed"}
+        return "<Results of {} on {} under {}{}>".format(*parts, f"; {len(failed)} failed" * bool(failed))
+
+    def _repr_html_(self) -> str | None:
+        with suppress(InputError):
+            return typeset(self._tables()[:2], "html") or None
+        return None
+
+    def table(
+        self,
+        format: str = "latex",
+        *,
+        rank_by: str | None = None,
+        view: str | None = None,
+        across: str | None = None,
+    ) -> str:
+        """Tables for a paper, with captions, in latex, markdown or html.
+
+        across: the columns: "matrices", "protocols" or "metrics". By default, the first that has several.
+        """
+        return typeset(self._tables(rank_by, view, across), format)
+
+    def plot(self, kind: str = "board", *, rank_by: str | None = None, view: str | None = None) -> "Figure":
+        """The "board" with its intervals, or the scores "by-matrix": on a single matrix, by protocol."""
+        if kind not in FIGURES:
+            raise unknown_name("figure", kind, FIGURES)
+        if not (tables := self._tables(rank_by, view)):
+            raise InputError("No method has a score.")
+        return (board_chart if kind == "board" else grid_chart)(tables[0])
+
+    def _tables(
+        self, rank_by: str | None = None, view: str | None = None, across: str | None = None
+    ) -> list[PaperTable]:
+        descriptions = {name: _described(split.protocol) for (_, name), split in self.splits.items()}
+        stands_for = {(r.matrix, r.protocol): r.stands_for for r in self.records if r.stands_for}
+        run = Run(self.scores, self.suite, descriptions, stands_for)
+        return paper_tables(run, rank_by or self.rank_by, view or self.view, across)
 
     @cached_property
     def scores(self) -> pd.DataFrame:
@@ -129,6 +195,7 @@ class Results:
             "languages": asdict(language_table_source()),
             "matrices": matrices,
             "methods": methods,
+            "citations": [list(citation) for citation in self.citations],
         }
 
     def _options(self, method: Method) -> ProviderOptions:
@@ -136,14 +203,35 @@ class Results:
         return {n: found for n in names if (found := options_of(n, method.options, self.provider_settings))}
 
     def save(self, folder: str | Path) -> None:
-        """Write the tables and the provenance, which `load_results` reads back, and the web page."""
+        """Write the tables and the provenance, which `load_results` reads back, and all for a paper."""
         from .run_page import run_page
 
         files: dict[str, str | bytes] = {"predictions.csv": to_large_csv(self._predictions_in_parts())}
         files |= {"scores.csv": to_csv(self.scores), "groups.csv": to_csv(self.groups)}
         files["provenance.json"] = json.dumps(self.provenance, indent=1) + "\n"
         files["index.html"] = run_page(self)
-        OutputFolder(folder, inputs=self.inputs).write(files)
+        files["xlbench.bib"] = bibliography(self.citations)
+        OutputFolder(folder, FILES, self.inputs).write(files | self._for_a_paper())
+
+    def _for_a_paper(self) -> dict[str, str | bytes]:
+        files: dict[str, str | bytes] = {}
+        with suppress(InputError):  # a run that lacks the score to show is saved all the same
+            if tables := self._tables():
+                files = {"scores.tex": typeset(tables, "latex"), "scores.md": typeset(tables, "markdown")}
+                for name, figure in zip(
+                    FIGURES, (board_chart(tables[0]), grid_chart(tables[0])), strict=True
+                ):
+                    files |= {
+                        f"{name}.pdf": figure_bytes(figure, "pdf"),
+                        f"{name}.png": figure_bytes(figure, "png"),
+                    }
+        return files
+
+
+def _described(protocol: Protocol) -> str:
+    """With the value of each `setting` that its description names."""
+    settings = protocol.get_params()
+    return re.sub(r"`([^`]*)`", lambda name: str(settings.get(name[1], name[1])), protocol.description)
 
 
 def library_versions() -> dict[str, str]:
@@ -152,15 +240,27 @@ def library_versions() -> dict[str, str]:
     }
 
 
-def load_results(folder: str | Path) -> dict[str, Any]:
-    """Read a saved run: `scores`, `predictions` and `groups` as DataFrames, and `provenance`."""
-    folder = Path(folder)
+@contextmanager
+def reading_saved(folder: Path) -> Iterator[dict[str, Any]]:
+    """Yields a saved run's provenance. Whatever is missing or malformed inside becomes one clear error."""
     try:
-        saved: dict[str, Any] = {"provenance": json.loads((folder / "provenance.json").read_bytes())}
-        if (version := saved["provenance"]["version"]) != FORMAT_VERSION:
+        provenance = json.loads((folder / "provenance.json").read_bytes())
+        if (version := provenance["version"]) != FORMAT_VERSION:
             raise InputError(
                 f"{folder} has format version {version}; this xlbench reads {FORMAT_VERSION}. Upgrade it."
             )
+        yield provenance
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
+        raise InputError(f"{folder} does not hold whole xlbench results: {error}") from error
+
+
+def load_results(folder: str | Path) -> dict[str, Any]:
+    """Read a saved run: `scores`, `predictions` and `groups` as DataFrames, and `provenance`."""
+    folder = Path(folder)
+    with reading_saved(folder) as provenance:
+        saved: dict[str, Any] = {"provenance": provenance}
         text = dict.fromkeys(
             ["matrix", "method", "protocol", "fold", "group", "source", "target", "reason"], "str"
         )
@@ -180,8 +280,4 @@ def load_results(folder: str | Path) -> dict[str, Any]:
                     tuple(cell.split()) if isinstance(cell, str) else () for cell in table["uses"]
                 ]
             saved[name] = table.assign(**{c: table[c].str.removeprefix("'") for c in text if c in table})
-    except InputError:
-        raise
-    except (OSError, ValueError, KeyError, TypeError) as error:
-        raise InputError(f"{folder} does not hold whole xlbench results: {error}") from error
     return saved

@@ -15,6 +15,7 @@ from ..catalog.methods import Method
 from ..catalog.suites import Suite
 from ..core.interfaces import Protocol
 from ..core.matrix import Matrix
+from ..report.board import check_board_options
 from ..scoring.control import TwoWayMeans
 from ..scoring.splits import Split
 from ..scoring.table import NOT_RERUN, Record, allowed_uses
@@ -54,6 +55,8 @@ def evaluate(
     predictions: PredictionsLike | None = None,
     uses: str | Sequence[str] | None = None,
     reading: Mapping[str, Any] | None = None,
+    rank_by: str = "skill",
+    view: str = "all",
     out: str | Path | None = None,
     harness: Harness | None = None,
     **setup: Unpack[Setup],
@@ -67,8 +70,11 @@ def evaluate(
     uses: leave out the methods that use more than this; [] keeps to public facts and text.
     reading: the options of `read_matrix`, for the matrices that are files or DataFrames. With `by`, those of
         `read_matrices`, whose matrices run as a suite.
-    out: a folder for predictions, scores and provenance.
+    rank_by, view: the score that tables and figures show, unless they are asked for another.
+    out: a folder for predictions, scores, provenance, tables and figures.
     """
+    rank_by, view = rank_by.lower(), view.lower()
+    check_board_options(rank_by, view)
     harness = harness_for(harness, setup)
     catalog, matrices, features = harness.catalog, as_list(matrices), as_list(features)
     stated = stated_suite(harness, suite, matrices)
@@ -126,10 +132,34 @@ def evaluate(
     together = stated.name if stated else None
     if not stated and for_matrices.get("by") and len(loaded) > 1:
         together = "+".join(dict.fromkeys(matrix.study for matrix in loaded))
-    results = Results(outcomes, records, seed, together, complete, harness.provider_settings, inputs)
+    results = Results(
+        outcomes,
+        records,
+        seed,
+        together,
+        complete,
+        harness.provider_settings,
+        inputs,
+        _citations(harness, outcomes),
+        rank_by,
+        view,
+    )
     if out is not None:
         results.save(out)
     return results
+
+
+def _citations(harness: Harness, outcomes: Sequence[Outcome]) -> list[tuple[str, str]]:
+    """Of all that has a part in a score."""
+    ran = [outcome for outcome in outcomes if outcome.status == "ok"]
+    matrices = [each for matrix in dict.fromkeys(o.matrix for o in ran) for each in (matrix, *matrix.sides)]
+    found = [(matrix.name, matrix.info.citation) for matrix in matrices]
+    for method in {outcome.method.name: outcome.method for outcome in ran}.values():
+        found += [
+            (method.name, method.citation),
+            *harness.features.citations(method.features, method.options),
+        ]
+    return list(dict.fromkeys(found))
 
 
 def default_methods(harness: Harness, plan: Sequence[Protocol] = ()) -> Lineup:

@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from textwrap import wrap
 from typing import Any
 
 import pandas as pd
 
 from ..base.errors import InputError, unknown_name
+from ..base.terminal import align, cells_in, fit
 from ..core.interfaces import USES
 from ..scoring.metrics import IN_UNITS, MACRO_METRICS, METRICS, RANKING_METRICS, RANKING_VIEW, VIEWS, better
-from .tables import align, printable
+from .tables import printable
 
-WIDTH = 100
 BESIDE = ("skill", "pearson", "within-skill", "regret")
 USE_MARKS = dict(zip(USES, "cmos", strict=True))
 RANKABLE = [metric for metric in (*METRICS, *MACRO_METRICS) if better(metric)]
@@ -85,60 +84,42 @@ def rank_cells(ranks: Iterable[Any], tied: Iterable[Any]) -> list[str]:
     return ["" if pd.isna(rank) else f"{rank}{mark * tie}" for rank, tie in zip(ranks, ties, strict=True)]
 
 
-def board_frame(boards: Sequence[Board]) -> pd.DataFrame:
-    """All boards as one table, for papers and READMEs."""
-    frames = []
-    for board in boards:
-        rows = board.rows.drop(columns=["control", "reason"]).reset_index()
-        if board.rows["reason"].notna().any():
-            rows["note"] = board.rows["reason"].to_numpy()
-        rows = rows.rename(columns={other: f"{other} {board.metric}" for other in board.other_protocols})
-        if any(each.uses for each in boards):
-            rows["uses"] = [board.uses.get(method, ()) for method in rows["method"]]
-        missing = board.problems[~board.problems["method"].isin(rows["method"])].drop_duplicates("method")
-        if len(missing):
-            rows = pd.concat([rows.assign(status="ok"), missing[["method", "status"]]])
-        frames.append(rows.assign(matrix=board.matrix, protocol=board.protocol))
-    frame = pd.concat(frames, ignore_index=True)
-    first = ["matrix", "protocol", "rank", "method"]
-    return frame[first + [name for name in frame.columns if name not in first]]
+def board_heading(board: Board, suite: str | None = None) -> str:
+    title = f"{board.matrix}, mean over its matrices" if board.matrix == suite else board.matrix
+    return f"{title}: {board.metric} under {board.protocol}, view {board.view}"
 
 
-def board_text(board: Board, title: str | None = None) -> list[str]:
-    """Lines of at most 100 columns."""
-    lines = [
-        f"{printable(title or board.matrix)}: {board.metric} under {board.protocol}, view {board.view}",
-        "",
-    ]
+def board_text(board: Board, width: int) -> str:
+    """If the other protocols do not fit beside the first, they stand below it."""
+    parts, notes = [], []
     if len(board.rows):
         columns = _columns(board)
-        while len(columns) > 4 and max(map(len, _aligned(columns))) > WIDTH:
-            columns.popitem()
-        lines += _aligned(columns)
-        others = [other for other in board.other_protocols if other in columns]
+        others = [name for name in board.other_protocols if name in columns]
+        if others and max(map(cells_in, _aligned(columns).split("\n"))) > width:
+            below = {name: columns[name] for name in ("#", "method")} | {n: columns.pop(n) for n in others}
+            parts += [_aligned(columns, width), _aligned(below, width)]
+        else:
+            parts.append(_aligned(columns, width))
         ties = "= tied with the best" if board.rows["tied"].notna().any() else "ties are not tested"
         legend = f"{ties}   * control" + (f"   {', '.join(others)}: {board.metric}" if others else "")
-        lines += ["", legend, *(f"! {mark}" for mark in board.rows["reason"].dropna().unique())]
+        lines = [legend, *(f"! {mark}" for mark in board.rows["reason"].dropna().unique())]
         if marks := [name for name in USES if any(name in each for each in board.uses.values())]:
             lines.append("uses: " + "   ".join(f"{USE_MARKS[name]} {name}" for name in marks))
+        notes.append(lines)
     for (status, reason), group in board.problems.groupby(["status", "reason"], sort=False):
         names = ", ".join(group["method"].unique())
         if group["method"].isin(board.rows.index).any() or (status == "failed" and len(group) == 1):
             names += f" under {', '.join(group['protocol'].unique())}"
-        lines += ["", *_wrap(f"{status}: {names}", ""), *_wrap(str(reason), "  ")]
-    return lines
-
-
-def _wrap(text: str, indent: str) -> list[str]:
-    return wrap(printable(text), WIDTH, initial_indent=indent, subsequent_indent="  ", break_on_hyphens=False)
+        notes.append([f"{status}: {names}", f"  {reason}"])
+    return "\n\n".join([*parts, *(fit("\n".join(map(printable, lines)), width) for lines in notes)])
 
 
 def _columns(board: Board) -> dict[str, list[str]]:
-    rows, score = board.rows, partial(_score, in_units=board.metric in IN_UNITS)
+    rows, score = board.rows, partial(score_text, in_units=board.metric in IN_UNITS)
     columns = {
         "#": [cell or "-" for cell in rank_cells(rows["rank"], rows["tied"])],
         "method": [
-            printable(str(name))[:50] + " *" * bool(control) + " !" * pd.notna(mark)
+            printable(str(name)) + " *" * bool(control) + " !" * pd.notna(mark)
             for name, control, mark in zip(rows.index, rows["control"], rows["reason"], strict=True)
         ],
         board.metric: [score(value) for value in rows[board.metric]],
@@ -153,17 +134,17 @@ def _columns(board: Board) -> dict[str, list[str]]:
         ]
     for name in rows.columns[list(rows.columns).index("high") + 1 :]:
         columns["within" if name == "within-skill" else name] = list(
-            map(score if name in board.other_protocols else _score, rows[name])
+            map(score if name in board.other_protocols else score_text, rows[name])
         )
     return columns
 
 
-def _aligned(columns: dict[str, list[str]]) -> list[str]:
+def _aligned(columns: dict[str, list[str]], width: int | None = None) -> str:
     rows = [list(columns), *zip(*columns.values(), strict=True)]
-    return align(rows, [name not in ("#", "method", "uses") for name in columns])
+    return "\n".join(align(rows, [name not in ("#", "method", "uses") for name in columns], width, keys=2))
 
 
-def _score(value: float, decimals: int = 3, in_units: bool = False) -> str:
+def score_text(value: float, decimals: int = 3, in_units: bool = False) -> str:
     if pd.isna(value):
         return "-"
     return (

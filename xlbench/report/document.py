@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from .figures import figure_bytes
+from .figures import figure_bytes, shown_width
 from .tables import number, render
 
 if TYPE_CHECKING:
@@ -93,8 +93,7 @@ class Picture:
 
     @property
     def width(self) -> int:
-        """In CSS pixels, at which the figure's text is about as large as a caption's."""
-        return round(int.from_bytes(self.png[16:20]) * 0.58)  # a PNG's header holds its width there
+        return shown_width(self.png)
 
     def files(self) -> dict[str, bytes]:
         return {f"{self.name}.pdf": figure_bytes(self.figure, "pdf"), f"{self.name}.png": self.png}

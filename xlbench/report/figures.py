@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, Literal
 from .tables import printable
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.figure import Figure as AnyFigure
+
+    from .canvas import Figure
 
 DPI = 200
 INK, MUTED, BLUE, RED = "#1a1a1a", "#6b6b6b", "#0b69a8", "#c0392b"
@@ -27,7 +29,7 @@ STYLE = {
 }
 
 
-def _styled() -> AbstractContextManager[Any]:
+def styled() -> AbstractContextManager[Any]:
     import matplotlib.style
 
     return matplotlib.style.context(["default", STYLE])
@@ -36,19 +38,38 @@ def _styled() -> AbstractContextManager[Any]:
 @contextmanager
 def drawing(width: float, height: float, *, layout: bool = True) -> Iterator["Figure"]:
     """A new figure, sized in inches. Draw inside the block: the style holds there, and is undone after."""
-    from matplotlib.figure import Figure
+    from .canvas import Figure
 
-    with _styled():
+    with styled():
         yield Figure(figsize=(width, height), layout="constrained" if layout else None)
 
 
-def figure_bytes(figure: "Figure", format: Literal["png", "pdf"]) -> bytes:
+def figure_bytes(figure: "AnyFigure", format: Literal["png", "pdf"]) -> bytes:
     """A figure as the bytes of a file. The same figure always gives the same bytes."""
     buffer = BytesIO()
     undated = {"CreationDate": None} if format == "pdf" else None
-    with _styled():
-        figure.savefig(buffer, format=format, dpi=DPI, bbox_inches="tight", pad_inches=0.06, metadata=undated)
+    with styled():
+        figure.savefig(buffer, format=format, metadata=undated, **saving(figure))
     return buffer.getvalue()
+
+
+def saving(figure: "AnyFigure") -> dict[str, Any]:
+    cropped = {} if getattr(figure, "whole", False) else {"bbox_inches": "tight", "pad_inches": 0.06}
+    return {"dpi": DPI, **cropped}
+
+
+def shown_width(png: bytes) -> int:
+    """In CSS pixels, at which the figure's text is about as large as a caption's."""
+    return round(int.from_bytes(png[16:20]) * 0.58)  # a PNG's header holds its width there
+
+
+def inches_of(text: str, points: float) -> float:
+    """The width of a line of text."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(family="DejaVu Sans", size=points)
+    return float(text_to_path.get_text_width_height_descent(text, font, ismath=False)[0] / 72)
 
 
 def legible(text: str, otherwise: str | None = None, limit: int = 80) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 from anyascii import anyascii
 
-from ..base.terminal import align as align
+from ..base.terminal import align
 
 FORMULA_START = re.compile(r"^(?=[=+\-@\t\r']|\s+[=+\-@])")
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}

@@ -92,6 +92,7 @@ class Asjp(FeatureProvider):
     """How differently two languages say 40 basic words, whatever their scripts."""
 
     name = "asjp"
+    citation = "The ASJP Database, version 12, github.com/lexibank/asjp"
 
     def compute(self, languages: Sequence[Language]) -> Features:
         lists = read_lists(LISTS.path().read_text("latin-1"))

@@ -7,7 +7,7 @@ import pandas as pd
 
 from xlbench import DataSource, Download, FeatureProvider, Features, Language, listed
 
-from .mplm_sim import RELEASE, REPOSITORY
+from .mplm_sim import RELEASE, REPOSITORY, MplmSim
 from .tagged import borrowed, find_tags
 
 SIZES = Download(
@@ -39,6 +39,7 @@ class CorpusSize(FeatureProvider):
     """A language's size in FineWeb-2, and whether mBERT, XLM-R, mT5 and BLOOM were pretrained on it."""
 
     name = "corpus-size"
+    citation = f"FineWeb-2, github.com/huggingface/fineweb-2; lists from {MplmSim.citation}"
 
     def compute(self, languages: Sequence[Language]) -> Features:
         sizes = web_bytes()

@@ -66,6 +66,10 @@ class Grambank(FeatureProvider):
     """Grambank's 195 grammatical features, by Glottocode."""
 
     name = "grambank"
+    citation = (
+        "Skirgård et al. 2023, Grambank reveals the importance of genealogical constraints on linguistic "
+        "diversity and highlights the impact of language loss (Science Advances)"
+    )
 
     def __init__(self, folder: str | Path | None = None) -> None:
         self.folder = folder
@@ -86,6 +90,11 @@ class UrielGrambank(FeatureProvider):
     """Grambank as URIEL+ binarised it: 196 features that need no download."""
 
     name = "uriel-grambank"
+    citation = (
+        f"{Grambank.citation}; binarised by Khan et al. 2025, URIEL+: Enhancing Linguistic Inclusion and "
+        "Usability in a Typological and Multilingual Knowledge Base "
+        "(31st International Conference on Computational Linguistics)"
+    )
 
     def compute(self, languages: Sequence[Language]) -> Features:
         return binarised_features(languages)

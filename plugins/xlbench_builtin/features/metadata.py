@@ -16,6 +16,7 @@ class Metadata(xlbench.FeatureProvider):
     """Script, family, lineage, place, Wikipedia size and speakers."""
 
     name = "metadata"
+    citation = "Glottolog, LinguaMeta, GlotScript, Wikidata and Wikipedia, as compiled by qwanqwa 1.2.1"
 
     def fingerprint(self) -> object:
         return xlbench.language_table_source()

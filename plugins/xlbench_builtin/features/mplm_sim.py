@@ -30,6 +30,10 @@ class MplmSim(FeatureProvider):
     """How alike XLM-R and Glot500 represent two languages' parallel sentences, as published."""
 
     name = "mplm-sim"
+    citation = (
+        "Lin et al. 2024, mPLM-Sim: Better Cross-Lingual Similarity and Transfer in Multilingual Pretrained "
+        "Language Models (Findings of EACL)"
+    )
     uses = ("model",)
 
     def compute(self, languages: Sequence[Language]) -> Features:

@@ -11,6 +11,8 @@ from xlbench import FeatureProvider, Features, Floats, Language, listed
 from .text import measures
 from .text.corpus import Corpus, CorpusText
 from .text.opening import open_corpus
+from .text.sib200 import Sib200
+from .text.udhr import Udhr
 
 Measure = Callable[[Sequence[str]], Floats]  # samples to a square table
 
@@ -25,6 +27,10 @@ class Overlap(FeatureProvider):
     def __init__(self, corpus: str | Path = "udhr", contact: str | None = None) -> None:
         self.corpus = corpus
         self.contact = contact
+
+    @property
+    def citation(self) -> str:  # type: ignore[override]
+        return {"udhr": Udhr.citation, "sib-200": Sib200.citation}.get(str(self.corpus).lower(), "")
 
     @abstractmethod
     def measures(self) -> dict[str, Measure]:

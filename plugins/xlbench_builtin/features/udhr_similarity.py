@@ -18,6 +18,7 @@ class UdhrSimilarity(FeatureProvider):
     """How alike XLM-R base finds two languages' UDHR translations. Shipped, so it needs no model."""
 
     name = "udhr-similarity"
+    citation = f"Conneau et al. 2020, XLM-R (model); {Udhr.citation}"
     uses = ("model",)
 
     def compute(self, languages: Sequence[Language]) -> Features:

@@ -128,6 +128,10 @@ class Uriel(FeatureProvider):
     """URIEL's vectors from lang2vec's data, and Harmsen et al.'s six distances (not lang2vec's own)."""
 
     name = "uriel"
+    citation = (
+        "Littell, Mortensen, Lin, Kairis, Turner and Levin 2017, URIEL and lang2vec: Representing languages "
+        "as typological, geographical, and phylogenetic vectors (EACL)"
+    )
 
     def __init__(self, all_vectors: bool = False) -> None:
         self.all_vectors = all_vectors  # also the 3,718 family and 299 geography columns

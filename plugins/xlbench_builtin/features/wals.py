@@ -52,6 +52,7 @@ class Wals(FeatureProvider):
     """The 192 features of the World Atlas of Language Structures, by Glottocode."""
 
     name = "wals"
+    citation = "Dryer and Haspelmath 2013, WALS Online (editors; data set)"
 
     def __init__(self, folder: str | Path | None = None) -> None:
         self.folder = folder

@@ -6,6 +6,7 @@ import xlbench
 
 from .. import echo_table, format_option, registry_options
 from ..flags import uses_option
+from ..printing import echo_boards, echo_data
 
 
 @click.command("leaderboard")
@@ -20,7 +21,7 @@ def command(folder: str, check: bool, uses: str | None, format: str, setup: dict
     Reads FOLDER/entries and writes FOLDER/README.md and FOLDER/index.html; FOLDER is leaderboard by default.
     JSON and CSV have every score; the other formats have each benchmark's board.
     """
-    from ...report.board import board_frame, board_text, make_boards
+    from ...report.board import make_boards
 
     try:
         scores = xlbench.leaderboard(folder, check=check, uses=uses, **setup)
@@ -29,11 +30,10 @@ def command(folder: str, check: bool, uses: str | None, format: str, setup: dict
     if format in ("json", "csv"):
         echo_table(scores, format)
         return
-    headline = scores[(scores["matrix"] == scores["benchmark"]) & (scores["status"] == "ok")]
-    boards = list(make_boards(headline))
-    if boards and format != "table":
-        echo_table(board_frame(boards), format)
+    scores = scores[scores["status"] == "ok"]
+    if format != "table":
+        for name, rows in scores.groupby("benchmark", sort=False):
+            suite = str(name) if rows["matrix"].nunique() > 1 else None
+            echo_data(xlbench.paper_table(rows, format, suite=suite) + "\n")
     elif not check:
-        for board in boards:
-            heading, *lines = board_text(board)
-            click.echo("\n".join(["", click.style(heading, bold=True), *lines]))
+        echo_boards(make_boards(scores[scores["matrix"] == scores["benchmark"]]))

@@ -6,6 +6,7 @@ import xlbench
 
 from .. import echo_table, format_option, reading_options, seed_option, setup_options
 from ..flags import predictions_option, repeats_option, sides_option, uses_option
+from ..printing import echo_boards, echo_data
 
 
 @click.command("run")
@@ -23,22 +24,23 @@ from ..flags import predictions_option, repeats_option, sides_option, uses_optio
 @seed_option
 @click.option("--rank-by", metavar="METRIC", default="skill", show_default=True)
 @click.option("--view", default="all", show_default=True, help="Or new-source, new-target, both-new, paper.")
+@click.option(
+    "--across",
+    type=click.Choice(["matrices", "protocols", "metrics"], case_sensitive=False),
+    help="The columns in LaTeX and Markdown. [default: the first that has several]",
+)
 @click.option("--groups", is_flag=True, help="Print the scores of each group that loso and lofo hold out.")
-@click.option("--out", metavar="DIR", help="Save predictions, scores, provenance and a web page.")
+@click.option("--out", metavar="DIR", help="Save scores, predictions, tables, figures and a web page.")
 @format_option
 @reading_options
 @setup_options
-def command(
-    rank_by: str, view: str, groups: bool, format: str, setup: dict[str, Any], **options: Any
-) -> None:
+def command(across: str | None, groups: bool, format: str, setup: dict[str, Any], **options: Any) -> None:
     """Score methods on matrices and print the board.
 
-    JSON and CSV have every score; the other formats have the board.
+    JSON and CSV have every score. LaTeX and Markdown have tables for a paper.
     """
-    from ...report.board import board_frame, board_text, check_board_options, make_boards
+    from ...report.board import make_boards
 
-    rank_by, view = rank_by.lower(), view.lower()
-    check_board_options(rank_by, view)
     results = xlbench.evaluate(**options, **setup)
     if groups:
         echo_table(results.groups, format)
@@ -47,12 +49,9 @@ def command(
     elif not len(results.scores):
         raise xlbench.InputError("No method has a score under these protocols.")
     elif format != "table":
-        echo_table(board_frame(list(make_boards(results.scores, rank_by, view))), format)
+        echo_data(results.table(format, across=across))
     else:
-        for board in make_boards(results.scores, rank_by, view):
-            title = f"{board.matrix}, mean over its matrices" if board.matrix == results.suite else None
-            heading, *lines = board_text(board, title)
-            click.echo("\n".join(["", click.style(heading, bold=True), *lines]))
+        echo_boards(make_boards(results.scores, results.rank_by, results.view), results.suite)
     if groups or format in ("markdown", "latex"):  # which have no room for reasons
         xlbench.note(*(f"{r.status}: {r.method}: {r.reason}" for r in results.records if r.status != "ok"))
     if groups and not len(results.groups):

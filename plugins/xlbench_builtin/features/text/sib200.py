@@ -15,6 +15,7 @@ PINS = Path(__file__).with_name("sib200.json")
 
 class Sib200(CodedCorpus):
     title = "SIB-200"
+    citation = "Adelani et al. 2024, SIB-200 (data set)"
     unit = "sentences"
 
     def __init__(self) -> None:
