@@ -29,12 +29,11 @@ def ours(harness: xlbench.Harness, benchmark: str) -> list[xlbench.Method]:
 
 
 def available(harness: xlbench.Harness, method: xlbench.Method) -> bool:
-    try:
-        harness.pairs(harness.matrix(), method)
-    except (xlbench.Unavailable, xlbench.InputError) as error:
-        click.echo(f"Left as it is: {method.name}: {error}", err=True)
-        return False
-    return True
+    """Tried on two folds of the default matrix."""
+    [record] = xlbench.evaluate((), method, "groups-2", repeats=1, harness=harness).records
+    if record.status == "unavailable":
+        click.echo(f"Left as it is: {method.name}: {record.reason}", err=True)
+    return record.status != "unavailable"
 
 
 @click.command(help=__doc__)

@@ -63,7 +63,7 @@ class OtherMatrix:
         def total(of: Floats | float) -> Floats:
             square = np.zeros((len(self.pairs.languages),) * 2)
             square[self.pairs.source, self.pairs.target] = of
-            return matches @ square[np.ix_(theirs, theirs)] @ matches.T
+            return np.asarray(matches @ square[np.ix_(theirs, theirs)] @ matches.T)
 
         table, known = np.full((len(self.matches),) * 2, np.nan), np.isfinite(values)
         with np.errstate(invalid="ignore"):
