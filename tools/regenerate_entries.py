@@ -44,10 +44,14 @@ def main(methods: tuple[str, ...], benchmarks: tuple[str, ...], jobs: int | None
     logging.basicConfig(format="%(message)s")
     # One harness, and one run a benchmark, so that methods share matrices, features, folds and the control.
     harness, failed = xlbench.Harness(jobs=jobs, progress=True), False
+    try:
+        named = [harness.method(method) for method in methods]
+    except xlbench.InputError as error:
+        raise click.UsageError(str(error)) from error
     for name in benchmarks or BENCHMARKS:
         kind, start = BENCHMARKS[name], time.monotonic()
         plan = [harness.protocol(each) for each in Benchmarks(harness.catalog).suite(kind, name).protocols]
-        wanted = [harness.method(method) for method in methods] or ours(harness, name)
+        wanted = named or ours(harness, name)
         if chosen := [m for m in wanted if all(map(m.applies_under, plan)) and available(harness, m)]:
             suite, matrix = (name, None) if kind == "suite" else (None, name)
             try:

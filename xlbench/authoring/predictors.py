@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats, Ints
+from ..base.errors import Unavailable
 from ..base.hashing import digest
 from ..base.packing import pack
 from ..base.wording import listed
@@ -78,6 +79,8 @@ def try_predictor(pairs: Pairs, scores: Floats, predictor: Predictor) -> Finding
 def _try(pairs: Pairs, scores: Floats, predictor: Predictor, state: PluginState) -> Findings:
     fold, other = _folds(predictor, pairs, scores)
     first = attempt(fold.predicted)
+    if isinstance(first.error, Unavailable):
+        raise first.error
     if first.error:
         return Findings({fault_of(first.error): str(first.error)})
     findings = Findings()

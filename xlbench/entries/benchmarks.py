@@ -42,7 +42,8 @@ class Benchmarks:
         if kind == "suite":
             return find("suite", name, self.catalog.suites, "suites")
         name = find("matrix", name, self.catalog.matrices, "matrices").name
-        return Suite(name=name, matrices=[name], protocols=self.catalog.defaults.protocols, repeats=None)
+        protocols = self.catalog.defaults.protocols
+        return Suite(name=name, release=1, matrices=[name], protocols=protocols, repeats=None)
 
     def current(self, kind: str, name: str) -> Benchmark:
         if (kind, name) not in self._current:

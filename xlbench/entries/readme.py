@@ -62,7 +62,7 @@ def _table(board: Board) -> pd.DataFrame:
             for low, high in zip(rows["low"], rows["high"], strict=True)
         ],
     }
-    beside = rows.drop(columns=["control", "rank", "tied", board.metric, "low", "high"])
+    beside = rows.drop(columns=["control", "reason", "rank", "tied", board.metric, "low", "high"])
     titles = {other: f"{other} {board.metric}" for other in board.other_protocols}
     table = pd.DataFrame(first, index=rows.index).join(beside.rename(columns=titles))
     return table.assign(uses=[", ".join(board.uses.get(name, ())) for name in rows.index])
