@@ -204,7 +204,7 @@ def test_limits(read, tmp_path):
     labels = [f"x{i}" for i in range(2001)]
     with pytest.raises(InputError, match="2,001 targets; the limit is 2,000"):
         read("source,target,f1\n" + "".join(f"en,{label},1\n" for label in labels))
-    with pytest.raises(InputError, match="2,001 columns; the limit is 2,000"):
+    with pytest.raises(InputError, match="2,001 targets; the limit is 2,000"):
         read(f"train/test,{','.join(labels)}\nen{',1' * 2001}\n")
     with (tmp_path / "large.csv").open("wb") as file:
         file.truncate(200_000_001)

@@ -1,36 +1,75 @@
-"""What long and wide tables are both read into."""
+"""The one long table that every layout melts into: a row for each cell, with its source and target."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ..base.arrays import Floats, Ints, Mask
-from ..base.wording import SHOWN, problems
-from .headed_table import HeadedTable, Labels
-from .label_parts import Splits
-from .lexicon import Lexicon
+from ..base.errors import InputError, unknown_name
+from ..base.options import option
+from ..base.wording import quoted
+from .headed_table import HeadedTable, Labels, canonical
+from .label_parts import PLAIN, Split, Splits
+from .text_grid import clean
+
+
+class Axis(NamedTuple):
+    """Labels that hold languages."""
+
+    column: int | None  # None for the header
+    splits: Splits
+    ends: Mapping[str, int]  # for `source`, `target` or both: which of a label's languages that is
+
+    def labels(self, table: HeadedTable, row: Ints, column: Ints) -> Labels:
+        return Labels(column, table.names) if self.column is None else table.labels(self.column)[row]
+
+    def split(self, label: str) -> Split:
+        return self.splits.get(label) or Split((label, label), PLAIN)
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """A value for each mention of a pair, gaps and repeats included."""
+    """Gaps and repeats included, row by row."""
 
     table: HeadedTable
+    row: Ints  # in the table's body
+    column: Ints
     source: Labels
     target: Labels
     values: Floats
-    row: Ints  # each cell's row in the table's body
-    spare: list[int]  # the columns that hold neither a language nor the value
+    parts: Sequence[tuple[str, Labels]]  # what each cell's labels say besides its languages
+    spare: list[int]  # the columns that hold neither languages nor scores
     notes: list[str] = field(default_factory=list)
-    parts: Sequence[tuple[str, Labels]] = ()  # what each cell's labels say besides its languages
-    direction: str = ""  # how source and target were told apart, for the user
+
+    @classmethod
+    def melt(cls, table: HeadedTable, axes: Sequence[Axis], columns: list[int], spare: list[int]) -> "Cells":
+        """The cells of `columns`, without their values yet."""
+        row, column = np.repeat(np.arange(len(table.body)), len(columns)), np.tile(columns, len(table.body))
+        ends, parts = {}, []
+        for axis in axes:
+            labels = axis.labels(table, row, column)
+            splits = list(map(axis.split, labels.distinct))
+            for end, position in axis.ends.items():
+                ends[end] = labels.renamed([split.languages[position] for split in splits])
+            for name in sorted({name for split in splits for name in split.parts}):
+                parts.append((name, labels.renamed([split.parts.get(name, "") for split in splits])))
+        return cls(table, row, column, ends["source"], ends["target"], np.zeros(len(row)), parts, spare)
 
     def keep(self, cells: Mask) -> "Cells":
-        source, target = self.source[cells], self.target[cells]
-        kept = replace(self, source=source, target=target, values=self.values[cells], row=self.row[cells])
-        return replace(kept, parts=[(name, labels[cells]) for name, labels in self.parts])
+        """The table loses the rows that have no cell left."""
+        if cells.all():
+            return self
+        rows = np.bincount(self.row[cells], minlength=len(self.table.body)) > 0
+        kept = {name: getattr(self, name)[cells] for name in ("column", "source", "target", "values")}
+        parts = [(name, labels[cells]) for name, labels in self.parts]
+        row = (np.cumsum(rows) - 1)[self.row[cells]]
+        return replace(self, table=self.table.keep(rows), row=row, parts=parts, **kept)
+
+    def noting(self, *notes: str) -> "Cells":
+        return replace(self, notes=[*self.notes, *notes])
 
     def described(self, wanted: Callable[[str], bool]) -> list[tuple[str, Labels]]:
         """The spare columns and the parts with a wanted name, and each cell's value in them."""
@@ -40,7 +79,35 @@ class Cells:
         ]
         return columns + [(name, labels.folded()) for name, labels in self.parts if wanted(name)]
 
-    def relabelled(self, names: dict[str, str]) -> "Cells":
+    def choices(self, name: str) -> list[str]:
+        """What the column or part called `name` holds. One that is the same throughout gives way."""
+        found = self._called(name)
+        if found[1:] and set(self.table.matching(name)).difference(self.spare):
+            found = found[1:]  # a column `task` that holds xnli_de
+        values = [labels.folded().used for labels in found]
+        return next((each for each in values if len(each) > 1), values[0])
+
+    def where(self, name: str, value: object) -> "Cells":
+        """With the given value, which can be a shell-style pattern."""
+        wanted, masks = str(value).strip(), []
+        for labels in self._called(name):
+            same = {cell for cell in labels.used if canonical(cell) == canonical(clean(wanted))}
+            if "*" in wanted or not same:
+                same = {cell for cell in labels.used if fnmatchcase(cell, wanted)}
+            masks += [labels.among(same)] if same else []
+        if not masks:
+            raise InputError(f"no row has {name}={wanted}. That column has {quoted(self.choices(name), 12)}.")
+        return self.keep(np.all(masks, axis=0))
+
+    def _called(self, name: str) -> list[Labels]:
+        table, found = self.table, [labels for part, labels in self.parts if part == name.lower()]
+        if table.matching(name):
+            return [table.labels(table.column(name, option("where")))[self.row], *found]
+        if not found:
+            raise unknown_name("column", name, {*filter(None, table.names), *dict(self.parts)})
+        return found
+
+    def relabelled(self, names: Mapping[str, str]) -> "Cells":
         """With both ends as positions in one list of labels, each changed as `names` says."""
         labels = sorted({names.get(label, label) for label in self.source.used + self.target.used})
         source, target = (
@@ -50,42 +117,9 @@ class Cells:
         return replace(self, source=source, target=target)
 
     @property
+    def columns(self) -> list[int]:
+        return list(np.flatnonzero(np.bincount(self.column)).tolist())
+
+    @property
     def pair(self) -> Ints:
         return self.source.codes * len(self.target.distinct) + self.target.codes
-
-
-def refuse_rows(table: HeadedTable, rows: Mask, fault: str, remedy: str) -> None:
-    if (positions := np.flatnonzero(rows)).size:
-        raise problems([f"{table.place(row)} {fault}." for row in positions[:SHOWN]], len(positions), remedy)
-
-
-def skipped_note(table: HeadedTable, rows: Mask) -> list[str]:
-    """The note on rows that hold no scores. Rules and fences are not worth one."""
-    worded = rows.copy()
-    for row in np.flatnonzero(rows).tolist():
-        worded[row] = any(character.isalnum() for character in "".join(table.grid.row(int(table.body[row]))))
-    return [f"Skipped {table.places(worded)}: not part of the table."] if worded.any() else []
-
-
-def left_out(lexicon: Lexicon, labels: Sequence[str], splits: Splits) -> set[str]:
-    """The labels whose language is a summary, as in `eval/avg_f1`, or is left out by the user."""
-    inner = {label: splits[label].languages if label in splits else (label,) for label in labels}
-    unwanted = lexicon.left_out(list(dict.fromkeys(text for texts in inner.values() for text in texts)))
-    return {label for label, texts in inner.items() if not unwanted.isdisjoint(texts)}
-
-
-def check_row_lengths(table: HeadedTable) -> None:
-    """A row that is longer than the header has its cells under the wrong names."""
-    grid = table.grid
-    named = max(i + 1 for i, name in enumerate(table.names) if name)
-    header = max(int(grid.widths[table.top]), named)
-    long = grid.extents[table.body] > header
-    if header > named and grid.unit == "line":  # a header that ends in a comma leaves room for `66,5`
-        digits = pc.utf8_is_digit(grid.take(table.body, [named - 1, named]))
-        long |= np.asarray(digits).reshape(-1, 2).all(axis=1)
-    remedy = 'Give every column a name, and put quotes around cells that contain the separator, like "1,5".'
-    refuse_rows(table, long, "has more cells than the header", remedy)
-    if grid.aligned:
-        short = (grid.extents[table.body] < header) & (grid.extents[table.body] > 2)
-        remedy = "Where spaces separate the columns, write a dash for each gap."
-        refuse_rows(table, short, "has fewer cells than the header", remedy)

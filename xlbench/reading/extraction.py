@@ -1,82 +1,92 @@
-"""From a table of any layout to its cells, each with a source and a target."""
+"""From a table of any layout to its cells, each with a source, a target and a value."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ..base.errors import InputError
+import numpy as np
+
 from ..base.options import option
-from .axes import Axis, Selection, pair_order, scored_columns
-from .cells import Cells
-from .label_parts import split_labels
-from .layout import Layout
-from .long import end_axis, find_ends, find_score, read_long
+from ..base.wording import SHOWN, listed, quoted
+from .cells import Axis, Cells
+from .data_rows import check_rows, data_rows, left_out
+from .headed_table import HeadedTable
+from .label_parts import is_wrapped
+from .questions import which_value
 from .read_options import Options
-from .vocabulary import is_unnamed, metric_in_corner, other_end
-from .wide import find_rows, read_wide
+from .score_columns import header_columns, one_metric, score_column
+from .vocabulary import is_metric, is_repeat, is_unnamed, metric_in_corner
 
 
-def select(layout: Layout, options: Options) -> tuple[Selection, Options, str]:
-    """What `where` keeps, the options that settle the direction, and a phrase on it."""
-    table, column = layout.table, layout.row_labels
-    if column is not None:
-        rows, reason = find_rows(table, column, options)
-        down = Axis(column, split_labels(table.labels(column).distinct, table.lexicon), {rows: 0})
-        axes, options = [down, Axis(None, layout.heads, {other_end(rows): 0})], replace(options, rows=rows)
-        direction = f"rows are {rows}s and columns {other_end(rows)}s, {reason}"
-    elif (pairs := layout.pairs) is not None:
-        splits = split_labels(table.labels(pairs).distinct, table.lexicon, 2)
-        ends, direction = pair_order(splits, table.names[pairs], options)
-        axes = [Axis(pairs, splits, ends)]
-    elif layout.heads:
-        ends, direction = pair_order(layout.heads, "", options)
-        axes = [Axis(None, layout.heads, ends)]
-    elif options.rows is not None:
-        raise InputError(
-            f"it has a row for each pair, so {option('rows')} does not apply. "
-            f"Use {option('source')} and {option('target')}."
-        )
-    else:
-        source, target = find_ends(table, options)
-        axes = [end_axis(table, "source", source, target), end_axis(table, "target", target, source)]
-        options = replace(options, source=table.names[source], target=table.names[target])
-        direction = f"source {options.source!r}, target {options.target!r}"
-    selection = Selection(table, axes)
-    for name, value in options.where.items():
-        selection = selection.where(name, value)
-    return selection, options, direction
-
-
-def read_cells(layout: Layout, options: Options) -> tuple[Cells, Options, str, dict[str, str]]:
-    """The cells, the options that find them again, the metric if it is named, and each label's language."""
-    selection, options, direction = select(layout, options)
-    first, last = selection.axes[0], selection.axes[-1]
+def melted(table: HeadedTable, axes: Sequence[Axis], options: Options) -> tuple[Cells, Options]:
+    """The cells that `where` keeps, and the options that find them again."""
+    taken, last = [axis.column for axis in axes if axis.column is not None], axes[-1]
     if last.column is None:
-        header, metric = scored_columns(last, options.score)
-        selection = replace(selection, axes=[*selection.axes[:-1], header])
-        options = replace(options, score=options.score or metric or None)
-        cells = read_wide(replace(layout, table=selection.table), first.splits, header.splits, options)
-        metric = metric or ("" if first.column is None else metric_in_corner(cells.table.names[first.column]))
+        unwanted = left_out(table.lexicon, last, [x for c, x in enumerate(table.names) if c not in taken])
+        taken += [column for column, name in enumerate(table.names) if name in unwanted]
+        columns = header_columns(table, last, axes[0].column, taken, options)
     else:
-        table, score = selection.table, options.score
-        if score and not table.matching(score) and (table.matching("metric") or last.part("metric")):
-            options = replace(options, score=None, where={**options.where, "metric": score})
-            return read_cells(layout, options)
-        source, target = first.column or 0, last.column
-        column = find_score(table, [source, target], options)
-        cells, metric = (
-            read_long(table, source, target, column, first.splits | last.splits),
-            table.names[column],
-        )
-        options = replace(options, score=metric)
-    if "task" not in map(str.lower, options.where):
-        selection.check_one_task()
-    cells = selection.unwrapped(replace(cells, direction=direction))
-    if is_unnamed(metric):
-        stated = [labels.used for _, labels in cells.described(lambda x: x.lower() in ("metric", "measure"))]
-        metric = next((names[0] for names in stated if len(names) == 1), metric)
-    singles = (axis for axis in selection.axes if len(axis.ends) == 1)
-    return (
-        cells,
-        options,
-        metric,
-        {x: split.languages[0] for axis in singles for x, split in axis.splits.items()},
-    )
+        has_metrics = table.matching("metric") or any("metric" in x.parts for x in last.splits.values())
+        if options.score and has_metrics and not table.matching(options.score):
+            options = replace(options, score=None, where={**options.where, "metric": options.score})
+        columns = [score_column(table, taken, options)]
+        options = replace(options, score=table.names[columns[0]])
+    table, notes = data_rows(table, axes, columns)
+    spare = sorted(set(range(len(table.names))).difference(taken, columns))
+    cells = Cells.melt(table, axes, columns, spare).noting(*notes)
+    for name, value in options.where.items():
+        cells = cells.where(name, value)
+    return cells, options
+
+
+def read_cells(table: HeadedTable, axes: Sequence[Axis], options: Options) -> tuple[Cells, Options, str]:
+    """The cells with their values, the options that find them again, and the metric if it is named."""
+    cells, options = melted(table, axes, options)
+    metric, corner = options.score or "", axes[0].column
+    if axes[-1].column is None:
+        cells, metric = one_metric(cells, axes[-1], options.score)
+        options = replace(options, score=options.score or metric or None)
+        metric = metric or ("" if corner is None else metric_in_corner(table.names[corner]))
+    cells = cells.relabelled({})
+    check_rows(cells, axes)
+    values = cells.table.numbers(cells.columns, ignorable=cells.source.codes == cells.target.codes)
+    cells = replace(cells, values=values.ravel())
+    # Two tasks or metrics can have other languages, or spell them differently, so that no pair would clash.
+    for name, labels in cells.parts:
+        chosen = name in map(str.lower, options.where)
+        if name in ("task", "metric") and not chosen and len(used := labels.folded().used) > 1:
+            joining = f" {option('where', {name: '*'})} joins them." if name == "task" else ""
+            raise which_value("its labels", {name: used}, joining)
+    if is_unnamed(metric):  # sacreBLEU has {"name": "TER", "score": 58.1}
+        for name, labels in cells.described(lambda name: name.lower() in ("metric", "measure", "name")):
+            if len(labels.used) == 1 and (name.lower() != "name" or is_metric(labels.used[0])):
+                metric = labels.used[0]
+    return cells.noting(*_notes(cells, axes, options)), options, metric
+
+
+def _notes(cells: Cells, axes: Sequence[Axis], options: Options) -> Iterator[str]:
+    table, columns = cells.table, cells.columns
+    if axes[-1].column is None:
+        used = {*columns, *table.asked(options), axes[0].column}
+        unused = [
+            name or f"(unnamed, number {c + 1})"
+            for c, name in enumerate(table.names)
+            if c not in used and not is_repeat(name) and table.sample(c)
+            if name or (c > columns[-1] and table.holds_numbers(c))
+        ]
+        if unused:
+            yield f"Left out the column{'s' * (len(unused) > 1)} {quoted(unused)}."
+    if table.grid.origins or (axes[-1].column is None and is_wrapped(axes[-1].splits)):  # a row is a run
+        places = np.array([table.place(row) for row in range(len(table.body))], object)
+        scored = set(places[np.unique(cells.row[~np.isnan(cells.values)])])
+        if empty := [place for place in dict.fromkeys(places) if place not in scored]:
+            yield f"No score was found in {listed(empty, SHOWN)}."
+    examples = {}
+    for axis in (axis for axis in axes if len(axis.ends) == 1):
+        [position] = axis.ends.values()
+        for label in axis.labels(table, cells.row, cells.column).used:
+            if (language := axis.split(label).languages[position]) != label:
+                examples[label] = language
+                break
+    if examples:
+        pairs = " and ".join(f"{label!r} as {language!r}" for label, language in examples.items())
+        yield f"Read {pairs}, and the other labels likewise."

@@ -16,22 +16,23 @@ from ..core.features import Features
 from ..languages import Language
 from ..languages.stand_ins import closest_labels
 from .cells import Cells
+from .direction import end_axis, find_axes, stated_rows
+from .extraction import read_cells
 from .feature_distances import between_vectors, combined, turned_round
 from .files import File
 from .headed_table import HeadedTable
-from .label_parts import PLAIN, Split, Splits
-from .layout import Layout, by_languages, candidates, choose_sheet, ends
+from .header_rows import candidates
+from .layout import Layout, by_languages, choose_sheet, ends
 from .lexicon import Lexicon
-from .long import find_ends, measurements, read_long
 from .npz import is_npz, npz_frame
 from .own_features import pair_table
 from .read_options import Options
 from .repeats import check_repeats
+from .score_columns import measurements
 from .spellings import respellings
 from .text_grid import TextGrid
 from .vectors import find_vectors, read_vectors
 from .vocabulary import LANGUAGE, is_similarity, mentions, names_a_distance, role
-from .wide import read_wide, stated_rows
 
 
 @spelling("keywords")
@@ -114,7 +115,7 @@ def _find_pairs(grid: TextGrid, lexicon: Lexicon, languages: Sequence[Language])
 
 def _from_pairs(layout: Layout, languages: Sequence[Language], options: Options, stem: str) -> Aligned:
     cells, columns, directed = _pair_cells(layout, options)
-    lexicon, cells = cells.table.lexicon, cells.relabelled({})
+    lexicon = cells.table.lexicon
     known = {label: found for label in cells.source.distinct if (found := lexicon.find(label))}
     cells = cells.relabelled(respellings(cells, known, ()))
     check_repeats(cells, ())
@@ -153,25 +154,22 @@ def _pair_cells(layout: Layout, options: Options) -> tuple[Cells, dict[str, Floa
     table = layout.table
     if layout.row_labels is not None:
         rows = options.rows or (stated_rows(table, layout.row_labels) or [None])[0]
-        down = _plain(table, layout.row_labels)
-        cells = read_wide(layout, down, layout.heads, replace(options, rows=rows))
+        axes, options, _ = find_axes(layout, replace(options, rows=rows or "source"))
+        cells = read_cells(table, axes, options)[0]
         return cells, {table.names[layout.row_labels]: cells.values}, rows is not None
     if directed := len(ends(table, options)) == 2:
-        source, target = find_ends(table, options)
+        axes = find_axes(layout, Options())[0]
     else:
         source, *others = table.language_columns
         target = next(column for column in others if not table.agree(source, column))
-    columns = [column for column in measurements(table, [source, target]) if table.holds_numbers(column)]
+        axes = [end_axis(table, "source", source, target), end_axis(table, "target", target, source)]
+    columns = [column for column in measurements(table, []) if table.holds_numbers(column)]
     if not columns:
         raise InputError("it has pairs of languages but no column of numbers.")
-    cells = read_long(table, source, target, columns[0], _plain(table, source) | _plain(table, target))
+    cells = read_cells(table, axes, Options(score=table.names[columns[0]]))[0]
     cells = replace(cells, spare=[column for column in cells.spare if column not in columns])
     values = cells.table.numbers(columns)
     return cells, {table.names[column]: values[:, i] for i, column in enumerate(columns)}, directed
-
-
-def _plain(table: HeadedTable, column: int) -> Splits:
-    return {x: Split((x,), PLAIN) for x in table.labels(column).distinct if table.lexicon.find(x)}
 
 
 def _mirrored(square: Floats, directed: bool) -> Floats:

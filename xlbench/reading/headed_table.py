@@ -5,13 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 
 from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import InputError, unknown_name
-from ..base.wording import listed
+from ..base.wording import SHOWN, listed, problems
 from .label_parts import Splits, split_header, split_labels
 from .lexicon import Lexicon
-from .numbers import is_gap, looks_numeric, parse_numbers
+from .numbers import NUMERIC, is_gap, looks_numeric, parse_numbers
+from .read_options import Options
 from .text_grid import TextGrid, clean
 from .vocabulary import CONDITIONS, LANGUAGE, TASKS_AND_SPLITS, is_plain_role, mentions, role, words
 
@@ -68,7 +70,7 @@ class HeadedTable:
     lexicon: Lexicon
 
     def keep(self, rows: Mask) -> "HeadedTable":
-        return replace(self, body=self.body[rows])
+        return self if rows.all() else replace(self, body=self.body[rows])
 
     def place(self, row: int) -> str:
         return self.grid.place(int(self.body[row]))
@@ -76,6 +78,32 @@ class HeadedTable:
     def places(self, rows: Mask) -> str:
         numbers = self.body[rows] + self.grid.first
         return f"{self.grid.unit}{'s' * (len(numbers) > 1)} {listed(numbers.tolist())}"
+
+    def refuse(self, rows: Mask, fault: str, remedy: str) -> None:
+        if (found := np.flatnonzero(rows)).size:
+            raise problems([f"{self.place(row)} {fault}." for row in found[:SHOWN]], len(found), remedy)
+
+    def check_row_lengths(self) -> None:
+        """A row that is longer than the header has its cells under the wrong names."""
+        grid, extents = self.grid, self.grid.extents[self.body]
+        named = max(i + 1 for i, name in enumerate(self.names) if name)
+        header = max(int(grid.widths[self.top]), named)
+        long = extents > header
+        if header > named and grid.unit == "line":  # a header that ends in a comma leaves room for `66,5`
+            digits = pc.utf8_is_digit(grid.take(self.body, [named - 1, named]))
+            long |= np.asarray(digits).reshape(-1, 2).all(axis=1)
+        remedy = 'Give every column a name, and put quotes around cells with the separator, like "1,5".'
+        self.refuse(long, "has more cells than the header", remedy)
+        remedy = "Where spaces separate the columns, write a dash for each gap."
+        self.refuse(
+            (extents < header) & (extents > 2) & grid.aligned, "has fewer cells than the header", remedy
+        )
+
+    def asked(self, options: Options) -> list[int]:
+        """The columns that options give another use than languages or scores."""
+        return [
+            c for name in [*options.features, *options.where, *options.repeats] for c in self.matching(name)
+        ]
 
     def matching(self, name: str) -> list[int]:
         """The columns called `name`: exactly, or else apart from letter case and punctuation."""
@@ -90,10 +118,16 @@ class HeadedTable:
             raise InputError(f"{len(found)} columns are called {name!r}. Give each its own name.")
         return found[0]
 
+    @cached_property
+    def _labels(self) -> dict[int, Labels]:
+        return {}
+
     def labels(self, column: int) -> Labels:
-        encoded = self.grid.take(self.body, [column]).dictionary_encode()
-        raw = Labels(encoded.indices.to_numpy(), encoded.dictionary.to_pylist())
-        return raw.renamed([clean(cell) for cell in raw.distinct])
+        if column not in self._labels:
+            encoded = self.grid.take(self.body, [column]).dictionary_encode()
+            raw = Labels(encoded.indices.to_numpy(), encoded.dictionary.to_pylist())
+            self._labels[column] = raw.renamed([clean(cell) for cell in raw.distinct])
+        return self._labels[column]
 
     def numbers(self, columns: Sequence[int], ignorable: Mask | None = None) -> Floats:
         """A block of numbers, a row for each of the body's. `ignorable` cells may hold anything."""
@@ -105,9 +139,9 @@ class HeadedTable:
 
         return parse_numbers(cells, place, ignorable).reshape(len(self.body), len(columns))
 
-    def has_number(self, row: int, columns: Sequence[int]) -> bool:
-        cells = self.grid.take(self.body[row : row + 1], columns).to_pylist()
-        return any(looks_numeric(clean(cell)) for cell in cells)
+    def has_numbers(self, columns: Sequence[int]) -> Mask:
+        found = pc.match_substring_regex(self.grid.take(self.body, columns), NUMERIC)
+        return np.asarray(np.asarray(found).reshape(len(self.body), len(columns)).any(axis=1))
 
     @cached_property
     def _sampled(self) -> list[str]:

@@ -1,7 +1,7 @@
 """Finding the table in a file: its sheet, its header row, and whether it is long or wide."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
@@ -11,18 +11,26 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.options import option
 from ..base.wording import quoted
-from . import vocabulary
 from .headed_table import HeadedTable
+from .header_rows import candidates
 from .label_parts import Splits, is_wrapped, split_labels
 from .lexicon import Lexicon
 from .numbers import looks_numeric
-from .questions import Question
+from .questions import which
 from .read_options import Options
 from .tables import choose_table
 from .text_grid import TextGrid
-from .vocabulary import LANGUAGE, describes_rows, is_metric, mentions, role, rows_in_corner, summaries
+from .vocabulary import (
+    LANGUAGE,
+    describes_rows,
+    is_metric,
+    is_plain_role,
+    mentions,
+    role,
+    rows_in_corner,
+    summaries,
+)
 
-HEADER_WITHIN = 50  # rows that are not empty
 Found = TypeVar("Found")
 
 
@@ -39,11 +47,7 @@ def choose_sheet(grids: Sequence[TextGrid], find: Callable[[TextGrid], Found | N
     """What `find` makes of the one sheet that holds a table."""
     found = {grid.sheet or "": result for grid in grids if (result := find(grid)) is not None}
     if len(found) > 1:
-        raise Question(
-            f"{len(found)} sheets hold a table: {quoted(found, 20)}. "
-            f"Choose one with {option('sheet', 'NAME')}.",
-            sheet=next(iter(found)),
-        )
+        raise which("sheet", list(found), "NAME")
     return next(iter(found.values()), None)
 
 
@@ -90,22 +94,6 @@ def _first_layout(
     return next(filter(None, (recognise(table, options) for table in candidates(grid, lexicon))), None)
 
 
-def candidates(grid: TextGrid, lexicon: Lexicon) -> Iterator[HeadedTable]:
-    """The table that each of the first rows would head."""
-    filled = np.flatnonzero(grid.extents)
-    for position, top in enumerate(filled[:-1][:HEADER_WITHIN].tolist()):
-        body, names = filled[position + 1 :], grid.row(top)
-        if len(names) < 2:
-            continue
-        width = int(np.median(grid.extents[body[:200]]))
-        # R, and pandas when it prints, give the row names no header cell.
-        if (grid.widths[body[:200]] == grid.widths[top] + 1).all() and width > len(names) and names[0]:
-            shifted = HeadedTable(grid, top, ["", *names], body, lexicon)
-            if grid.aligned or (shifted.labels(0).at(0) == "1" and not mentions(names[0], frozenset({"id"}))):
-                names = shifted.names
-        yield HeadedTable(grid, top, names + [""] * (width - len(names)), body, lexicon)
-
-
 def by_languages(table: HeadedTable, options: Options) -> Layout | None:
     """The layout, if the table's languages show it."""
     named = [name for name in table.names if name]
@@ -148,21 +136,18 @@ def _heads_another(table: HeadedTable, options: Options) -> bool:
     below = table.grid.row(int(table.body[0]))
     return not any(map(looks_numeric, below)) and (
         any(role(name) or mentions(name, LANGUAGE | {"pair"}) or is_metric(name) for name in below)
-        or any(name in below for name in (options.source, options.target))
+        or any(name in below for name in options.ends.values())
     )
 
 
 def ends(table: HeadedTable, options: Options) -> dict[str, list[int]]:
     """The columns that could be the source and the target: by an option, else by name and content."""
-    given = {"source": options.source, "target": options.target}
-    found = {end: table.matching(name) for end, name in given.items() if name is not None}
+    found = {end: table.matching(name) for end, name in options.ends.items()}
     taken = [column for columns in found.values() for column in columns]
-    for end in given.keys() - found.keys():
+    for end in {"source", "target"} - found.keys():
         columns = [c for c in table.language_columns if role(table.names[c]) == end and c not in taken]
         # `source` rather than `source_script`, and `target` rather than `test_set`.
-        found[end] = [
-            column for column in columns if vocabulary.is_plain_role(table.names[column])
-        ] or columns
+        found[end] = [column for column in columns if is_plain_role(table.names[column])] or columns
     return {end: columns for end, columns in found.items() if columns}
 
 
@@ -175,7 +160,7 @@ def _as_wide(table: HeadedTable, options: Options) -> Layout | None:
     wrapped, count = is_wrapped(table.heads), len(table.heads)
     if not heads or sum(map(looks_numeric, others)) >= count or (len(others) > count and not wrapped):
         return None
-    given = [column for name in (options.source, options.target) if name for column in table.matching(name)]
+    given = [column for name in options.ends.values() for column in table.matching(name)]
 
     def fitness(column: int) -> tuple[bool, bool, int, int, bool]:
         languages = [language for cell in dict.fromkeys(table.sample(column)) if (language := find(cell))]
@@ -203,7 +188,7 @@ def _as_wide(table: HeadedTable, options: Options) -> Layout | None:
 def _by_names(table: HeadedTable, options: Options) -> Layout | None:
     """The layout of a table with few known labels, so that the error can list the unknown ones."""
     text = [column for column in range(len(table.names)) if not table.holds_numbers(column)]
-    given = [column for name in (options.source, options.target) if name for column in table.matching(name)]
+    given = [column for name in options.ends.values() for column in table.matching(name)]
     roles = {role(table.names[column]) for column in text if not table.holds_tasks(column)}
     if len(set(given)) == 2 or roles >= {"source", "target"}:
         return Layout(table)

@@ -13,7 +13,8 @@ from ..base.wording import counted, listed, quoted
 from ..core.matrix import Matrix, MatrixInfo
 from ..languages import label_notes
 from .cells import Cells
-from .extraction import read_cells, select
+from .direction import find_axes
+from .extraction import melted, read_cells
 from .headed_table import Labels
 from .layout import Layout, find_layout
 from .lexicon import Lexicon
@@ -22,7 +23,7 @@ from .questions import Question, asking_once
 from .read_options import Options
 from .repeats import average, check_repeats
 from .spellings import respellings
-from .stated import as_stated
+from .stated import RANKER_VALUES, as_stated
 from .suspicions import check_direction, check_pairs, suspicions
 from .text_grid import TextGrid
 from .vocabulary import is_lower_better, is_perplexity, words
@@ -70,15 +71,16 @@ def column_values_of(grids: list[TextGrid], options: Options, lexicon: Lexicon, 
     """The values of a column, or of a part of the labels, in the rows that `options` keep."""
 
     def attempt(given: Options) -> list[str]:
-        return select(find_layout(grids, lexicon, given), given)[0].values(column)
+        layout = find_layout(grids, lexicon, given)
+        return melted(layout.table, *find_axes(layout, given)[:2])[0].choices(column)
 
     return asking_once(attempt, options, lexicon.fixes)
 
 
 def _read(layout: Layout, options: Options, name: str, sources: list[DataSource]) -> Reading:
     lexicon = layout.table.lexicon
-    cells, options, metric, inner = read_cells(layout, options)
-    cells, options, metric = as_stated(cells.relabelled({}), options, metric)
+    axes, options, direction = find_axes(layout, options)
+    cells, options, metric = as_stated(*read_cells(layout.table, axes, options))
     labels = {cell: lexicon.label(cell) for cell in cells.source.distinct}
     try:
         languages, unknown = lexicon.resolve(sorted(set(labels.values()))), None
@@ -101,7 +103,7 @@ def _read(layout: Layout, options: Options, name: str, sources: list[DataSource]
         metric=metric or "score",
         higher_is_better=not options.lower_is_better,
         transform="log" if logged else "none",
-        ranks_only=words(metric) == ["rank"],
+        ranks_only=words(metric) == ["rank"] or metric == RANKER_VALUES,
     )
     matrix = Matrix.from_pairs(name, _categorical(source), _categorical(target), values, info, languages)
     as_source, as_target = (frozenset(labels[x] for x in end.used) for end in (cells.source, cells.target))
@@ -116,8 +118,9 @@ def _read(layout: Layout, options: Options, name: str, sources: list[DataSource]
         changes = listed(f"{label!r} as {usual!r}" for label, usual in respelt.items())
         notes.append(f"Read {changes}: one language, spelt two ways.")
     settled = replace(options, sheet=cells.table.grid.sheet, transform=info.transform)
+    inner = {x: axis.split(x).languages[i] for axis in axes for i in axis.ends.values() for x in axis.splits}
     renamed = respelt | {label: respelt.get(language, language) for label, language in inner.items()}
-    return Reading(replace(matrix, sources=sources), settled, cells.direction, averaging, notes, renamed)
+    return Reading(replace(matrix, sources=sources), settled, direction, averaging, notes, renamed)
 
 
 def _averaged(

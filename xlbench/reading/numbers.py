@@ -18,6 +18,7 @@ _GAP = (
     r"|#(n/a|div/0!|value!|ref!|num!|name\?|null!)"
 )
 _PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
+NUMERIC = r"^(?:[-+−–$'(_*` ]|<[a-z]+>)*[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?(?:[^\w:/-]|_*$)"  # a cell's start
 _SPREAD = r"(±|\+/?-)\s*[0-9.,]+([eE][-+]?[0-9]+)?"
 _REWRITES = (
     (r"</?[a-zA-Z]+>|[*`$%†‡↑↓\x00\x{200b}]|^['_]+|_+$", ""),
@@ -35,7 +36,7 @@ def is_gap(cell: str) -> bool:
 
 
 def looks_numeric(cell: str) -> bool:
-    return re.match(r"[-+−–$'(_ ]*[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?(?![\w:/-])", cell) is not None
+    return re.match(NUMERIC, cell) is not None
 
 
 def parse_numbers(cells: Cells, place: Callable[[int], str], ignorable: Mask | None = None) -> Floats:

@@ -1,11 +1,12 @@
 """What only the user can settle about a file, asked all at once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
 from ..base.errors import InputError
-from ..base.options import call_with
+from ..base.options import call_with, option
+from ..base.wording import quoted
 from .read_options import Options
 
 Result = TypeVar("Result")
@@ -17,6 +18,21 @@ class Question(InputError):
     def __init__(self, message: str, **answer: Any) -> None:
         super().__init__(message)
         self.answer = answer
+
+
+def which(name: str, choices: Sequence[str], value: str = "COL") -> Question:
+    message = f"any of {quoted(choices, 20)} could be the {name}. Choose one with {option(name, value)}."
+    return Question(message, **{name: choices[0]})
+
+
+def which_value(subject: str, columns: Mapping[str, Sequence[str]], remark: str = "") -> Question:
+    differences = "; ".join(f"{name!r} ({quoted(values)})" for name, values in columns.items())
+    name, values = min(columns.items(), key=lambda item: len(item[1]))
+    return Question(
+        f"{subject} differ in {differences}. Choose one, as in {option('where', {name: values[0]})}, "
+        f"or read each with {option('by', name)}.{remark}",
+        where={name: values[0]},
+    )
 
 
 def asking_once(attempt: Callable[[Options], Result], options: Options, fixes: Mapping[str, str]) -> Result:

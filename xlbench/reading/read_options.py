@@ -41,6 +41,11 @@ class Options:
         """From the keywords of `read_matrix`."""
         return cls(where=where or {}, features=as_list(feature), **others)
 
+    @property
+    def ends(self) -> dict[str, str]:
+        """The columns that are named as the source and the target."""
+        return {end: name for end in ("source", "target") if (name := getattr(self, end)) is not None}
+
     def __post_init__(self) -> None:
         if self.rows not in (None, "source", "target"):
             raise unknown_name(f"value of {option('rows')}", str(self.rows), ["source", "target"])

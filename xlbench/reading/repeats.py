@@ -7,13 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats, Ints
-from ..base.options import option
-from ..base.wording import quoted
 from . import vocabulary
 from .cells import Cells
 from .headed_table import Labels
 from .numbers import is_gap, looks_numeric
-from .questions import Question
+from .questions import which_value
 from .vocabulary import is_bookkeeping, is_repeat, mentions, words
 
 
@@ -33,11 +31,10 @@ def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
         if (name in allowed or not _is_measurement(name, labels)) and _count(pair, labels.codes) > groups
     ]
     counters = [(name, labels) for name, labels in varying if name in allowed or is_repeat(name)]
-    rows = len(np.unique(cells.row))
 
     def recurs(labels: Labels) -> bool:
         """A setting takes a few values, again and again; a run's name takes a new one in most rows."""
-        return len(labels.used) <= max(2, rows / 2)
+        return len(labels.used) <= max(2, len(table.body) / 2)
 
     # A run's id tells all rows apart, so it cannot show that a setting is harmless, as a seed can.
     counted = _count(pair, *(labels.codes for _, labels in counters)) == len(pair)
@@ -56,13 +53,7 @@ def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
         if not (counted and any(_spells_out(labels, counter) for _, counter in counters))
     }
     if conditions:
-        differences = "; ".join(f"{name!r} ({quoted(values)})" for name, values in conditions.items())
-        name, values = min(conditions.items(), key=lambda item: len(item[1]))
-        raise Question(
-            f"the rows of one pair differ in {differences}, so they are not repeats to average. Choose one "
-            f"experiment, as in {option('where', {name: values[0]})}, or read all with {option('by', name)}.",
-            where={name: values[0]},
-        )
+        raise which_value("the rows of one pair", conditions, " They are not repeats to average.")
     return [name for name, _ in counters]
 
 

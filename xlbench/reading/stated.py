@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from ..base.errors import InputError
-from ..base.options import option
-from ..base.wording import quoted
-from .cells import Cells, refuse_rows
+from .cells import Cells
+from .questions import which_value
 from .read_options import Options
 from .vocabulary import is_unnamed
 
+RANKER_VALUES = "predicted order"
 # Spreadsheets save TRUE and FALSE in the language of their menus.
 _TRUE = "1 1.0 true t yes y wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda igaz"
 _TRUE += " doğru истина істина"
@@ -24,18 +24,18 @@ def as_stated(cells: Cells, options: Options, metric: str) -> tuple[Cells, Optio
     spare = {table.names[column].lower(): column for column in cells.spare}
 
     def stated(name: str) -> str:
-        used = table.labels(spare[name]).used if name in spare else []
-        found = list({value.lower(): value for value in sorted(used) if value}.values())
+        found = sorted(filter(None, table.labels(spare[name]).folded().used)) if name in spare else []
         if len(found) > 1:
-            choice = option("where", {name: found[0]})
-            raise InputError(f"its rows differ in {name!r} ({quoted(found)}). Choose one, as in {choice}.")
+            raise which_value("its rows", {name: found})
         return "".join(found).removeprefix("'")
 
     if "measured" in spare:
         cells = _measured_only(cells, spare["measured"], from_fill={"low", "high"} <= spare.keys())
     if metric.lower() == "rank" and "reason" in spare:
         note = "It is a plan, so no pair is measured yet. Add a column called 'score'."
-        cells, metric = replace(cells, values=cells.values * np.nan, notes=[*cells.notes, note]), "score"
+        cells, metric = replace(cells, values=cells.values * np.nan).noting(note), "score"
+    if metric.lower() == "predicted" and stated("predicts").lower() == "order":
+        return cells, options, RANKER_VALUES  # higher is better, whatever the matrix's own scores are
     better = stated("better").lower() if {"better", "scale"} <= spare.keys() else ""
     # A column that the user has added under another metric's name speaks for itself.
     if better and (is_unnamed(metric) or metric.lower() in ("predicted", stated("metric").lower())):
@@ -57,8 +57,8 @@ def _measured_only(cells: Cells, column: int, from_fill: bool) -> Cells:
     )
     unknown = ~(true | false | flags.among({""}))
     if from_fill:
-        refuse_rows(table, unknown, "has neither true nor false under 'measured'", "Write 1 or 0.")
+        table.refuse(unknown, "has neither true nor false under 'measured'", "Write 1 or 0.")
     if not false.any() or (unknown.any() and table.holds_numbers(column)):
         return cells
     note = f"Took {false[cells.row].sum():,} scores as gaps, because their 'measured' is false."
-    return replace(cells, values=np.where(false[cells.row], np.nan, cells.values), notes=[*cells.notes, note])
+    return replace(cells, values=np.where(false[cells.row], np.nan, cells.values)).noting(note)

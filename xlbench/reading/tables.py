@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from ..base.errors import InputError
 from ..base.options import option
 from .headed_table import HeadedTable
+from .header_rows import joined
 from .numbers import is_gap, looks_numeric
 from .questions import Question
 from .vocabulary import CONDITIONS, heading_role, is_repeat, mentions
@@ -21,7 +22,7 @@ def choose_table(
     tables = [first]
     for row in _worded_rows(first):
         last, names = tables[-1], first.grid.row(row)
-        below = replace(first, top=row, names=names, body=first.body[first.body > row])
+        below = joined(replace(first, top=row, names=names, body=first.body[first.body > row]))
         if len(below.body) and not any(map(looks_numeric, names)) and is_header(below):
             end = _title(below)[0]
             above = last.keep(last.body < end)

@@ -66,19 +66,22 @@ class TextGrid:
     @classmethod
     def from_frame(cls, frame: pd.DataFrame) -> "TextGrid":
         check_cell_count(frame.size)
-        names = [str(name[-1] or name[0]) if isinstance(name, tuple) else str(name) for name in frame.columns]
+        across = frame.columns
+        head = [list(map(str, across.get_level_values(i))) for i in range(across.nlevels)]
+        for name, row in zip(across.names, head, strict=True):
+            if name and head[1:] and all(map(str.isdecimal, row)):
+                row[:] = [f"{name}{cell}" for cell in row]  # seed1, since a bare number looks like a score
         columns = [column for _, column in frame.items()]
         if not pd.api.types.is_integer_dtype(frame.index) or frame.index.name:
-            levels = [str(name or "") for name in frame.index.names]
-            if (across := frame.columns.names[-1]) and not levels[-1]:
-                levels[-1] = f"{across} →"
-            names = levels + names
-            columns = [frame.index.get_level_values(i).to_series() for i in range(len(levels))] + columns
-        parts = [part for name, column in zip(names, columns, strict=True) for part in _as_text(name, column)]
-        by_column = pa.chunked_array(parts, TEXT).combine_chunks().fill_null("")
-        order = np.arange(len(by_column)).reshape(len(names), len(frame) + 1).T.ravel()
-        cells = pc.utf8_trim_whitespace(by_column.take(order))
-        return cls(cells, np.full(len(frame) + 1, len(names)), unit="row", first=0)
+            names = [str(name or "") for name in frame.index.names]
+            names[-1] = names[-1] or (f"{across.names[-1]} →" if across.names[-1] else "")
+            head = [names + row for row in head]
+            columns = [frame.index.get_level_values(i).to_series() for i in range(len(names))] + columns
+        by_column = pa.chunked_array(list(chain.from_iterable(map(_as_text, columns))), TEXT)
+        order = np.arange(len(by_column)).reshape(len(columns), len(frame)).T.ravel()
+        body = by_column.combine_chunks().fill_null("").take(order)
+        cells = pc.utf8_trim_whitespace(pa.concat_arrays([pa.array(chain(*head), TEXT), body]))
+        return cls(cells, np.full(len(head) + len(frame), len(columns)), unit="row", first=1 - len(head))
 
     @cached_property
     def starts(self) -> Ints:
@@ -106,9 +109,7 @@ class TextGrid:
         return self.origins[index] if self.origins else f"{self.unit} {index + self.first}"
 
 
-def _as_text(name: str, column: "pd.Series[Any]") -> list[Cells]:
+def _as_text(column: "pd.Series[Any]") -> list[Cells]:
     if column.dtype.kind in "iuf" or isinstance(column.dtype, pd.StringDtype):
-        values = pa.chunked_array(pa.array(column, from_pandas=True)).cast(TEXT).chunks
-    else:
-        values = [pa.array(list(map(str, column)), TEXT, mask=column.isna().to_numpy())]
-    return [pa.array([name], TEXT), *values]
+        return list(pa.chunked_array(pa.array(column, from_pandas=True)).cast(TEXT).chunks)
+    return [pa.array(list(map(str, column)), TEXT, mask=column.isna().to_numpy())]

@@ -17,7 +17,7 @@ from ..base.wording import about
 from ..core.matrix import Matrix, MatrixInfo
 from .files import File
 from .headed_table import HeadedTable
-from .layout import candidates
+from .header_rows import candidates
 from .lexicon import Lexicon
 from .loading import read
 from .matrix_spec import LanguageTable, Located, MatrixSpec

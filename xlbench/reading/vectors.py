@@ -8,9 +8,8 @@ import pandas as pd
 
 from ..base.errors import InputError
 from ..base.wording import quoted
-from .cells import check_row_lengths, refuse_rows
 from .headed_table import HeadedTable
-from .layout import candidates
+from .header_rows import candidates
 from .lexicon import Lexicon
 from .numbers import looks_numeric
 from .own_features import column_values
@@ -88,9 +87,9 @@ def read_vectors(table: HeadedTable, column: int, wanted: set[str]) -> tuple[pd.
     left_out = [table.names[c] for c in ignored if table.names[c]]
     labels = table.labels(column)
     table, labels = table.keep(labels.among(wanted)), labels[labels.among(wanted)]
-    check_row_lengths(table)
+    table.check_row_lengths()
     short = table.grid.widths[table.body] <= max(numeric + text)
-    refuse_rows(table, short, "has fewer cells than the header", "Give each row a cell for every column.")
+    table.refuse(short, "has fewer cells than the header", "Give each row a cell for every column.")
     frame = pd.DataFrame(table.numbers(numeric), columns=names[: len(numeric)])
     categories = pd.DataFrame({table.names[c]: column_values(table, c) for c in text}, index=frame.index)
     frame = pd.concat([frame, categories], axis=1)

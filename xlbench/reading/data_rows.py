@@ -1,0 +1,104 @@
+"""Which rows hold data, and whether their cells are where the header says."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..base.arrays import Mask
+from ..base.errors import InputError
+from ..base.wording import quoted
+from .cells import Axis, Cells
+from .headed_table import HeadedTable, Labels
+from .lexicon import Lexicon
+from .numbers import is_gap
+from .read_options import check_language_count
+from .text_grid import clean
+from .vocabulary import heading_role
+
+_CODE = re.compile(r"[a-z]{2,3}([-_]\w+)?|[a-z]{4}\d{4}")
+
+
+def left_out(lexicon: Lexicon, axis: Axis, labels: Sequence[str]) -> set[str]:
+    """The labels whose language is a summary, as in `eval/avg_f1`, or is left out by the user."""
+    inner = {label: axis.split(label).languages for label in labels if label}
+    unwanted = lexicon.left_out(list(dict.fromkeys(text for texts in inner.values() for text in texts)))
+    for end, position in axis.ends.items():
+        check_language_count(len({lexicon.label(x[position]) for x in inner.values()} - unwanted), f"{end}s")
+    return {label for label, texts in inner.items() if not unwanted.isdisjoint(texts)}
+
+
+def data_rows(table: HeadedTable, axes: Sequence[Axis], columns: list[int]) -> tuple[HeadedTable, list[str]]:
+    """Without summaries, units, headings, footnotes and blocks of statistics under the table; and notes."""
+    down = [(table.labels(axis.column), axis) for axis in axes if axis.column is not None]
+    first, name = table.grid.take(table.body, columns[:1]), table.names[columns[0]]
+    keep = ~np.asarray(pc.equal(first, name)) | (is_gap(name) or len(down) < 2)  # the header of a joined file
+    known, notes = np.zeros(len(keep), bool), []
+    for labels, axis in down:
+        if unwanted := left_out(table.lexicon, axis, labels.distinct):
+            keep &= ~labels.among(unwanted)
+            notes.append(f"Left out the rows of {quoted(sorted(unwanted))}.")
+        known |= labels.among(set(axis.splits))
+    for labels, _ in down:
+        known &= keep & ~labels.among({""})
+    remarks = _remarks(table, [labels for labels, _ in down], columns, keep, known)
+    worded = remarks.copy()  # rules and fences are not worth a note
+    for row in np.flatnonzero(remarks).tolist():
+        worded[row] = any(map(str.isalnum, "".join(table.grid.row(int(table.body[row])))))
+    notes += [f"Skipped {table.places(worded)}: not part of the table."] if worded.any() else []
+    if not (keep := keep & ~remarks).any():
+        raise InputError("it has no rows of data below its header.")
+    return table.keep(keep), list(dict.fromkeys(notes))
+
+
+def _remarks(table: HeadedTable, down: list[Labels], columns: list[int], keep: Mask, known: Mask) -> Mask:
+    """Of the kept rows without a known language, those that are not data with a misspelt one."""
+    remarks, doubtful = np.zeros(len(keep), bool), keep & ~known
+    scored = table.keep(doubtful).has_numbers(columns)
+    if not down:
+        return ~scored
+    pairs, heads = np.flatnonzero(known), [table.names[column] for column in columns]
+    for row, has_number in zip(np.flatnonzero(doubtful)[:5000].tolist(), scored, strict=False):
+        texts = [labels.at(row) for labels in down]
+        if not has_number:
+            cells = table.grid.take(table.body[row : row + 1], columns).to_pylist()
+            languages = {cell for cell in cells[:50] if not is_gap(cell) and table.lexicon.find(clean(cell))}
+            if len(languages) > 1 and row < pairs.max(initial=0) and list(map(clean, cells)) != heads:
+                raise InputError(f"{table.place(row)} starts a second table. Keep one table in a file.")
+            like_codes = all(map(_CODE.fullmatch, texts)) and all(map(is_gap, cells))
+            misspelt = like_codes or texts[0] in heads
+            remarks[row] = not misspelt or heading_role(texts[0]) is not None
+        elif not any(map(str.isalpha, "".join(texts))) and pairs.size and pairs[0] < row:
+            remarks[row] = row > pairs[-1]
+            after_a_break = table.body[row] - table.body[row - 1] > 1
+            if texts[0] and after_a_break and all(np.isin(x.codes[known], x.codes[:row]).all() for x in down):
+                remarks[row:] = keep[row:]  # as `#1`, `#2`: what follows is about the table above
+                break
+    return remarks
+
+
+def check_rows(cells: Cells, axes: Sequence[Axis]) -> None:
+    table, down = cells.table, [axis.column for axis in axes if axis.column is not None]
+    for column in down:
+        fault = f"has nothing under {table.names[column]!r}" if table.names[column] else "has no language"
+        table.refuse(table.labels(column).among({""}), fault, "Every row needs a source and a target.")
+    table.check_row_lengths()
+    if len(down) != 1 or len(axes) == 1:
+        return
+    # A row that lacks a cell has shifted the rest, unless it stops at the diagonal, as in a triangle.
+    diagonal = (cells.source.codes == cells.target.codes).reshape(len(table.body), -1)
+    present = np.searchsorted(cells.columns, table.grid.widths[table.body])
+    own = np.where(diagonal.any(axis=1), diagonal.argmax(axis=1), -2)
+    short = (present > 0) & (present < diagonal.shape[1])
+    if not ((present == own) | (present == own + 1))[short].all():
+        remedy = "Give each row a cell for every column, the diagonal too; an empty cell or a dash is a gap."
+        table.refuse(short, "has fewer cells than the header", remedy)
+    # Without a column to tell them apart, repeated rows are more likely two tables than two runs.
+    labels = table.labels(down[0])
+    counts = np.bincount(labels.codes)
+    if counts.max() > 1 and not any(table.names[column] and table.sample(column) for column in cells.spare):
+        raise InputError(
+            f"{labels.distinct[counts.argmax()]!r} heads {table.places(labels.codes == counts.argmax())}. "
+            "Keep one table in a file, or add a seed column if these are repeats."
+        )
