@@ -454,3 +454,12 @@ def test_any_wrapping_order_and_layout_gives_the_same_cells_or_a_refusal(
     assert {
         (keys[s], keys[t]): x for s, t, x in zip(found.source, found.target, found.score, strict=True)
     } == {(identity[s], identity[t]): x for (s, t), x in truth.items() if s != t}
+
+
+def test_two_metrics_in_a_columns_labels_are_not_joined(read):
+    with pytest.raises(InputError, match=r"differ in 'metric' \('f1', 'ppl'\)"):
+        read("source,target,value\nen,de_f1,1\nen,fi_ppl,2\nen,sw_f1,3\nen,yo_ppl,4\n")
+
+
+def test_a_failed_run_in_an_export_is_named(read):
+    assert "No score was found in line 3." in read("src,eval/de_f1,eval/fi_f1\nen,1,2\nsv,,\n").notes

@@ -76,3 +76,15 @@ def test_a_column_of_measurements_called_measured_hides_nothing(read, cells):
 def test_joined_tables_of_opposite_directions_are_refused(read):
     with pytest.raises(InputError, match="differ in 'better'"):
         read("source,target,score,better,scale\nen,de,1,higher,log\nde,en,2,lower,log\n")
+
+
+def test_a_rankers_predictions_read_back_as_an_order(cli, surprisal, write, tmp_path):
+    features = write("lang,x\n" + "".join(f"{code},{i**2}\n" for i, code in enumerate(CODES)), "mine.csv")
+    cli("run", *surprisal, *QUICK, "--features", features, "-p", "lolo", "--out", tmp_path / "out")
+    path = tmp_path / "out/predictions.csv"
+    saved = pd.read_csv(path).query("ranks_only")
+    [ranker] = set(saved.method)
+    matrix = read_matrix(path, score="predicted", where={"method": ranker})
+    means = saved.groupby(["source", "target"]).predicted.mean()
+    assert matrix.info.ranks_only and sorted(matrix.scores) == pytest.approx(sorted(means))
+    assert meaning(read_matrix(path, where={"method": ranker})) == ("surprisal", False, "log")

@@ -238,3 +238,33 @@ def test_a_folder_can_be_registered(folder, cells, cli):
     runs = folder(each_pair("{}_{}"))
     assert cli("new", "matrix", runs, "--pattern", "{source}_{target}").status == 0
     assert cells(xlbench.load_matrix(runs.with_suffix(".toml"))) == CELLS
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "named"),
+    [
+        ("fi.txt", table("fi"), "fi.txt"),
+        ("fi.csv.part", "target", "fi.csv.part"),
+        ("fi.csv", table("fi", "target,acc"), "fi.csv"),
+        ("fi.csv", "target,f1\nen,nan\n", "fi.csv"),
+        ("fi/log.txt", "out of memory", "fi/"),
+    ],
+)
+def test_a_run_without_scores_is_named(folder, name, content, named):
+    files = {f"news/{source}.csv": table(source) for source in ("en", "de")} | {f"news/{name}": content}
+    matrix = read_matrix(folder(files), score="f1")
+    assert len(matrix) == 4 and any(f"news/{named}" in note for note in matrix.notes)
+
+
+def test_part_of_a_models_name_is_no_source(folder, cells):
+    with pytest.raises(InputError, match="which language is the source"):
+        read_matrix(folder({f"gemma-it/seed{n}/eval_results.json": trainer("en") for n in (1, 2)}))
+    runs = folder({f"all/gemma-it/{s}/eval_results.json": trainer(s) for s in SCORES}) / "all"
+    with pytest.raises(InputError, match=r'as in pattern="gemma-it/\{source\}"'):
+        read_matrix(runs)
+
+
+def test_sacrebleu_names_its_metric(folder, cells):
+    files = {f"{pair.replace('>', '2')}.json": {"name": "TER", "score": x} for pair, x in CELLS.items()}
+    matrix = read_matrix(folder(files))
+    assert (cells(matrix), matrix.info.metric, matrix.info.higher_is_better) == (CELLS, "TER", False)

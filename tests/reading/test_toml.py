@@ -109,6 +109,7 @@ def test_entries_that_do_not_fit_their_data(text, message, entry):
     [
         (DATA, {"source": "a", "where": {"model": "x"}, "label": {"mine": "fra"}, "feature": ["size"]}),
         ("test\\train (ppl),en,de\nen,,1\nde,2,\n", {"name": 'a "quoted" name'}),
+        ("source,de_wiki,fi_wiki\nen,1,2\n", {}),
         ("source,target,rank\nen,de,1\nfr,de,2\n", {}),
         ("source,target,loss\nen,de,1\n", {"lower_is_better": False}),
         ("source,target,ppl\nen,de,-1\n", {"transform": "none"}),
@@ -133,3 +134,13 @@ def test_making_an_entry_imports_no_data_library(write):
         "import sys, xlbench; xlbench.TomlMatrix(sys.argv[1]); print({'numpy', 'pandas'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, path], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("endings", [("wiki",), ("wiki", "news"), ("ner", "pos")])
+def test_varieties_stay_whole_unless_the_entry_unwraps_them(endings, entry, write):
+    labels = [f"{code}_{ending}" for code in ("sv", "ru", "tr") for ending in endings]
+    write("\n".join([",".join(["source", *labels]), *(x + ",1" * len(labels) for x in labels)]), "all.csv")
+    whole = entry('file = "all.csv"').load()
+    assert (sorted(whole.labels), len(whole)) == (sorted(labels), len(labels) * (len(labels) - 1))
+    part = entry(f'file = "all.csv"\nunwrap = true\nwhere = {{ task = "{endings[0]}" }}').load()
+    assert (sorted(part.labels), len(part)) == (["ru", "sv", "tr"], 6)

@@ -69,7 +69,6 @@ class Outcome:
                 "predicted": predicted,
                 "low": bounds[0],
                 "high": bounds[1],
-                "predicts": "order" if self.method.ranks_only else "score",
                 **matrix.info.meaning,
                 "ranks_only": bool(self.method.ranks_only),
             }

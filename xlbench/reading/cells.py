@@ -110,6 +110,8 @@ class Cells:
     def relabelled(self, names: Mapping[str, str]) -> "Cells":
         """With both ends as positions in one list of labels, each changed as `names` says."""
         labels = sorted({names.get(label, label) for label in self.source.used + self.target.used})
+        if self.source.distinct == self.target.distinct == labels == [names.get(x, x) for x in labels]:
+            return self
         source, target = (
             end.renamed([names.get(label, label) for label in end.distinct], labels)
             for end in (self.source, self.target)

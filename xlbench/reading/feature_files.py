@@ -45,7 +45,11 @@ def read_features(
     rows: str | None = None,
 ) -> Features:
     """Read a file of vectors or distances as features of `languages`, with a pair table `distance`."""
-    path, lexicon, options = Path(path).expanduser(), Lexicon(label), Options(rows=rows, sheet=sheet)
+    path, lexicon, options = (
+        Path(path).expanduser(),
+        Lexicon(label, unwrap=False),
+        Options(rows=rows, sheet=sheet),
+    )
     with about(str(path)):
         file = File.read(path)
         grids = [TextGrid.from_frame(npz_frame(file, lexicon))] if is_npz(file) else file.grids(options)
@@ -77,9 +81,8 @@ def read_features(
     )
 
 
-Aligned = tuple[
-    Features, list[str], list[str | None]
-]  # with the file's labels, and the one for each language
+# With the file's labels, and the one for each language.
+Aligned = tuple[Features, list[str], list[str | None]]
 
 
 def _from_vectors(table: HeadedTable, column: int, languages: Sequence[Language]) -> Aligned:
@@ -122,9 +125,8 @@ def _from_pairs(layout: Layout, languages: Sequence[Language], options: Options,
     labels = cells.source.distinct
     chosen = closest_labels(languages, {label: lexicon.find(label) for label in labels})
     position = {label: i for i, label in enumerate(labels)}
-    order = [
-        position.get(label or "", len(labels)) for label in chosen
-    ]  # the last is a language with no data
+    # The last position is a language with no data.
+    order = [position.get(label or "", len(labels)) for label in chosen]
     tables, as_distances, turned = {}, [], []
     for name, values in columns.items():
         square = _mirrored(

@@ -12,7 +12,7 @@ from ..base.errors import InputError, unknown_name
 from ..base.wording import SHOWN, listed, problems
 from .label_parts import Splits, split_header, split_labels
 from .lexicon import Lexicon
-from .numbers import NUMERIC, is_gap, looks_numeric, parse_numbers
+from .numbers import NUMERIC, is_gap, is_text, looks_numeric, parse_numbers
 from .read_options import Options
 from .text_grid import TextGrid, clean
 from .vocabulary import CONDITIONS, LANGUAGE, TASKS_AND_SPLITS, is_plain_role, mentions, role, words
@@ -38,7 +38,7 @@ class Labels:
     def __getitem__(self, rows: Ints | Mask) -> "Labels":
         return Labels(self.codes[rows], self.distinct)
 
-    @property
+    @cached_property
     def used(self) -> list[str]:
         return [self.distinct[code] for code in np.flatnonzero(np.bincount(self.codes))]
 
@@ -56,9 +56,9 @@ class Labels:
     def renamed(self, names: Sequence[str], distinct: Sequence[str] | None = None) -> "Labels":
         """With `names` for the distinct values, as positions in `distinct`; equal names fall together."""
         position = {name: i for i, name in enumerate(dict.fromkeys(names) if distinct is None else distinct)}
-        return Labels(
-            np.array([position.get(name, -1) for name in names], np.intp)[self.codes], list(position)
-        )
+        moves = [position.get(name, -1) for name in names]
+        stays = moves == list(range(len(moves)))
+        return Labels(self.codes if stays else np.array(moves, np.intp)[self.codes], list(position))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,7 +125,7 @@ class HeadedTable:
     def labels(self, column: int) -> Labels:
         if column not in self._labels:
             encoded = self.grid.take(self.body, [column]).dictionary_encode()
-            raw = Labels(encoded.indices.to_numpy(), encoded.dictionary.to_pylist())
+            raw = Labels(encoded.indices.to_numpy().astype(np.intp), encoded.dictionary.to_pylist())
             self._labels[column] = raw.renamed([clean(cell) for cell in raw.distinct])
         return self._labels[column]
 
@@ -140,7 +140,7 @@ class HeadedTable:
         return parse_numbers(cells, place, ignorable).reshape(len(self.body), len(columns))
 
     def has_numbers(self, columns: Sequence[int]) -> Mask:
-        found = pc.match_substring_regex(self.grid.take(self.body, columns), NUMERIC)
+        found = pc.match_substring_regex(self.grid.take(self.body, columns), NUMERIC.pattern)
         return np.asarray(np.asarray(found).reshape(len(self.body), len(columns)).any(axis=1))
 
     @cached_property
@@ -153,12 +153,14 @@ class HeadedTable:
         cells = (clean(cell) for cell in self._sampled[column :: len(self.names)] if cell)
         return [cell for cell in cells if not is_gap(cell)]
 
+    @cached_property
+    def _texts(self) -> list[bool]:
+        cells = [self._sampled[column :: len(self.names)] for column in range(len(self.names))]
+        quick = [2 * sum(map(looks_numeric, sample)) > len(sample) for sample in cells]
+        return [not numeric and is_text(self.sample(column)) for column, numeric in enumerate(quick)]
+
     def holds_text(self, column: int) -> bool:
-        cells = self._sampled[column :: len(self.names)]
-        if 2 * sum(map(looks_numeric, cells)) > len(cells):  # the quick way out for a wide table's columns
-            return False
-        sample = self.sample(column)
-        return 2 * sum(map(looks_numeric, sample)) < len(sample)
+        return self._texts[column]
 
     def holds_numbers(self, column: int) -> bool:
         return bool(self.sample(column)) and not self.holds_text(column)
@@ -174,8 +176,9 @@ class HeadedTable:
 
     def splits(self, column: int, count: int = 1) -> Splits:
         """The sample's labels that hold `count` languages, if most do."""
-        sample = self.sample(column) if self.holds_text(column) else []
-        found = split_labels(sample, self.lexicon, count)
+        if not self.holds_text(column):
+            return {}
+        found = split_labels(sample := self.sample(column), self.lexicon, count)
         known = {x: split for x, split in found.items() if all(map(self.lexicon.find, split.languages))}
         return known if 2 * sum(cell in known for cell in sample) > len(sample) else {}
 

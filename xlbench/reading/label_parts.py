@@ -15,6 +15,7 @@ from .lexicon import Lexicon
 from .vocabulary import (
     NOT_LANGUAGES,
     SHORT_WORDS,
+    TASKS,
     first_of_pair,
     frame_parts,
     is_metric_or_task,
@@ -51,11 +52,12 @@ def is_wrapped(splits: Splits) -> bool:
 def split_labels(labels: Iterable[str], lexicon: Lexicon, count: int = 1) -> Splits:
     """Those of an axis's labels that hold `count` languages, or fit the frame of others that do."""
     labels = [label for label in dict.fromkeys(labels) if label]
-    if lexicon.pattern:
+    if lexicon.pattern or all(x.isalpha() and lexicon.find(x) for x in labels):
         return {label: Split((label,), PLAIN) for label in labels if count == 1 and lexicon.find(label)}
-    found = _best_splits(labels, lexicon, count, NOT_LANGUAGES | {"to"} if count > 1 else NOT_LANGUAGES)
-    if count == 1 and (shared := _shared_endings(found, lexicon)):
-        found = _best_splits(labels, lexicon, count, NOT_LANGUAGES | shared)
+    endings = NOT_LANGUAGES | ({"ud", "to"} if count > 1 else {"ud"})
+    found = _best_splits(labels, lexicon, count, endings if lexicon.unwrap else endings - TASKS)
+    if count == 1 and lexicon.unwrap and (shared := _shared_endings(found, lexicon)):
+        found = _best_splits(labels, lexicon, count, endings | shared)
     frames = sorted({split.frame for split in found.values()} - {PLAIN}, key=lambda f: (-len("".join(f)), f))
     patterns = {frame: re.compile("(.+?)".join(map(re.escape, frame))) for frame in frames[:50]}
     for label in labels:
@@ -89,8 +91,8 @@ def split_header(names: list[str], lexicon: Lexicon) -> Splits:
     return {name: split for name, split in found.items() if name not in strays or lexicon.is_named(name)}
 
 
-def _best_splits(labels: list[str], lexicon: Lexicon, count: int, wrappers: Container[str]) -> Splits:
-    choices = {label: list(_splits(label, lexicon, count, wrappers)) for label in labels}
+def _best_splits(labels: list[str], lexicon: Lexicon, count: int, endings: Container[str]) -> Splits:
+    choices = {label: list(_splits(label, lexicon, count, endings)) for label in labels}
     # For each frame: the languages that fill it, the well-known ones, and the lengths of their codes.
     filling: dict[tuple[str, ...], tuple[set[object], set[object], set[int]]]
     filling = defaultdict(lambda: (set(), set(), set()))
@@ -134,14 +136,14 @@ def _best_splits(labels: list[str], lexicon: Lexicon, count: int, wrappers: Cont
     return best
 
 
-def _splits(label: str, lexicon: Lexicon, count: int, wrappers: Container[str]) -> Iterator[Split]:
+def _splits(label: str, lexicon: Lexicon, count: int, endings: Container[str]) -> Iterator[Split]:
     tokens = [token.span() for token in WORD.finditer(label)] if len(label) < 300 else []
 
     def is_language(text: str) -> bool:
         first, *rest = re.split("[-_]", text.lower())
         wrapped = rest and (
-            any(word in wrappers for word in (rest[-1], *words(rest[-1])))
-            or (first in wrappers and _MAYBE_PREFIXED.fullmatch(text))
+            any(word in endings for word in (rest[-1], *words(rest[-1])))
+            or (first in NOT_LANGUAGES and _MAYBE_PREFIXED.fullmatch(text))
         )
         return not wrapped and lexicon.find(text) is not None
 

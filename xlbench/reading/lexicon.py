@@ -24,17 +24,21 @@ def glossed_code(label: str) -> str | None:
 
 
 class Lexicon:
-    """`fixes` map a label to a code; `pins` give a label's facts; `pattern` finds the label inside a cell."""
+    """`fixes` map a label to a code; `pins` give a label's facts; `pattern` finds the label inside a cell.
+
+    Without `unwrap`, an ending that could name a treebank, as in `de_wiki`, is part of the language.
+    """
 
     def __init__(
         self,
         fixes: Mapping[str, str] | None = None,
         pins: Mapping[str, Mapping[str, Any]] | None = None,
         pattern: str | None = None,
+        unwrap: bool = True,
     ) -> None:
         self.fixes = {clean(label): code.strip() for label, code in (fixes or {}).items()}
         self.pins = {clean(label): facts for label, facts in (pins or {}).items()}
-        self.pattern = pattern
+        self.pattern, self.unwrap = pattern, unwrap
         self._any_case = {label.casefold(): label for label in self.fixes}
         self._found: dict[str, Language | None] = {}
 

@@ -12,13 +12,12 @@ import pandas as pd
 
 from ..base.errors import InputError
 from ..base.options import as_list, calling, option, spelling
-from ..base.provenance import DataSource
 from ..base.sealing import require_unsealed
 from ..base.wording import about
 from ..core.matrix import Matrix
 from .files import File
 from .lexicon import Lexicon
-from .matrices import Reading, column_values_of, read_grids
+from .matrices import Opened, Reading
 from .read_options import Options
 from .run_folders import read_runs
 from .text_grid import TextGrid
@@ -80,60 +79,45 @@ def read_matrices(
     """
     given, lexicon, matrices = Options.from_keywords(**options), Lexicon(label), []
     columns = dict.fromkeys(column.strip() for each in as_list(by) for column in each.split(","))
-    with _opened(data, given, lexicon, name) as (grids, whole, sources, notes):
-        choices: list[dict[str, str]] = [{}]
+    with _opened(data, given, lexicon, name) as whole:
+        choices = [dict(given.where)]
         for column in columns:
             choices = [
-                choice | {column: value}
-                for choice in choices
-                for value in _values(grids, replace(given, where={**given.where, **choice}), lexicon, column)
+                where | {column: value}
+                for where in choices
+                for value in whole.choices(column, replace(given, where=where), lexicon)
             ]
-        for choice in choices:
-            title = "/".join([whole, *choice.values()])
-            with about(title):
-                part = read_grids(
-                    grids, replace(given, where={**given.where, **choice}), lexicon, title, sources
-                )
-            facts = {column.lower(): value for column, value in choice.items()}
-            info = replace(
-                part.matrix.info, study=whole, model=facts.get("model", ""), task=facts.get("task", "")
-            )
-            matrices.append(
-                replace(part, notes=[*notes, *part.notes]).described(replace(part.matrix, info=info))
-            )
+        for where in choices:
+            facts = {column.lower(): str(where[column]) for column in columns}
+            with about(title := "/".join([whole.name, *facts.values()])):
+                part = whole._replace(name=title).read(replace(given, where=where), lexicon)
+            model, task = facts.get("model", ""), facts.get("task", "")
+            info = replace(part.matrix.info, study=whole.name, model=model, task=task)
+            matrices.append(part.described(replace(part.matrix, info=info)))
     return [matrix for matrix in matrices if len(matrix)] or matrices
 
 
-def _values(grids: list[TextGrid], options: Options, lexicon: Lexicon, column: str) -> list[str]:
-    """`where` takes NER and ner for one value."""
-    found = sorted(column_values_of(grids, options, lexicon, column))
-    return list({value.casefold(): value for value in found}.values())
-
-
 def read(data: Data, options: Options, lexicon: Lexicon, name: str | None = None) -> Reading:
-    with _opened(data, options, lexicon, name) as (grids, name, sources, notes):
-        reading = read_grids(grids, options, lexicon, name, sources)
-    return replace(reading, notes=[*notes, *reading.notes])
+    with _opened(data, options, lexicon, name) as opened:
+        return opened.read(options, lexicon)
 
 
 @contextmanager
-def _opened(
-    data: Data, options: Options, lexicon: Lexicon, name: str | None
-) -> Iterator[tuple[list[TextGrid], str, list[DataSource], list[str]]]:
-    """The grids, their name, their source and notes on them. An error inside names the data."""
+def _opened(data: Data, options: Options, lexicon: Lexicon, name: str | None) -> Iterator[Opened]:
+    """An error inside names the data."""
     if isinstance(data, pd.DataFrame):
         with calling("frame"), about(name or "DataFrame"):
-            yield [TextGrid.from_frame(data)], name or "matrix", [], []
+            yield Opened([TextGrid.from_frame(data)], name or "matrix")
         return
     path = Path(data).expanduser()
     require_unsealed(path.name)
     with calling(json.dumps(str(data), ensure_ascii=False)), about(str(path)):
         if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
-            runs = read_runs(path, options, lexicon)
-            with about(f"with its paths read as {option('pattern', runs.pattern)}"):
-                yield [runs.grid], name or runs.source.name, [runs.source], runs.notes
+            runs, pattern = read_runs(path, options, lexicon)
+            with about(f"with its paths read as {option('pattern', pattern)}"):
+                yield runs._replace(name=name or runs.name)
         elif options.pattern is not None and path.is_file():
             raise InputError(f"it is not a folder, so {option('pattern')} does not apply.")
         else:
             file = File.read(path)
-            yield file.grids(options), name or path.stem, [file.source], []
+            yield Opened(file.grids(options), name or path.stem, [file.source])

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,8 +16,7 @@ from ..languages import label_notes
 from .cells import Cells
 from .direction import find_axes
 from .extraction import melted, read_cells
-from .headed_table import Labels
-from .layout import Layout, find_layout
+from .layout import find_layout
 from .lexicon import Lexicon
 from .own_features import own_features
 from .questions import Question, asking_once
@@ -59,26 +59,29 @@ class Reading:
         return replace(matrix, notes=("; ".join(layout) + ".", "; ".join(scoring) + ".", *self.notes))
 
 
-def read_grids(
-    grids: list[TextGrid], options: Options, lexicon: Lexicon, name: str, sources: list[DataSource]
-) -> Reading:
-    return asking_once(
-        lambda given: _read(find_layout(grids, lexicon, given), given, name, sources), options, lexicon.fixes
-    )
+class Opened(NamedTuple):
+    """A file, a folder or a DataFrame, as text."""
+
+    grids: list[TextGrid]
+    name: str
+    sources: Sequence[DataSource] = ()
+    notes: Sequence[str] = ()
+
+    def read(self, options: Options, lexicon: Lexicon) -> Reading:
+        return asking_once(partial(_read, self, lexicon), options, lexicon.fixes)
+
+    def choices(self, column: str, options: Options, lexicon: Lexicon) -> list[str]:
+        """The values of a column, or of a part of the labels, in the rows that `options` keep."""
+
+        def attempt(given: Options) -> list[str]:
+            layout = find_layout(self.grids, lexicon, given)
+            return sorted(melted(layout.table, *find_axes(layout, given)[:2])[0].choices(column))
+
+        return asking_once(attempt, options, lexicon.fixes)
 
 
-def column_values_of(grids: list[TextGrid], options: Options, lexicon: Lexicon, column: str) -> list[str]:
-    """The values of a column, or of a part of the labels, in the rows that `options` keep."""
-
-    def attempt(given: Options) -> list[str]:
-        layout = find_layout(grids, lexicon, given)
-        return melted(layout.table, *find_axes(layout, given)[:2])[0].choices(column)
-
-    return asking_once(attempt, options, lexicon.fixes)
-
-
-def _read(layout: Layout, options: Options, name: str, sources: list[DataSource]) -> Reading:
-    lexicon = layout.table.lexicon
+def _read(data: Opened, lexicon: Lexicon, options: Options) -> Reading:
+    layout = find_layout(data.grids, lexicon, options)
     axes, options, direction = find_axes(layout, options)
     cells, options, metric = as_stated(*read_cells(layout.table, axes, options))
     labels = {cell: lexicon.label(cell) for cell in cells.source.distinct}
@@ -93,7 +96,7 @@ def _read(layout: Layout, options: Options, name: str, sources: list[DataSource]
     cells = cells.keep(cells.source.codes != cells.target.codes)
     source, target, values, averaging = _averaged(cells, labels, check_repeats(cells, options.repeats))
     if options.lower_is_better is None:
-        check_direction(metric, [*layout.titles, name])
+        check_direction(metric, [*layout.titles, data.name])
         options = replace(options, lower_is_better=is_lower_better(metric))
     if unknown:
         raise unknown
@@ -105,14 +108,14 @@ def _read(layout: Layout, options: Options, name: str, sources: list[DataSource]
         transform="log" if logged else "none",
         ranks_only=words(metric) == ["rank"] or metric == RANKER_VALUES,
     )
-    matrix = Matrix.from_pairs(name, _categorical(source), _categorical(target), values, info, languages)
+    matrix = Matrix.from_pairs(data.name, source, target, values, info, languages)
     as_source, as_target = (frozenset(labels[x] for x in end.used) for end in (cells.source, cells.target))
-    matrix = replace(matrix, listed=(as_source, as_target))
+    matrix = replace(matrix, listed=(as_source, as_target), sources=list(data.sources))
     if options.features:
         features = own_features(cells.relabelled(labels), options.features, matrix.labels)
         matrix = replace(matrix, features=features)
     check_pairs(matrix, lexicon)
-    notes = [*cells.notes, *suspicions(cells, matrix)]
+    notes = [*data.notes, *cells.notes, *suspicions(cells, matrix)]
     notes += label_notes(matrix.labels, {*lexicon.fixes, *lexicon.pins})
     if respelt:
         changes = listed(f"{label!r} as {usual!r}" for label, usual in respelt.items())
@@ -120,34 +123,21 @@ def _read(layout: Layout, options: Options, name: str, sources: list[DataSource]
     settled = replace(options, sheet=cells.table.grid.sheet, transform=info.transform)
     inner = {x: axis.split(x).languages[i] for axis in axes for i in axis.ends.values() for x in axis.splits}
     renamed = respelt | {label: respelt.get(language, language) for label, language in inner.items()}
-    return Reading(replace(matrix, sources=sources), settled, direction, averaging, notes, renamed)
+    return Reading(matrix, settled, direction, averaging, notes, renamed)
 
 
-def _averaged(
-    cells: Cells, labels: Mapping[str, str], counters: list[str]
-) -> tuple[Labels, Labels, Floats, str]:
+def _averaged(cells: Cells, labels: Mapping[str, str], counters: list[str]) -> tuple[Any, Any, Floats, str]:
     """The sources, targets and mean values, and a phrase on the averaging."""
-
-    def ends(pair: Any, names: list[str]) -> list[Labels]:
-        return [Labels(codes, names) for codes in np.divmod(pair, len(names))]
-
-    names = cells.source.distinct
     pair, values, counts = average(cells.pair, cells.values)
-    source, target = ends(pair, names)
-    phrases = []
+    size, phrases = len(cells.source.distinct), []
     if (most := counts.max(initial=1)) > 1:
         over = f" over {quoted(counters)}" if counters else ""
         phrases.append(f"{counted(int((counts > 1).sum()), 'pair')} averaged{over} (up to {most} rows each)")
-    if (merged := [labels[name] for name in names]) != names:
+    merged, names = pd.Index([labels[name] for name in cells.source.distinct], dtype=object).factorize()
+    if len(names) < size:
         # A second mean, so that a treebank with more runs weighs no more than the others of its language.
-        source, target = source.renamed(merged), target.renamed(merged)
-        pair, values, counts = average(source.codes * len(source.distinct) + target.codes, values)
-        source, target = ends(pair, source.distinct)
-        if counts.max(initial=1) > 1:
-            phrases.append("the data sets of each language averaged")
+        pair, values, counts = average(merged[pair // size] * size + merged[pair % size], values)
+        phrases += ["the data sets of each language averaged"] * bool(counts.max(initial=1) > 1)
+    # Categories cost no Python object for each of millions of pairs.
+    source, target = (pd.Categorical.from_codes(codes, names) for codes in np.divmod(pair, size))
     return source, target, values, "; ".join(phrases) or "nothing averaged"
-
-
-def _categorical(labels: Labels) -> Any:
-    """A sequence of labels that costs no Python object for each of millions of pairs."""
-    return pd.Categorical.from_codes(labels.codes, pd.Index(labels.distinct, dtype=object))

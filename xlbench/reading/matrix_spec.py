@@ -78,6 +78,7 @@ class MatrixSpec(Located):
     ranks_only: bool = False
     features: tuple[str, ...] = ()
     label_pattern: str | None = None
+    unwrap: bool = False
     labels: dict[str, Annotated[Identity, BeforeValidator(_from_code)]] = Field(default_factory=dict)
     languages: tuple[str, ...] = ()
     fallbacks: bool = True

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +18,7 @@ _GAP = (
     r"|#(n/a|div/0!|value!|ref!|num!|name\?|null!)"
 )
 _PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
-NUMERIC = r"^(?:[-+−–$'(_*` ]|<[a-z]+>)*[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?(?:[^\w:/-]|_*$)"  # a cell's start
+NUMERIC = re.compile(r"^(?:[-+−–$'(_*` ]|<[a-z]+>)*[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?(?:[^\w:/-]|_*$)")
 _SPREAD = r"(±|\+/?-)\s*[0-9.,]+([eE][-+]?[0-9]+)?"
 _REWRITES = (
     (r"</?[a-zA-Z]+>|[*`$%†‡↑↓\x00\x{200b}]|^['_]+|_+$", ""),
@@ -36,7 +36,12 @@ def is_gap(cell: str) -> bool:
 
 
 def looks_numeric(cell: str) -> bool:
-    return re.match(NUMERIC, cell) is not None
+    return NUMERIC.match(cell) is not None
+
+
+def is_text(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if not is_gap(cell)]
+    return 2 * sum(map(looks_numeric, filled)) < len(filled)
 
 
 def parse_numbers(cells: Cells, place: Callable[[int], str], ignorable: Mask | None = None) -> Floats:

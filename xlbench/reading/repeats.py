@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats, Ints
-from . import vocabulary
 from .cells import Cells
 from .headed_table import Labels
-from .numbers import is_gap, looks_numeric
+from .numbers import is_text
 from .questions import which_value
-from .vocabulary import is_bookkeeping, is_repeat, mentions, words
+from .vocabulary import CONDITIONS, METRICS, SPREADS, is_bookkeeping, is_repeat, mentions, words
 
 
 def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
@@ -48,8 +47,8 @@ def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
         name: labels.used
         for name, labels in varying
         if name not in dict(counters)
-        if mentions(name, vocabulary.CONDITIONS)
-        or (not seeded if recurs(labels) else _is_text(labels) and not counted)
+        if mentions(name, CONDITIONS)
+        or (not seeded if recurs(labels) else is_text(labels.used[:100]) and not counted)
         if not (counted and any(_spells_out(labels, counter) for _, counter in counters))
     }
     if conditions:
@@ -57,15 +56,10 @@ def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
     return [name for name, _ in counters]
 
 
-def _is_text(labels: Labels) -> bool:
-    cells = [cell for cell in labels.used[:100] if not is_gap(cell)]
-    return 2 * sum(map(looks_numeric, cells)) < len(cells)
-
-
 def _is_measurement(name: str, labels: Labels) -> bool:
     """Of `dev_loss` and `acc,none`, but not of `loss_weight` or `lora_rank`."""
     kind = set([word for word in words(name) if word not in ("none", "norm")][-1:])
-    return kind <= (vocabulary.METRICS | vocabulary.SPREADS) - {"rank"} and not _is_text(labels)
+    return kind <= (METRICS | SPREADS) - {"rank"} and not is_text(labels.used[:100])
 
 
 def _spells_out(labels: Labels, seeds: Labels) -> bool:

@@ -6,9 +6,8 @@ import io
 import json
 import os
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 from pathlib import Path
@@ -21,6 +20,7 @@ from ..base.wording import SHOWN, counted, problems, quoted
 from .files import File
 from .json_records import Record, flat, is_lm_eval, json_values, records_of
 from .lexicon import Lexicon
+from .matrices import Opened
 from .numbers import looks_numeric
 from .read_options import MAX_BYTES, MAX_FILES, MAX_NESTING, Options
 from .run_paths import by_likeness, by_pattern, pattern_regex
@@ -39,19 +39,12 @@ _DATED = re.compile(r"_\d{4}-\d\d-\d\dT[\d.-]+\.json$")  # as lm-evaluation-harn
 _CHECKPOINT = re.compile(r"(?<![^/])checkpoint-\d+/")
 
 
-@dataclass(frozen=True)
-class Runs:
-    grid: TextGrid
-    source: DataSource
-    pattern: str
-    notes: list[str]
-
-
-def read_runs(folder: Path, options: Options, lexicon: Lexicon) -> Runs:
+def read_runs(folder: Path, options: Options, lexicon: Lexicon) -> tuple[Opened, str]:
+    """The table, and the pattern by which the paths were read."""
     if options.sheet is not None:
         raise InputError(f"it is a folder, so {option('sheet')} does not apply.")
-    folders, tables = _walk(f"{folder}{os.sep}", "checkpoint" in (options.pattern or ""))
-    files = _result_files(tables, options.pattern)
+    folders, present = _walk(f"{folder}{os.sep}", "checkpoint" in (options.pattern or ""))
+    files = _result_files([x for x in present if _is_table(x[x.rfind("/") + 1 :])], options.pattern)
     # lm-evaluation-harness's files are mostly settings, which are not kept.
     if sum(_size(f"{folder}{os.sep}{name}") for name in files if not _DATED.search(name)) > MAX_BYTES:
         raise InputError(f"its results are over the limit of {MAX_BYTES // 10**6} MB in all.")
@@ -86,11 +79,12 @@ def read_runs(folder: Path, options: Options, lexicon: Lexicon) -> Runs:
     ]
     grid = TextGrid.from_records([row for _, row in rows], origins=["header", *(name for name, _ in rows)])
     notes = [f"Read {counted(len(files), 'file')}, with paths as in {option('pattern', pattern)}."]
-    if unread := _unread(folders, tables, files):
+    if unread := _unread(folders, present, files):
         notes.append(f"No results were read from {quoted(unread, SHOWN)}.")
     if runs.repeated:
         notes.append(f"Took the latest scores of tasks evaluated again in {quoted(runs.repeated)}.")
-    return Runs(grid, DataSource(folder.resolve().name, "local folder", checksum.hexdigest()), pattern, notes)
+    source = DataSource(folder.resolve().name, "local folder", checksum.hexdigest())
+    return Opened([grid], source.name, [source], notes), pattern
 
 
 def _size(path: str) -> int:
@@ -101,8 +95,8 @@ def _size(path: str) -> int:
 
 
 def _walk(root: str, every_checkpoint: bool) -> tuple[list[str], list[str]]:
-    """The folders, each ending in a slash, and the files that could hold results."""
-    folders, tables, entries, linked = [""], [], 0, {os.path.realpath(root)}
+    """The folders, each ending in a slash, and the files."""
+    folders, files, entries, linked = [""], [], 0, {os.path.realpath(root)}
     for parent in folders:
         try:
             with os.scandir(root + parent) as listing:
@@ -116,7 +110,7 @@ def _walk(root: str, every_checkpoint: bool) -> tuple[list[str], list[str]]:
             )
         for entry in found:
             if not entry.is_dir():
-                tables += [parent + entry.name] if _is_table(entry.name) else []
+                files.append(parent + entry.name)
                 continue
             if entry.is_symlink():  # such as `latest`, which would count a run twice
                 if any(f"{os.path.realpath(entry)}{os.sep}".startswith(seen + os.sep) for seen in linked):
@@ -125,7 +119,7 @@ def _walk(root: str, every_checkpoint: bool) -> tuple[list[str], list[str]]:
             finished = entry.name.startswith("checkpoint-") and any(e.name in _TRAINER for e in found)
             if every_checkpoint or not finished:
                 folders.append(f"{parent}{entry.name}/")
-    return folders[1:], sorted(tables)
+    return folders[1:], sorted(files)
 
 
 _is_table = lru_cache(1000)(_TABLE.match)
@@ -155,15 +149,26 @@ def _trainer_folders(files: Iterable[str]) -> set[str]:
     return {parent for parent, _, name in (file.rpartition("/") for file in files) if name in _TRAINER}
 
 
-def _unread(folders: Sequence[str], tables: Sequence[str], files: Sequence[str]) -> list[str]:
-    """The topmost folders without a result, such as an unfinished run's, and tables beside those read."""
-    holding = {name[: name.rfind("/") + 1] for name in files}
+def _unread(folders: Sequence[str], present: Sequence[str], files: Sequence[str]) -> list[str]:
+    """The topmost folders without a result, such as an unfinished run's, and files that may be results."""
+    holding = set(map(_parent, files))
     above, level = {""}, holding
-    while level := {name[: name.rfind("/", 0, -1) + 1] for name in level} - above:
+    while level := set(map(_parent, level)) - above:
         above |= level
     reached, read = above | holding, set(files)
-    idle = [name for name in folders if name not in reached and name[: name.rfind("/", 0, -1) + 1] in above]
-    return sorted(idle + [x for x in tables if x not in read and x[: x.rfind("/") + 1] in reached])
+    others = [name for name in present if name not in read]
+    tables = [name for name in others if _is_table(name[name.rfind("/") + 1 :])]
+    # A run's own subfolders hold logs and checkpoints.
+    with_tables = {_parent(name) for name in tables if not _CHECKPOINT.search(name)}
+    idle = [x for x in folders if x not in reached and (_parent(x) in above or x in with_tables)]
+    # Where a run is a file, anything beside it may be one, such as fi.txt or fi.csv.part.
+    runs = Counter(_parent(x) for x in files if not x.endswith("_results.json") and not _DATED.search(x))
+    beside = [x for x in [*others, *folders] if runs[_parent(x)] > 1 and "readme" not in x.lower()]
+    return sorted({*idle, *beside, *(name for name in tables if _parent(name) in reached)} - reached)
+
+
+def _parent(path: str) -> str:
+    return path[: path.rfind("/", 0, -1) + 1]
 
 
 class _Runs:

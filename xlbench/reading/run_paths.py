@@ -80,20 +80,26 @@ def by_likeness(paths: Sequence[str], names: Sequence[str], lexicon: Lexicon) ->
 
     def pattern(ends: Sequence[str | None]) -> str:
         named = dict(zip(languages, ends, strict=False))
-        return "".join(f"{{{named[i]}}}" if i in named else text for i, text in enumerate(shown))
+        return "".join(f"{{{named[i]}}}" if named.get(i) else text for i, text in enumerate(shown))
 
     ends = _roles(parts, languages)
-    if ends == [None] and ("seed" in columns or any(role(name) == "target" or "/" in name for name in names)):
+    varying = [len(set(parts[i])) > 1 for i in languages]  # the `it` of gemma-2b-it is no source
+    if (
+        ends == [None]
+        and all(varying)
+        and ("seed" in columns or any(role(name) == "target" or "/" in name for name in names))
+    ):
         ends = ["source"]  # a run trains on one language, and its file has those that it was evaluated on
     if odd:
         raise _unclear(odd, "do not have the same parts", pattern(_BOTH) if languages else _EXAMPLE)
     if ends not in ([], ["source"], _BOTH, _BOTH[::-1]):
-        raise _unclear(paths, "do not say which language is the source", pattern(_BOTH), pattern(_BOTH[::-1]))
+        alone = [["source" if varies else None for varies in varying]] if sum(varying) == 1 else []
+        offers = map(pattern, [*alone, _BOTH, _BOTH[::-1]])
+        raise _unclear(paths, "do not say which language is the source", *offers)
     if unclear:
         raise _unclear(paths, "have parts that could be a model, a seed or a setting", pattern(ends))
-    return columns | {str(end): parts[i] for i, end in zip(languages, ends, strict=True)}, pattern(
-        ends
-    ) or "*"
+    columns |= {str(end): parts[i] for i, end in zip(languages, ends, strict=True)}
+    return columns, pattern(ends) or "*"
 
 
 def _aligned(

@@ -1,7 +1,7 @@
 """One language under two spellings, such as names down the side of a table and codes across its top."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Mapping
 
 import numpy as np
@@ -22,18 +22,13 @@ def respellings(cells: Cells, languages: Mapping[str, Language], pinned: Contain
         variety = label.casefold() if label in pinned or _is_variety(label) else None
         same[language.glottocode or language.key, language.script, variety].append(label)
     changes = {}
+    mentions = np.bincount(np.append(cells.source.codes, cells.target.codes), minlength=1).tolist()
+    uses = Counter(dict(zip(cells.source.distinct, mentions, strict=False)))
     for labels in same.values():
-        if len(labels) > 1:
-            uses = {
-                label: int((cells.source.among({label}) | cells.target.among({label})).sum())
-                for label in labels
-            }
-            usual, *others = sorted(
-                labels, key=lambda label: (label.isupper(), -uses[label], len(label), label.swapcase())
-            )
-            for label in others:
-                if label.casefold() == usual.casefold() or not _measured_apart(cells, label, usual):
-                    changes[label] = usual
+        usual, *others = sorted(labels, key=lambda x: (x.isupper(), -uses[x], len(x), x.swapcase()))
+        for label in others:
+            if label.casefold() == usual.casefold() or not _measured_apart(cells, label, usual):
+                changes[label] = usual
     united = _across_axes(cells.relabelled(changes), languages, pinned)
     return {label: united.get(usual, usual) for label, usual in changes.items()} | united
 

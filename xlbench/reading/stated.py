@@ -34,7 +34,7 @@ def as_stated(cells: Cells, options: Options, metric: str) -> tuple[Cells, Optio
     if metric.lower() == "rank" and "reason" in spare:
         note = "It is a plan, so no pair is measured yet. Add a column called 'score'."
         cells, metric = replace(cells, values=cells.values * np.nan).noting(note), "score"
-    if metric.lower() == "predicted" and stated("predicts").lower() == "order":
+    if metric.lower() == "predicted" and stated("ranks_only").lower() in _TRUE.split():
         return cells, options, RANKER_VALUES  # higher is better, whatever the matrix's own scores are
     better = stated("better").lower() if {"better", "scale"} <= spare.keys() else ""
     # A column that the user has added under another metric's name speaks for itself.

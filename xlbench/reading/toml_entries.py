@@ -129,7 +129,7 @@ def _lexicon(entry: MatrixSpec, tables: list[tuple[LanguageTable, HeadedTable]])
             fixes[label] = identity.code
         if facts := identity.model_dump(exclude={"code"}, exclude_none=True):
             pins.setdefault(label, {}).update(facts)
-    return Lexicon(fixes, pins, entry.label_pattern)
+    return Lexicon(fixes, pins, entry.label_pattern, entry.unwrap)
 
 
 def draft_matrix_toml(
@@ -147,25 +147,14 @@ def draft_matrix_toml(
     if options.pop("by", None):
         raise InputError(f"A TOML file describes one matrix. Choose it with {option('where')}.")
     reading = read(path, Options.from_keywords(**options), Lexicon(label), name)
-    settled, file = reading.settled, Path(path).expanduser().resolve()
+    info, file = reading.matrix.info, Path(path).expanduser().resolve()
     if folder is not None and file.drive == Path(folder).resolve().drive:
         file = Path(os.path.relpath(file, Path(folder).resolve()))
-    fields = {
-        "file": file.as_posix(),
-        "name": name,
-        "sheet": settled.sheet,
-        "table": settled.table,
-        "pattern": settled.pattern,
-        "rows": settled.rows,
-        "source": settled.source,
-        "target": settled.target,
-        "score": settled.score,
-        "metric": reading.matrix.info.metric,
-        "lower_is_better": settled.lower_is_better,
-        "transform": settled.transform,
-        "ranks_only": reading.matrix.info.ranks_only or None,
-        "features": list(settled.features) or None,
-        "where": {column: str(value) for column, value in settled.where.items()} or None,
-        "labels": dict(label or {}) or None,
+    draft = {"file": file.as_posix(), "name": name, "metric": info.metric, **vars(reading.settled)}
+    draft |= {
+        "ranks_only": info.ranks_only or None,
+        "unwrap": any(language != label for label, language in reading.labels.items()) or None,
+        "where": {column: str(value) for column, value in reading.settled.where.items()},
+        "labels": dict(label or {}),
     }
-    return _TO_COMPLETE + tomli_w.dumps({key: value for key, value in fields.items() if value is not None})
+    return _TO_COMPLETE + tomli_w.dumps({key: x for key, x in draft.items() if x not in (None, {}, [], ())})

@@ -42,9 +42,9 @@ CONDITIONS = _set(
     "experiment variant domain encoder architecture checkpoint epoch step shot k lr layer size state status"
 )
 # These are also language codes, or would pass for them.
-_TASKS = _set("ner pos nli dep mt qa sa el lm mlm asr srl sts lid re")
+TASKS = _set("ner pos nli dep mt qa sa el lm mlm asr srl sts lid re")
 _SPLITS = _set("train dev val valid validation test eval predict")
-TASKS_AND_SPLITS = _TASKS | _SPLITS | {"all"}
+TASKS_AND_SPLITS = TASKS | _SPLITS | {"all"}
 _GAINS = _set("gain reduction improvement decrease drop")
 _TURNED_ROUND = _GAINS | _set("neg negative negated minus inverse reciprocal")
 _CHANGES = _GAINS | _set("log ln delta diff difference change δ")
@@ -157,7 +157,7 @@ def frame_parts(frame: tuple[str, ...]) -> dict[str, str]:
         rest = "metric" if mentions(text, _MEASURED) or re.search("[↑↓]", text) else "task"
         for word in re.findall(r"[^\W_]+|[↑↓]", re.sub(seed, "", text)):
             if (lower := word.lower()) not in _FRAME_FILLERS:
-                parts["split" if lower in _SPLITS else "task" if lower in _TASKS else rest].append(word)
+                parts["split" if lower in _SPLITS else "task" if lower in TASKS else rest].append(word)
     return {name: "_".join(found) for name, found in parts.items() if found}
 
 
