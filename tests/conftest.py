@@ -2,6 +2,10 @@ import itertools
 import json
 import os
 import random
+import re
+import shutil
+import subprocess
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,3 +85,39 @@ def small_matrix(tmp_path):
     path = tmp_path / "small.csv"
     path.write_text("\n".join(["source,target,score", *rows, ""]))
     return path
+
+
+@pytest.fixture(scope="session")
+def widest():
+    """The columns of a text's longest line on a terminal."""
+
+    def columns(letter):
+        return 0 if unicodedata.combining(letter) else 1 + (unicodedata.east_asian_width(letter) in "WF")
+
+    return lambda text: max(sum(map(columns, line)) for line in text.split("\n"))
+
+
+@pytest.fixture
+def pdflatex(tmp_path):
+    """Compiles LaTeX in `tmp_path`, and returns the log. An error or an overflow fails the test."""
+    if not (shutil.which("pdflatex") and shutil.which("bibtex")):
+        pytest.skip("needs pdflatex and bibtex")
+
+    def compile(body, bibliography=None, packages="booktabs,graphicx", fits=True):
+        steps = [latex := ["pdflatex", "-interaction=nonstopmode", "paper"]]
+        if bibliography:
+            (tmp_path / "paper.bib").write_text(bibliography, encoding="utf-8")
+            body += r"\clearpage\sloppy\nocite{*}\bibliographystyle{plain}\bibliography{paper}"
+            steps += [["bibtex", "paper"], latex]
+        document = (
+            rf"\documentclass{{article}}\usepackage{{{packages}}}\begin{{document}}{body}\end{{document}}"
+        )
+        (tmp_path / "paper.tex").write_text(document, encoding="utf-8")
+        for step in steps:
+            ran = subprocess.run(step, cwd=tmp_path, capture_output=True, errors="replace", check=False)
+            assert ran.returncode == 0 and "Warning--" not in ran.stdout, ran.stdout
+        overflows = map(float, re.findall(r"(?:Overfull .*?\(|too large for page by )([\d.]+)pt", ran.stdout))
+        assert not fits or max(overflows, default=0) < 15, ran.stdout  # a caption may hyphenate badly
+        return ran.stdout
+
+    return compile

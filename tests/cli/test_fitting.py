@@ -1,6 +1,5 @@
 import shutil
 import subprocess
-import unicodedata
 from shlex import join
 
 import pytest
@@ -13,15 +12,8 @@ LETTERS = "ab-_/=,. '\"`\\$#日本é\N{COMBINING ACUTE ACCENT}"
 WIDTHS = st.integers(30, 90)
 
 
-def widest(text):
-    def columns(letter):
-        return 0 if unicodedata.combining(letter) else 1 + (unicodedata.east_asian_width(letter) in "WF")
-
-    return max(sum(map(columns, line)) for line in text.split("\n"))
-
-
 @given(st.text(LETTERS.replace("#", ""), min_size=40, max_size=300), WIDTHS)
-def test_a_paragraph_fits_and_loses_only_spaces(text, width):
+def test_a_paragraph_fits_and_loses_only_spaces(widest, text, width):
     fitted = fit(text, width)
     assert widest(fitted) <= width
     assert "".join(fitted.split()) == "".join(text.split())
@@ -30,7 +22,7 @@ def test_a_paragraph_fits_and_loses_only_spaces(text, width):
 @pytest.mark.skipif(not shutil.which("sh"), reason="needs a POSIX shell")
 @settings(max_examples=100)
 @given(st.lists(st.text(LETTERS, max_size=120), min_size=3, max_size=6), WIDTHS)
-def test_a_fitted_command_gives_the_shell_the_same_words(words, width):
+def test_a_fitted_command_gives_the_shell_the_same_words(widest, words, width):
     fitted = fit("  " + join(["xlbench", "run", *words]), width)
     assert widest(fitted) <= width
     script = f"xlbench() {{ printf '%s\\n' \"$@\"; }}\n{fitted}"
@@ -52,7 +44,7 @@ def test_what_is_copied_from_a_sentence_stays_whole():
 
 
 @given(st.lists(st.booleans(), min_size=1, max_size=14), WIDTHS, st.data())
-def test_a_table_fits_and_keeps_its_numbers_whole(right, width, data):
+def test_a_table_fits_and_keeps_its_numbers_whole(widest, right, width, data):
     cells = [
         st.floats(-99, 99).map("{:.3f}".format) if each else st.text(LETTERS, max_size=90) for each in right
     ]

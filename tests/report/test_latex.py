@@ -1,6 +1,3 @@
-import shutil
-import subprocess
-
 import pandas as pd
 import pytest
 
@@ -21,12 +18,14 @@ def test_what_pdflatex_lacks_is_transliterated():
     assert "ǃXóõ_".translate(str.maketrans(latex_spellings("ǃXóõ"))) == r"!Xóõ\_"
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_a_table_of_any_characters_compiles(tmp_path):
+def test_a_table_of_any_characters_compiles_with_booktabs_alone(pdflatex):
     blocks = ["".join(map(chr, range(start, start + 32))) for start in range(0, 0x3100, 32)]
     table = xlbench.render(pd.DataFrame({"日本語": [*NAMES, *blocks], "R²": 0.5}), "latex")
-    document = rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{table}\end{{document}}"
-    (tmp_path / "table.tex").write_text(document, encoding="utf-8")
-    command = ["pdflatex", "-interaction=nonstopmode", "-draftmode", "table.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace", check=False)
-    assert run.returncode == 0, run.stdout
+    assert "Output written" in pdflatex(table, packages="booktabs", fits=False)
+
+
+def test_a_long_table_reads_back_whole(tmp_path):
+    matrix = xlbench.load_matrix("atlas-24")
+    (path := tmp_path / "long.tex").write_text(xlbench.render(matrix.to_frame().iloc[:, :3], "latex"))
+    assert path.read_text().count("toprule") > 1 and "$-$" in path.read_text()
+    assert sorted(xlbench.read_matrix(path).values) == pytest.approx(sorted(matrix.values))

@@ -223,6 +223,13 @@ def test_downloads_escape_as_the_command_line_does(visit, small_matrix, tmp_path
         assert "& " + line.removesuffix(r"\\") + "&" in latex
 
 
+def test_the_downloaded_latex_compiles_and_fits(visit, small_matrix, tmp_path, pdflatex):
+    methods = {"ǃXóõ": "script-ridge", "a_b&c": "uriel-ridge", "two-way-means": "two-way-means"}
+    xlbench.evaluate(small_matrix, methods, ["lolo", "loso", "lofo"], out=tmp_path / "out")
+    latex = download(visit(tmp_path / "out"), "LaTeX")
+    assert "!Xóõ" in latex and "Output written" in pdflatex(latex)
+
+
 def test_a_suite_leads_to_its_matrices_and_keeps_stale_entries_out(visit, published):
     page = visit(published)
     assert page.locator("#choose-matrix option").all_inner_texts() == [

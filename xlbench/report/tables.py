@@ -20,6 +20,12 @@ LATEX |= {character: "\\" + character for character in "&%$#_{}"}
 LATEX |= {"\u01c0": LATEX["|"], "\u01c1": 2 * LATEX["|"], "\u01c2": r"$\neq$", "\u01c3": "!"}
 # What pdflatex sets with no package: most of Latin-1 and Latin Extended-A, and some punctuation.
 PDFLATEX = frozenset(map(chr, range(0x180))) - set("«»ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲųſ") | set("ȘșȚț–—‘’“”…")
+# Around a tabular: with graphicx, it shrinks to the line's width.
+SHRINK = (
+    "{\\providecommand{\\resizebox}[3]{#3}\\noindent\n"
+    r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+    "}}",
+)
 LINES_A_PAGE = 38
 LETTERS_A_CELL = 44  # longer text is set as a paragraph, 20 em wide
 
@@ -130,15 +136,11 @@ def latex_number(text: str) -> str:
 
 
 def tabular(columns: str, header: Sequence[str], groups: Iterable[Sequence[Sequence[str]]]) -> str:
-    """Cells of LaTeX, with a rule above each group of rows. With graphicx, it shrinks to the line's width."""
-    lines = [
-        r"{\providecommand{\resizebox}[3]{#3}\noindent",
-        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{{columns}}}",
-    ]
+    """Cells of LaTeX, with a rule above each group of rows."""
+    lines = [SHRINK[0], rf"\begin{{tabular}}{{{columns}}}"]
     for number, rows in enumerate([[header], *groups]):
         lines += [r"\midrule" if number else r"\toprule", *(" & ".join(row) + r" \\" for row in rows)]
-    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}}}", ""])
+    return "\n".join([*lines, r"\bottomrule", r"\end{tabular}" + SHRINK[1], ""])
 
 
 def _in_words(frame: pd.DataFrame) -> pd.DataFrame:

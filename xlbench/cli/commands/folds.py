@@ -1,3 +1,4 @@
+import sys
 from typing import Any
 
 import click
@@ -15,10 +16,10 @@ from ..flags import FORMATS, repeats_option
 @click.option("--scores", is_flag=True, help="Add the score of each training pair.")
 @repeats_option
 @seed_option
-@click.option("--format", type=FORMATS, default="csv", show_default=True)
+@click.option("--format", type=FORMATS, help="[default: csv; on a terminal, table]")
 @reading_options
 @registry_options
-def command(format: str, setup: dict[str, Any], **options: Any) -> None:
+def command(format: str | None, setup: dict[str, Any], **options: Any) -> None:
     """Print the training and test pairs of each fold.
 
     Add a column `predicted` to the test rows, and score them with `run --predictions`.
@@ -26,6 +27,7 @@ def command(format: str, setup: dict[str, Any], **options: Any) -> None:
     from ...harness.fold_export import each_fold
     from ...report.tables import to_large_csv
 
+    format = format or ("table" if sys.stdout.isatty() else "csv")
     if format != "csv":
         echo_table(xlbench.folds(**options, **setup), format)
         return

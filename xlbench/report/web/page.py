@@ -9,7 +9,7 @@ from pathlib import Path
 from ...scoring.metrics import IN_UNITS, MACRO_METRICS, RANKING_METRICS, better
 from ..board import BESIDE
 from ..document import fill_template
-from ..tables import FORMULA_START, latex_spellings
+from ..tables import FORMULA_START, SHRINK, latex_spellings
 from . import glossary
 from .boards import contest_data
 from .content import Contest
@@ -50,6 +50,7 @@ def render_page(
         "beside": BESIDE,
         # Downloads escape text by the same rules as the command line.
         "formulaStart": FORMULA_START.pattern,
+        "shrink": SHRINK,
     }
     data["latex"] = latex_spellings(json.dumps(data, ensure_ascii=False))
     script = _joined("scripts", SCRIPTS, "js")

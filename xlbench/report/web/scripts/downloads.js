@@ -57,7 +57,7 @@ function boardLatex({ board, metric, view }, { groups, beside }) {
   const body = (row) =>
     line([
       row.rankCell ?? "--",
-      latexText(row.method),
+      latexText(row.status === "ok" && row.reason ? `${row.method} (${row.reason})` : row.method),
       row.status === "ok" ? number(row.value, metric) : row.status,
       row.low == null ? "--" : `[${number(row.low, metric)}, ${number(row.high, metric)}]`,
       ...beside.map((column) => number(column.value(row), column.metric)),
@@ -65,6 +65,7 @@ function boardLatex({ board, metric, view }, { groups, beside }) {
   const what = `${board.matrix}: ${metric.name} under ${board.protocol}, view ${view.name}`;
   return [
     `% ${latexText(what)}. =: tied with the best. Needs the booktabs package.`,
+    DATA.shrink[0],
     `\\begin{tabular}{rlrc${"r".repeat(beside.length)}}`,
     "\\toprule",
     line(
@@ -72,7 +73,7 @@ function boardLatex({ board, metric, view }, { groups, beside }) {
     ),
     ...groups.flatMap((group) => ["\\midrule", ...group.rows.map(body)]),
     "\\bottomrule",
-    "\\end{tabular}\n",
+    `\\end{tabular}${DATA.shrink[1]}\n`,
   ].join("\n");
 }
 

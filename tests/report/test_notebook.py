@@ -1,0 +1,52 @@
+import ast
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+
+import xlbench
+
+NOTEBOOK = Path(__file__).parents[2] / "examples/results-to-paper.ipynb"
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def test_the_example_notebook_runs(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    names, shown = {}, []
+    for cell in json.loads(NOTEBOOK.read_text(encoding="utf-8"))["cells"]:
+        if cell["cell_type"] == "code":
+            *statements, last = ast.parse("".join(cell["source"])).body
+            exec(compile(ast.Module(statements, []), "cell", "exec"), names)
+            shown.append(eval(compile(ast.Expression(last.value), "cell", "eval"), names))
+    matrix, heatmap, results, board = (each for each in shown if each is not None)
+    assert repr(matrix) == "<Matrix stand-in: 24 sources x 24 targets, 552 pairs; score, higher is better>"
+    assert repr(results) == "<Results of 3 methods on stand-in under lolo, loso>"
+    assert "<b>" in results._repr_html_() and matrix._repr_html_().count("<tr") == 9
+    assert heatmap._repr_png_()[0][1:4] == board._repr_png_()[0][1:4] == b"PNG"
+    assert {r"\toprule", "@misc{xlbench,"} <= set(capsys.readouterr().out.splitlines())
+
+
+def test_users_text_stays_text(small_matrix):
+    small_matrix.write_text(small_matrix.read_text().replace("fin", MARKUP))
+    matrix = xlbench.read_matrix(small_matrix, label={MARKUP: "fin"})
+    matrix = replace(matrix, name=MARKUP, info=replace(matrix.info, description=MARKUP))
+    results = xlbench.evaluate(matrix, {MARKUP: "mean", "$x^$": "random"}, "lolo")
+    for shown in (matrix, results):
+        assert "<img" not in shown._repr_html_() and "&lt;img" in shown._repr_html_()
+        assert len(repr(shown)) < 200
+    assert "$x^$" in [text.get_text() for text in results.plot("by-matrix").axes[0].texts]
+
+
+def test_a_board_s_dots_are_its_scores(small_matrix):
+    results = xlbench.evaluate(small_matrix, ["mean", "script-ridge", "two-way-means"], "lolo")
+    [axes] = results.plot(rank_by="mae").axes
+    dots = {axes.texts[int(y)].get_text(): x for x, y in axes.collections[-1].get_offsets()}
+    rows = results.scores.query("metric == 'mae' and view == 'all'")
+    assert dots == dict(zip(rows["method"], rows["value"], strict=True))
+
+
+def test_savefig_keeps_a_heatmap_s_labels(small_matrix, tmp_path):
+    figure = xlbench.read_matrix(small_matrix).plot()
+    figure.savefig(tmp_path / "map.png", dpi=50)
+    assert Image.open(tmp_path / "map.png").width > 50 * (figure.get_figwidth() + 1)
