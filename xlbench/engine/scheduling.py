@@ -7,7 +7,7 @@ import sys
 import time
 import weakref
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -39,6 +39,7 @@ class Job:
     common: tuple[Any, ...] = ()
     label: str = ""
     subject: str = "fits"  # what to call it when it comes from the cache
+    identify: Callable[[Any], Hashable] | None = None  # jobs with one `common` share items that it equates
 
 
 @dataclass
@@ -66,6 +67,11 @@ class _Running:
     def kind(self) -> object:
         """Jobs that share their function and arguments take about equally long an item."""
         return self.job.function, id(self.job.common)
+
+    def identity(self, index: int) -> Hashable:
+        """Calls with one identity have one result."""
+        identify = self.job.identify
+        return (self.kind, identify(self.job.items[index])) if identify else (self.key, index)
 
 
 class Engine:
@@ -160,6 +166,7 @@ class Engine:
         # Plugins that go to workers by value were imported here.
         read_here = frozenset() if isinstance(backend, InProcess) else reads()
         pending: dict[Future[Reply], tuple[_Running, int, float]] = {}
+        answered: dict[Hashable, Reply] = {}
         kinds = (run.kind for run in runs for _ in range(len(run.job.items)))
         forecast = Forecast(kinds, self.progress and not sys.stderr.isatty(), advice)
         with progress_bar(forecast.total, self.progress) as advance:
@@ -178,10 +185,13 @@ class Engine:
 
             def collect() -> None:
                 for future in wait(pending, RECOUNT_SECONDS, FIRST_COMPLETED).done:
-                    record(*pending.pop(future), _reply_of(future))
+                    (run, index, sent), reply = pending.pop(future), _reply_of(future)
+                    if not reply.error:
+                        answered[run.identity(index)] = reply
+                    record(run, index, sent, reply)
 
             for run, index, payload in _calls(_in_order(runs, forecast, backend)):
-                if reply := self._cached(f"{run.key}-{index}"):
+                if reply := answered.get(run.identity(index)) or self._cached(f"{run.key}-{index}"):
                     record(run, index, None, reply)
                     continue
                 sent = time.monotonic()

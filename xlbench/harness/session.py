@@ -24,7 +24,7 @@ from ..engine.scheduling import Engine, Job
 from ..reading import TomlMatrix, read_matrices, read_matrix
 from ..scoring.estimator import Estimator, is_estimator
 from ..scoring.fitting import predict_fold
-from ..scoring.splits import Split, repeated, split
+from ..scoring.splits import Split, SplitFold, repeated, split
 from .evidence_store import EvidenceStore, checked_side
 from .lineup import Lineup, Sweeps, distinctly_named, is_sweep
 from .outcomes import Outcome
@@ -295,7 +295,9 @@ class Harness:
                 ]
                 for each in splits:
                     label = f"{matrix.name}: {method.name}, {each.protocol.name}"
-                    jobs[len(outcomes)] = Job(predict_fold, each.folds, common, label, method.name)
+                    jobs[len(outcomes)] = Job(
+                        predict_fold, each.folds, common, label, method.name, SplitFold.identity
+                    )
                     outcomes.append(Outcome(matrix, method, each, sources=tuple(dict.fromkeys(sources))))
         for position, done in zip(jobs, self.engine.run(list(jobs.values()), advice=advice), strict=True):
             if done.error:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import InputError, describe
-from ..base.hashing import seed_from
+from ..base.hashing import digest, seed_from
 from ..core.interfaces import Fold, Protocol, clone
 from ..core.pairs import Pairs
 from ..core.symmetry import reverse_rows
@@ -34,6 +34,10 @@ class SplitFold:
         mask = np.ones(n_pairs, bool)
         mask[self.excluded] = False
         return mask
+
+    def identity(self) -> str:
+        """All that a predictor gets from it. A family of one language has that of the language's own fold."""
+        return digest(self.excluded, self.test, self.seed)
 
 
 @dataclass(frozen=True, eq=False)
