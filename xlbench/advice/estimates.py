@@ -54,8 +54,11 @@ def estimate(
     cells: tuple[Ints, Ints],
     seed: int,
     explain: bool = False,
+    alone: bool = True,
 ) -> Estimates:
-    _require_evidence(matrix)
+    """alone: the matrix is the caller's only evidence, so it must not be too small."""
+    if alone:
+        _require_evidence(matrix)
     pairs = _with_usable_columns(harness.pairs(matrix, method), matrix, cells)
     common = (method.predictor, pairs, matrix.scores, seed_from(seed), explain)
     [(values, parts)] = harness.engine.map(fit_and_predict, [cells], *common, label=method.name)

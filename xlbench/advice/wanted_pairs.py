@@ -1,5 +1,6 @@
 """The pairs that a user cares about, measured or not, from a matrix or a plain list of languages."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ import pandas as pd
 from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import InputError
 from ..base.notes import note
-from ..base.options import option
+from ..base.options import as_list, option
 from ..base.wording import about, counted, listed
 from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike
@@ -101,6 +102,20 @@ def wanted_grid(
     return grid
 
 
+def labels_in(given: Labels | Path, reading: Mapping[str, Any]) -> list[str]:
+    """Labels as they are given, where the name of a file stands for those that it lists."""
+    labels = []
+    for each in as_list(given):
+        if isinstance(each, Path) or os.path.isfile(each):  # noqa: PTH113  (Path raises on a long text)
+            with about(str(each)):
+                if not (found := _listed(Path(each), reading)):
+                    raise InputError("it is not a list with one language a line.")
+            labels += found
+        else:
+            labels.append(each)
+    return labels
+
+
 def matrix_or_list(harness: Harness, given: MatrixLike | Sequence[str], reading: Mapping[str, Any]) -> Matrix:
     """A matrix as any command reads it, or a list of labels: in Python, or in a file."""
     if isinstance(given, Sequence) and not isinstance(given, str):
@@ -148,7 +163,8 @@ def _unmeasured(name: str, labels: list[str], reading: Mapping[str, Any]) -> Mat
     labels = list(languages)
     # As a ring of empty pairs, so that the reader settles spellings just as it will once there are scores.
     ring = pd.DataFrame({"source": labels, "target": [*labels[1:], labels[0]], "score": np.nan})
-    ringed = read(ring, Options(source="source", target="target", score="score"), lexicon, name)
+    meaning = {key: reading[key] for key in ("lower_is_better", "transform") if key in reading}
+    ringed = read(ring, Options(source="source", target="target", score="score", **meaning), lexicon, name)
     matrix = ringed.matrix
     note(f"{name}: a list of {counted(len(matrix.languages), 'language')}.", *ringed.notes)
     return replace(matrix, listed=(frozenset(matrix.labels),) * 2)
