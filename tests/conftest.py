@@ -108,7 +108,7 @@ def pdflatex(tmp_path):
         if bibliography:
             (tmp_path / "paper.bib").write_text(bibliography, encoding="utf-8")
             body += r"\clearpage\sloppy\nocite{*}\bibliographystyle{plain}\bibliography{paper}"
-            steps += [["bibtex", "paper"], latex]
+            steps += [["bibtex", "paper"], latex, latex]
         document = (
             rf"\documentclass{{article}}\usepackage{{{packages}}}\begin{{document}}{body}\end{{document}}"
         )
@@ -116,6 +116,7 @@ def pdflatex(tmp_path):
         for step in steps:
             ran = subprocess.run(step, cwd=tmp_path, capture_output=True, errors="replace", check=False)
             assert ran.returncode == 0 and "Warning--" not in ran.stdout, ran.stdout
+        assert "undefined" not in ran.stdout, ran.stdout
         overflows = map(float, re.findall(r"(?:Overfull .*?\(|too large for page by )([\d.]+)pt", ran.stdout))
         assert not fits or max(overflows, default=0) < 15, ran.stdout  # a caption may hyphenate badly
         return ran.stdout

@@ -58,14 +58,32 @@ def test_a_wide_table_goes_on_under_the_names_of_its_rows():
     rows = [
         ["from", "to", "score", "lowest", "highest", "rank"],
         ["en", "de", *"1234"],
+        ["fi", "de", *"5678"],
         ["en", "fi", *"5678"],
     ]
     assert align(rows, [False, False, True, True, True, True], 30) == [
         "from  to  score  lowest",
         "en    de      1       2",
+        "fi    de      5       6",
         "en    fi      5       6",
         "",
         "from  to  highest  rank",
         "en    de        3     4",
+        "fi    de        7     8",
         "en    fi        7     8",
+    ]
+
+
+def test_what_all_rows_share_is_said_once_if_that_makes_room():
+    rows = [
+        ["matrix", "metric", "value"],
+        ["a-matrix-with-a-long-name", "mae", "1"],
+        ["a-matrix-with-a-long-name", "r2", "2"],
+    ]
+    assert align(rows, [False, False, True], 36) == [
+        "matrix: a-matrix-with-a-long-name",
+        "",
+        "metric  value",
+        "mae         1",
+        "r2          2",
     ]

@@ -122,3 +122,8 @@ def test_saved_tables_follow_rank_by_and_leave_with_their_run(cli, small_matrix,
     assert lines(printed)[0][1] == "mae"
     assert cli(*options, "macro-skill", "-p", "lolo").status == 2  # lolo has no groups
     assert {path.suffix for path in (tmp_path / "out").iterdir()} == {".csv", ".json", ".html", ".bib"}
+
+
+def test_a_comparison_names_its_two_methods(cli, small_matrix):
+    ran = cli("compare", "mean", "script-ridge", small_matrix, "-p", "lolo", "--format", "markdown")
+    assert lines(ran.stdout)[0][3:6] == ["mean", "script-ridge", "difference"]

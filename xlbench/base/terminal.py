@@ -100,13 +100,22 @@ def align(
 ) -> list[str]:
     """A table whose first row is its header.
 
-    If it is wider than `width`, text wraps in its cells. If that is not enough, it goes on in further panels,
-    each of which repeats the first `keys` columns: by default, as many as it takes to tell the rows apart.
+    If it is wider than `width`, text that all rows share is said once above it, and other text wraps in its
+    cells. If that is not enough, it goes on in further panels, each of which repeats the first `keys`
+    columns: by default, as many as it takes to tell the rows apart.
     """
     columns = list(zip(*rows, strict=True))
     full = [max(map(cells_in, set(column))) for column in columns]
     if width is None or _span(full) <= width:
         return _panel(rows, right, full)
+    same = [
+        i for i, column in enumerate(columns) if not right[i] and len(set(column[1:])) == 1 < len(rows) - 1
+    ]
+    if keys is None and 0 < len(same) < len(columns):
+        shared = "; ".join(f"{rows[0][i]}: {rows[1][i]}" for i in same if rows[1][i])
+        rest = [i for i in range(len(columns)) if i not in same]
+        table = align([[row[i] for i in rest] for row in rows], [right[i] for i in rest], width)
+        return [*wrap(shared, width), "", *table] if shared else table
     least = [_least(column, fixed, width) for column, fixed in zip(columns, right, strict=True)]
     keys = keys or next((n for n in (1, 2, 3) if len({tuple(row[:n]) for row in rows}) == len(rows)), 3)
     while keys and _span([*least[:keys], max(least[keys:], default=0)]) > width:

@@ -104,7 +104,7 @@ def to_latex(frame: pd.DataFrame) -> str:
         tabular(
             "".join("r" if each else "l" for each in right),
             list(map(escape_latex, header)),
-            [[list(map(_latex_cell, row, right)) for row in page]],
+            [[list(map(latex_cell, row, right)) for row in page]],
         )
         for page in _pages(rows)
     )
@@ -123,7 +123,7 @@ def _pages(rows: Sequence[list[str]]) -> Iterator[list[list[str]]]:
     yield page
 
 
-def _latex_cell(text: str, is_number: bool) -> str:
+def latex_cell(text: str, is_number: bool = False) -> str:
     if is_number:
         return latex_number(text)
     if len(text) > LETTERS_A_CELL:

@@ -13,7 +13,7 @@ from ..base.terminal import wrap
 from ..scoring.metrics import IN_UNITS
 from .board import score_text
 from .paper_tables import DAGGER, Column, PaperTable, Run, paper_tables
-from .tables import escape_latex, escape_markdown, latex_number, markdown_table, tabular
+from .tables import escape_latex, escape_markdown, latex_cell, latex_number, markdown_table, tabular
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Markup:
     tie: str
 
 
-LATEX = Markup(escape_latex, latex_number, r"\textbf{%s}", r"\textsuperscript{%s}", r"\rlap{$^\dagger$}")
+LATEX = Markup(latex_cell, latex_number, r"\textbf{%s}", r"\textsuperscript{%s}", r"\rlap{$^\dagger$}")
 MARKDOWN = Markup(escape_markdown, str, "**%s**", " (%s)", DAGGER)
 HTML = Markup(html.escape, str, "<b>%s</b>", "<sup>%s</sup>", DAGGER)
 

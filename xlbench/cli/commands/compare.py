@@ -40,12 +40,16 @@ def command(words: Sequence[str], format: str, setup: dict[str, Any], **options:
             method, rival = (table[n].iloc[0] if n in constant else f"each {n}" for n in ("method", "rival"))
             echo(f"{method} (value) against {rival}{' (rival)' * ('rival' in constant)}")
             echo()
+        headings = {"rival_value": "rival"} if "rival" in constant else {}
+        if format != "table":  # which has the names in its first line
+            columns = {"method": "value", "rival": "rival_value"}
+            headings = {columns[name]: table[name].iloc[0] for name in constant}
         shown = [index for metric in BESIDE for index in select(table, metric, "all").index]
         table = table.loc[sorted(shown) or table.index[table["view"] == "all"]].drop(
             columns=["view", *constant]
         )
-        table = table.rename(columns={"rival_value": "rival"} if "rival" in constant else {})
         table["better"] = table["better"].where(table["p"].notna(), "not tested")
+        table = table.rename(columns=headings)
     echo_table(table, format)
 
 
