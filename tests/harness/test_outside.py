@@ -97,7 +97,7 @@ def test_missing_surplus_and_repeated_rows_are_listed(small_matrix, answers, tmp
         (lambda t: t.assign(low=1), "needs both"),
         (lambda t: t.assign(low=2, high=1), "low is above high"),
         (lambda t: t.assign(matrix="xpos"), "its matrix is xpos, but this run's is small"),
-        (lambda t: t[:0], "no predictions"),
+        (lambda t: t[:0], "no rows of data"),
     ],
 )
 def test_faulty_tables_are_refused(change, message, small_matrix, answers):

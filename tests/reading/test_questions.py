@@ -105,3 +105,35 @@ def test_a_slip_is_named_and_noise_is_not(size):
         assert len(read_matrix(frame).notes) == 2
     frame.loc["ru", "tr"] = 5870
     assert "5870 for ru -> tr (row 2)" in read_matrix(frame).notes[2]
+
+
+@pytest.mark.parametrize("table", [WIDE, LONG], ids=["wide", "long"])
+def test_headings_between_the_rows_are_a_column(table, read, cells):
+    header, rows = table.split("\n", 1)
+    text = f"{header}\nsmall,,\n{rows.format(1, 2)}large,,\n{rows.format(3, 4)}"
+    with pytest.raises(InputError, match=r"differ in 'section' \('small', 'large'\)"):
+        read(text)
+    assert cells(read(text, where={"section": "large"})) == SECOND
+    assert cells(read(text.replace("small", "Run 1").replace("large", "Run 2"))) == {"sv>ru": 2, "ru>sv": 3}
+
+
+def test_tables_side_by_side_are_not_joined(read):
+    with pytest.raises(InputError, match="column 5 starts a second table"):
+        read("source,de,fi,,source,sw,yo\nen,1,2,,ru,5,6\nsv,1,2,,pl,5,6\n")
+
+
+def test_rows_below_a_merged_cell_do_not_vanish(read):
+    matrix = read("model,source,de\nsmall,en,1\n,sv,3\nlarge,en,5\n,sv,7\n", where={"model": "small"})
+    assert "Left out lines 3, 5, with nothing under 'model'." in matrix.notes
+
+
+def test_a_row_of_fractions_among_percentages_is_named(read):
+    assert "check line 3" in read("source,de,fi\nen,71,60\nsv,0.61,0.7\nru,66,50\n").notes[2]
+    assert len(read("source,de,fi\nen,21,6\nsv,0.61,0.7\nru,16,2\n").notes) == 2
+
+
+def test_a_batch_size_is_not_bosnian_nor_a_spread_sentinelese(read, cells):
+    assert cells(read("source,bs,ru,sv\nsv,32,1,\nru,32,,2\n")) == FIRST
+    assert len(read("source,bs,ru,sv\nsv,32,1,\nru,35,,2\n")) == 4
+    text = "source,stat,ru,sv\nsv,mean,1,\nsv,std,9,\nru,mean,,2\nru,std,,9\n"
+    assert cells(read(text, where={"stat": "mean"})) == FIRST

@@ -89,15 +89,19 @@ class Cells:
 
     def where(self, name: str, value: object) -> "Cells":
         """With the given value, which can be a shell-style pattern."""
-        wanted, masks = str(value).strip(), []
-        for labels in self._called(name):
+        wanted, found, masks = str(value).strip(), self._called(name), []
+        for labels in found:
             same = {cell for cell in labels.used if canonical(cell) == canonical(clean(wanted))}
             if "*" in wanted or not same:
                 same = {cell for cell in labels.used if fnmatchcase(cell, wanted)}
             masks += [labels.among(same)] if same else []
         if not masks:
             raise InputError(f"no row has {name}={wanted}. That column has {quoted(self.choices(name), 12)}.")
-        return self.keep(np.all(masks, axis=0))
+        kept = np.all(masks, axis=0)
+        # A merged cell is saved as one value with blanks below it.
+        blank = np.unique(self.row[found[0].among({""}) & ~kept & bool(self.table.matching(name))])
+        notes = [f"Left out {self.table.places(blank)}, with nothing under {name!r}."] if blank.size else []
+        return self.keep(kept).noting(*notes)
 
     def _called(self, name: str) -> list[Labels]:
         table, found = self.table, [labels for part, labels in self.parts if part == name.lower()]

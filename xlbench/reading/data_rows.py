@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow.compute as pc
@@ -15,7 +16,7 @@ from .lexicon import Lexicon
 from .numbers import is_gap
 from .read_options import check_language_count
 from .text_grid import clean
-from .vocabulary import heading_role
+from .vocabulary import heading_role, is_repeat
 
 _CODE = re.compile(r"[a-z]{2,3}([-_]\w+)?|[a-z]{4}\d{4}")
 
@@ -29,8 +30,11 @@ def left_out(lexicon: Lexicon, axis: Axis, labels: Sequence[str]) -> set[str]:
     return {label for label, texts in inner.items() if not unwanted.isdisjoint(texts)}
 
 
-def data_rows(table: HeadedTable, axes: Sequence[Axis], columns: list[int]) -> tuple[HeadedTable, list[str]]:
-    """Without summaries, units, headings, footnotes and blocks of statistics under the table; and notes."""
+def data_rows(table: HeadedTable, axes: Sequence[Axis], columns: list[int], spare: list[int]) -> Cells:
+    """The cells of `columns`, without summaries, units, footnotes and blocks of statistics.
+
+    Headings between the rows become the part `section`.
+    """
     down = [(table.labels(axis.column), axis) for axis in axes if axis.column is not None]
     first, name = table.grid.take(table.body, columns[:1]), table.names[columns[0]]
     keep = ~np.asarray(pc.equal(first, name)) | (is_gap(name) or len(down) < 2)  # the header of a joined file
@@ -43,13 +47,20 @@ def data_rows(table: HeadedTable, axes: Sequence[Axis], columns: list[int]) -> t
     for labels, _ in down:
         known &= keep & ~labels.among({""})
     remarks = _remarks(table, [labels for labels, _ in down], columns, keep, known)
-    worded = remarks.copy()  # rules and fences are not worth a note
-    for row in np.flatnonzero(remarks).tolist():
-        worded[row] = any(map(str.isalnum, "".join(table.grid.row(int(table.body[row])))))
-    notes += [f"Skipped {table.places(worded)}: not part of the table."] if worded.any() else []
+    texts = {
+        i: [x for x in table.grid.row(int(table.body[i])) if x] for i in np.flatnonzero(remarks).tolist()
+    }
+    texts = {row: cells for row, cells in texts.items() if any(map(str.isalnum, "".join(cells)))}  # no rules
+    notes += [f"Skipped {table.places(np.array([*texts]))}: not part of the table."] if texts else []
     if not (keep := keep & ~remarks).any():
         raise InputError("it has no rows of data below its header.")
-    return table.keep(keep), list(dict.fromkeys(notes))
+    cells = Cells.melt(table.keep(keep), axes, columns, spare).noting(*dict.fromkeys(notes))
+    if len(headings := {row: text for row, (text, *rest) in texts.items() if not rest}) > 1:
+        above = np.searchsorted([*headings], np.flatnonzero(keep))
+        name = "seed" if all(map(is_repeat, headings.values())) else "section"
+        sections = Labels(above[cells.row], ["", *headings.values()]).folded()
+        cells = replace(cells, parts=[*cells.parts, (name, sections)])
+    return cells
 
 
 def _remarks(table: HeadedTable, down: list[Labels], columns: list[int], keep: Mask, known: Mask) -> Mask:
@@ -97,7 +108,8 @@ def check_rows(cells: Cells, axes: Sequence[Axis]) -> None:
     # Without a column to tell them apart, repeated rows are more likely two tables than two runs.
     labels = table.labels(down[0])
     counts = np.bincount(labels.codes)
-    if counts.max() > 1 and not any(table.names[column] and table.sample(column) for column in cells.spare):
+    sections = any(name in ("section", "seed") and part.used[1:] for name, part in cells.parts)
+    if counts.max() > 1 and not (sections or any(table.names[c] and table.sample(c) for c in cells.spare)):
         raise InputError(
             f"{labels.distinct[counts.argmax()]!r} heads {table.places(labels.codes == counts.argmax())}. "
             "Keep one table in a file, or add a seed column if these are repeats."

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ..base.options import option
-from ..base.wording import SHOWN, listed, quoted
+from ..base.wording import quoted
 from .cells import Axis, Cells
 from .data_rows import check_rows, data_rows, left_out
 from .headed_table import HeadedTable
@@ -30,9 +31,8 @@ def melted(table: HeadedTable, axes: Sequence[Axis], options: Options) -> tuple[
             options = replace(options, score=None, where={**options.where, "metric": options.score})
         columns = [score_column(table, taken, options)]
         options = replace(options, score=table.names[columns[0]])
-    table, notes = data_rows(table, axes, columns)
     spare = sorted(set(range(len(table.names))).difference(taken, columns))
-    cells = Cells.melt(table, axes, columns, spare).noting(*notes)
+    cells = data_rows(table, axes, columns, spare)
     for name, value in options.where.items():
         cells = cells.where(name, value)
     return cells, options
@@ -76,10 +76,9 @@ def _notes(cells: Cells, axes: Sequence[Axis], options: Options) -> Iterator[str
         if unused:
             yield f"Left out the column{'s' * (len(unused) > 1)} {quoted(unused)}."
     if table.grid.origins or (axes[-1].column is None and is_wrapped(axes[-1].splits)):  # a row is a run
-        places = np.array([table.place(row) for row in range(len(table.body))], object)
-        scored = set(places[np.unique(cells.row[~np.isnan(cells.values)])])
-        if empty := [place for place in dict.fromkeys(places) if place not in scored]:
-            yield f"No score was found in {listed(empty, SHOWN)}."
+        runs = pd.Index(table.grid.origins).factorize()[0][table.body] if table.grid.origins else table.body
+        if (empty := ~np.isin(runs, runs[cells.row[~np.isnan(cells.values)]])).any():
+            yield f"No score was found in {table.places(empty)}."
     examples = {}
     for axis in (axis for axis in axes if len(axis.ends) == 1):
         [position] = axis.ends.values()

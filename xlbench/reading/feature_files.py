@@ -54,7 +54,7 @@ def read_features(
         file = File.read(path)
         grids = [TextGrid.from_frame(npz_frame(file, lexicon))] if is_npz(file) else file.grids(options)
         found = choose_sheet(
-            grids, lambda grid: _find_pairs(grid, lexicon, languages) or find_vectors(grid, lexicon)
+            {x: _find_pairs(x, lexicon, languages) or find_vectors(x, lexicon) for x in grids}
         )
         if found is None:
             raise InputError(

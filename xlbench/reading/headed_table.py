@@ -15,7 +15,16 @@ from .lexicon import Lexicon
 from .numbers import NUMERIC, is_gap, is_text, looks_numeric, parse_numbers
 from .read_options import Options
 from .text_grid import TextGrid, clean
-from .vocabulary import CONDITIONS, LANGUAGE, TASKS_AND_SPLITS, is_plain_role, mentions, role, words
+from .vocabulary import (
+    CONDITIONS,
+    LANGUAGE,
+    NOT_LANGUAGES,
+    TASKS_AND_SPLITS,
+    is_plain_role,
+    mentions,
+    role,
+    words,
+)
 
 SAMPLED_ROWS = 24
 
@@ -75,7 +84,9 @@ class HeadedTable:
     def place(self, row: int) -> str:
         return self.grid.place(int(self.body[row]))
 
-    def places(self, rows: Mask) -> str:
+    def places(self, rows: Mask | Ints) -> str:
+        if self.grid.origins:
+            return listed(dict.fromkeys(map(self.grid.place, self.body[rows].tolist())), SHOWN)
         numbers = self.body[rows] + self.grid.first
         return f"{self.grid.unit}{'s' * (len(numbers) > 1)} {listed(numbers.tolist())}"
 
@@ -194,10 +205,12 @@ class HeadedTable:
         return [column for column, name in enumerate(self.names) if column in plain or wraps(column, name)]
 
     def holds_tasks(self, column: int) -> bool:
-        """`ner`, `pos` and `dev` are codes too."""
+        """`ner`, `dev` and `std` are codes too."""
         name, cells = self.names[column], {cell.lower() for cell in self.sample(column)}
         is_condition = mentions(name, CONDITIONS) and not mentions(name, LANGUAGE)
-        return is_condition and (not role(name) or 2 * len(cells & TASKS_AND_SPLITS) > len(cells))
+        if is_condition and (not role(name) or 2 * len(cells & TASKS_AND_SPLITS) > len(cells)):
+            return True
+        return len(cells) > 1 and cells <= NOT_LANGUAGES and not (role(name) or mentions(name, LANGUAGE))
 
     def _holds_languages(self, column: int) -> bool:
         name = self.names[column]

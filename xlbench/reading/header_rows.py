@@ -1,11 +1,13 @@
 """The rows that could head a table. A header of several rows becomes one, with names such as `de/f1`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import groupby
 
 import numpy as np
 
+from ..base.errors import InputError
+from ..base.wording import listed
 from .headed_table import HeadedTable
 from .lexicon import Lexicon
 from .numbers import is_gap, looks_numeric
@@ -31,6 +33,18 @@ def candidates(grid: TextGrid, lexicon: Lexicon) -> Iterator[HeadedTable]:
         yield joined(HeadedTable(grid, top, names + [""] * (width - len(names)), body, lexicon))
 
 
+def tables_with(grids: Sequence[TextGrid], names: Sequence[str], remedy: str) -> list[HeadedTable]:
+    """Of each sheet, the first table that has all these columns."""
+    tables = [table for grid in grids for table in candidates(grid, Lexicon())]
+    if not tables:
+        raise InputError("it has no rows of data below a header.")
+    lacking = [[name for name in names if not table.matching(name)] for table in tables]
+    if fewest := min(lacking, key=len):
+        raise InputError(f"it has no column {listed(fewest)}. {remedy}")
+    whole = [table for table, missing in zip(tables, lacking, strict=True) if not missing]
+    return [next(found) for _, found in groupby(whole, lambda table: table.grid)]
+
+
 def joined(table: HeadedTable) -> HeadedTable:
     """With the rows of words below its header, if they tell columns apart or name a metric, task or split."""
     rows = [table.names]
@@ -51,7 +65,9 @@ def joined(table: HeadedTable) -> HeadedTable:
     if len(levels) < 2 or not any(rows[0][column] for column in numeric) or _is_heading(levels[0]):
         return table
     # A cell that spans several columns is saved in the first of them.
-    levels[:-1] = [list(accumulate(level, lambda left, cell: cell or left)) for level in levels[:-1]]
+    for level in levels[:-1]:
+        for i in range(1, len(level)):
+            level[i] = level[i] or level[i - 1]
     names = {c: "/".join(filter(None, cells)) for c, *cells in zip(numeric, *levels, strict=True)}
     if len(set(names.values())) < len(names) or not _says_more(levels, rows, table.lexicon):
         return table

@@ -1,9 +1,8 @@
 """Finding the table in a file: its sheet, its header row, and whether it is long or wide."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import TypeVar
 
 import numpy as np
@@ -43,18 +42,18 @@ class Layout:
     titles: Sequence[str] = ()
 
 
-def choose_sheet(grids: Sequence[TextGrid], find: Callable[[TextGrid], Found | None]) -> Found | None:
-    """What `find` makes of the one sheet that holds a table."""
-    found = {grid.sheet or "": result for grid in grids if (result := find(grid)) is not None}
+def choose_sheet(tables: Mapping[TextGrid, Found | None]) -> Found | None:
+    """What was found in the one sheet that holds a table."""
+    found = {grid.sheet or "": table for grid, table in tables.items() if table is not None}
     if len(found) > 1:
         raise which("sheet", list(found), "NAME")
     return next(iter(found.values()), None)
 
 
 def find_layout(grids: Sequence[TextGrid], lexicon: Lexicon, options: Options) -> Layout:
-    grids = [grid for grid in grids if grid.sheet == options.sheet] or grids
     for recognise in (_by_labels, _by_names):
-        if layout := choose_sheet(grids, partial(_first_layout, recognise, lexicon, options)):
+        found = {grid: (recognise(table, options) for table in candidates(grid, lexicon)) for grid in grids}
+        if layout := choose_sheet({grid: next(filter(None, each), None) for grid, each in found.items()}):
             return _wanted_table(layout, options)
     tables = [table for grid in grids for table in candidates(grid, lexicon)]
     if not tables:
@@ -83,15 +82,6 @@ def _wanted_table(first: Layout, options: Options) -> Layout:
     above = [cell for row in np.flatnonzero(grid.extents[: first.table.top]) for cell in grid.row(int(row))]
     titles = [title, *above, grid.sheet or ""]
     return replace(layout, table=replace(layout.table, body=table.body), titles=titles)
-
-
-def _first_layout(
-    recognise: Callable[[HeadedTable, Options], Layout | None],
-    lexicon: Lexicon,
-    options: Options,
-    grid: TextGrid,
-) -> Layout | None:
-    return next(filter(None, (recognise(table, options) for table in candidates(grid, lexicon))), None)
 
 
 def by_languages(table: HeadedTable, options: Options) -> Layout | None:

@@ -139,5 +139,5 @@ def _averaged(cells: Cells, labels: Mapping[str, str], counters: list[str]) -> t
         pair, values, counts = average(merged[pair // size] * size + merged[pair % size], values)
         phrases += ["the data sets of each language averaged"] * bool(counts.max(initial=1) > 1)
     # Categories cost no Python object for each of millions of pairs.
-    source, target = (pd.Categorical.from_codes(codes, names) for codes in np.divmod(pair, size))
+    source, target = (pd.Categorical.from_codes(codes, pd.Index(names)) for codes in np.divmod(pair, size))
     return source, target, values, "; ".join(phrases) or "nothing averaged"

@@ -14,14 +14,13 @@ from ..base.sealing import require_unsealed
 from ..base.wording import listed
 from .files import File
 from .headed_table import HeadedTable, Labels
-from .lexicon import Lexicon
+from .header_rows import tables_with
 from .read_options import Options
 from .text_grid import TextGrid
 
 REQUIRED = ("fold", "source", "target", "predicted")
 TEXTS = ("matrix", "method", "protocol", "fold", "source", "target", "role", "ranks_only")
 NUMBERS = ("predicted", "low", "high")
-TITLE_ROWS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,23 +53,13 @@ def read_predictions(data: Path | pd.DataFrame) -> PredictionTable:
         require_unsealed(data.name)
         file = File.read(data)
         grids, sources = file.grids(Options()), [file.source]
-    headed = [
-        max(candidates, key=_known_columns)
-        for grid in grids
-        if (candidates := [_headed(grid, top) for top in range(min(len(grid.widths), TITLE_ROWS))])
-    ]
-    whole = [table for table in headed if _known_columns(table) == len(REQUIRED)]
-    if len(whole) > 1:
-        sheets = listed(table.grid.sheet for table in whole)
+    remedy = "add `predicted` to the test rows of `xlbench folds`."
+    table, *others = tables_with(
+        grids, REQUIRED, f"Predictions need the columns {listed(REQUIRED)}: {remedy}"
+    )
+    if others:
+        sheets = listed(one.grid.sheet for one in (table, *others))
         raise InputError(f"the sheets {sheets} all have predictions. Save each as a file of its own.")
-    if not whole:
-        best = max(headed, key=_known_columns, default=None)
-        lacking = [name for name in REQUIRED if not (best and best.matching(name))]
-        raise InputError(
-            f"it has no column {listed(lacking)}. Predictions need the columns {listed(REQUIRED)}: "
-            "add `predicted` to the test rows of `xlbench folds`."
-        )
-    [table] = whole
     columns = {name: table.column(name, name) for name in (*TEXTS, *NUMBERS) if table.matching(name)}
     if ("low" in columns) != ("high" in columns):
         raise InputError("it has only one of the columns low and high. An interval needs both.")
@@ -82,12 +71,3 @@ def read_predictions(data: Path | pd.DataFrame) -> PredictionTable:
     if not len(found.table.body):
         raise InputError("it has no predictions below its header.")
     return found
-
-
-def _headed(grid: TextGrid, top: int) -> HeadedTable:
-    body = np.flatnonzero(grid.extents[top + 1 :]) + top + 1
-    return HeadedTable(grid, top, grid.row(top), body, Lexicon())
-
-
-def _known_columns(table: HeadedTable) -> int:
-    return sum(bool(table.matching(name)) for name in REQUIRED)

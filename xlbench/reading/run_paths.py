@@ -12,7 +12,7 @@ from .lexicon import Lexicon
 from .vocabulary import LANGUAGE, NOT_LANGUAGES, TASKS_AND_SPLITS, is_plain_role, role, words
 
 Columns = dict[str, Sequence[str]]
-_SEED = r"(?i:(?:seed|run|rep|trial|fold)[-_=]?|s)\d+(?![^\W_])"
+_SEED = r"(?i:(?:seed|run|rep|trial|fold)[-_=]?\d+|s\d\d?)(?![^\W_])"  # s1000 may be a size
 _WORDS = re.compile(rf"({_SEED}|{WORD.pattern})")
 _TO = re.compile(r"2|[-_ ]*(to|>|→)[-_ ]*")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -94,7 +94,7 @@ def by_likeness(paths: Sequence[str], names: Sequence[str], lexicon: Lexicon) ->
         raise _unclear(odd, "do not have the same parts", pattern(_BOTH) if languages else _EXAMPLE)
     if ends not in ([], ["source"], _BOTH, _BOTH[::-1]):
         alone = [["source" if varies else None for varies in varying]] if sum(varying) == 1 else []
-        offers = map(pattern, [*alone, _BOTH, _BOTH[::-1]])
+        offers = [*map(pattern, alone), pattern(_BOTH), pattern(_BOTH[::-1])]
         raise _unclear(paths, "do not say which language is the source", *offers)
     if unclear:
         raise _unclear(paths, "have parts that could be a model, a seed or a setting", pattern(ends))

@@ -38,7 +38,8 @@ def score_column(table: HeadedTable, taken: Sequence[int], options: Options) -> 
     """Of a table with a row for each pair."""
     columns = measurements(table, [*taken, *table.asked(options)])
     if options.score is not None:
-        columns = [c for c in columns if options.score in table.names[c].split("/")]  # f1 names f1/mean
+        # f1 names f1/mean and eval_f1.
+        columns = [c for c in columns if options.score in table.names[c].removeprefix("eval_").split("/")]
         if table.matching(options.score) or not columns:
             if (column := table.column(options.score, option("score"))) in taken:
                 raise InputError(f"{option('score')} names {options.score!r}, which holds languages.")
@@ -52,7 +53,7 @@ def score_column(table: HeadedTable, taken: Sequence[int], options: Options) -> 
 def _one_score(names: Sequence[str], among: Sequence[str]) -> str:
     """The one of `names` that is a score. `among` are all the names that the user could choose."""
     if len(choices := score_names(names)) > 1:
-        raise which("score", choices)
+        raise which("score", sorted(choices, key=lambda name: "loss" in words(name)))
     if not choices:
         raise InputError(
             f"none of {quoted(filter(None, among), 12)} looks like a score. Add {option('score', 'COL')}."
@@ -69,7 +70,9 @@ def header_columns(
     wrapped = is_wrapped(header.splits)
 
     def holds_scores(column: int, name: str) -> bool:
-        # id, no and run are also Indonesian, Norwegian and Rundi.
+        # id, no, bs and run are also Indonesian, Norwegian, Bosnian and Rundi.
+        if name == "bs" and len(sizes := table.sample(column)) > 1 and len(set(sizes)) == 1:
+            return not sizes[0].isdecimal()
         if name.lower() in ("id", "no", "no.") and column == 0 < (row_labels or 0) < len(names) - 1:
             return False
         if name.lower() == "run" and len(table.labels(row_labels or 0).distinct) < len(table.body):
@@ -107,9 +110,9 @@ def one_metric(cells: Cells, header: Axis, score: str | None) -> tuple[Cells, st
         raise InputError(f"its header has {quoted(twice)} more than once. Keep one column for each language.")
     cells = cells.keep(np.array([name in chosen for name in table.names])[cells.column])
     first, last = cells.column.min(), cells.column.max()
-    for column in cells.spare:
-        if not table.names[column] and first < column < last and table.holds_numbers(column):
-            raise InputError(
-                f"column {column + 1} has scores but no language in {table.grid.place(table.top)}."
-            )
+    for column in (column for column in cells.spare if first < column < last):
+        if not table.names[column] and table.holds_numbers(column):
+            raise InputError(f"column {column + 1} has scores but no language over them.")
+        if column in table.language_columns and not table.agree(column, table.language_columns[0]):
+            raise InputError(f"column {column + 1} starts a second table. Put one below the other.")
     return cells, "" if metric == "score" else metric

@@ -53,6 +53,10 @@ def suspicions(cells: Cells, matrix: Matrix) -> Iterator[str]:
             yield f"The pairs differ in {name!r} ({quoted(labels.used)}); {option('where')} picks one."
     if count := _within_a_language(matrix):
         yield f"Scored as transfer: {counted(count, 'pair')} between varieties of one language."
+    fraction, large = (cells.values > 0) & (cells.values < 1), cells.values > 10
+    if fraction.any() and large.any() and (fraction | large | np.isin(cells.values, (0, 1))).all():
+        odd = np.unique(cells.row[min(fraction, large, key=np.count_nonzero)])
+        yield f"Some scores look like fractions and some like percentages; check {cells.table.places(odd)}."
     if len(values := cells.values) > 5:
         values = np.log(np.maximum(values, 1e-300)) if matrix.info.transform == "log" else values
         few = len(values) // 50 + 1

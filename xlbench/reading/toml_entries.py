@@ -17,7 +17,7 @@ from ..base.wording import about
 from ..core.matrix import Matrix, MatrixInfo
 from .files import File
 from .headed_table import HeadedTable
-from .header_rows import candidates
+from .header_rows import tables_with
 from .lexicon import Lexicon
 from .loading import read
 from .matrix_spec import LanguageTable, Located, MatrixSpec
@@ -96,11 +96,8 @@ def _language_table(side: LanguageTable, folder: Path) -> tuple[HeadedTable, Dat
     path = _path(side, folder)
     with about(str(path)):
         file = File.read(path)
-        for grid in file.grids(Options(encoding=side.encoding)):
-            for table in candidates(grid, Lexicon()):
-                if table.matching(side.label):
-                    return table, _verified(side, file.source)
-        raise InputError(f"it has no column {side.label!r}. Set `label` to its column of labels.")
+        grids, remedy = file.grids(Options(encoding=side.encoding)), "Set `label` to its column of labels."
+        return tables_with(grids, [side.label], remedy)[0], _verified(side, file.source)
 
 
 def _cells(table: HeadedTable, name: str) -> list[str]:
