@@ -22,7 +22,7 @@ from ..catalog.methods import Method
 from ..core.interfaces import Protocol
 from ..languages import language_table_source
 from ..report.bibtex import Citation, bibliography
-from ..report.figures import figure_bytes
+from ..report.figures import quick_files
 from ..report.paper_tables import PaperTable, Run, paper_tables
 from ..report.score_charts import board_chart, grid_chart
 from ..report.tables import to_csv, to_large_csv
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 TABLES = ("scores", "predictions", "groups")
-FIGURES = ("board", "by-matrix")
+FIGURES = {"board": board_chart, "by-matrix": grid_chart}
 FILES: tuple[str, ...] = (
     *(f"{table}.csv" for table in TABLES),
     "provenance.json",
@@ -101,7 +101,7 @@ class Results:
             raise unknown_name("figure", kind, FIGURES)
         if not (tables := self._tables(rank_by, view)):
             raise InputError("No method has a score.")
-        return (board_chart if kind == "board" else grid_chart)(tables[0])
+        return FIGURES[kind](tables[0])
 
     def _tables(
         self, rank_by: str | None = None, view: str | None = None, across: str | None = None
@@ -218,13 +218,8 @@ class Results:
         with suppress(InputError):  # a run that lacks the score to show is saved all the same
             if tables := self._tables():
                 files = {"scores.tex": typeset(tables, "latex"), "scores.md": typeset(tables, "markdown")}
-                for name, figure in zip(
-                    FIGURES, (board_chart(tables[0]), grid_chart(tables[0])), strict=True
-                ):
-                    files |= {
-                        f"{name}.pdf": figure_bytes(figure, "pdf"),
-                        f"{name}.png": figure_bytes(figure, "png"),
-                    }
+                for name, chart in FIGURES.items():
+                    files |= quick_files(name, chart(tables[0]))
         return files
 
 

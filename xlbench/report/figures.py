@@ -53,6 +53,17 @@ def figure_bytes(figure: "AnyFigure", format: Literal["png", "pdf"]) -> bytes:
     return buffer.getvalue()
 
 
+def quick_files(name: str, figure: "AnyFigure") -> dict[str, bytes]:
+    """PNG and PDF. The PDF's letters are outlines, because embedding a font takes eight times as long."""
+    from matplotlib.patheffects import Normal
+    from matplotlib.text import Text
+
+    png = figure_bytes(figure, "png")  # which also makes the ticks
+    for text in figure.findobj(Text):
+        text.set_path_effects([Normal()])
+    return {f"{name}.png": png, f"{name}.pdf": figure_bytes(figure, "pdf")}
+
+
 def saving(figure: "AnyFigure") -> dict[str, Any]:
     cropped = {} if getattr(figure, "whole", False) else {"bbox_inches": "tight", "pad_inches": 0.06}
     return {"dpi": DPI, **cropped}
