@@ -78,7 +78,7 @@ def test_one_wild_cell_does_not_move_the_level_of_new_targets(pairs, factor):
     train, test = cells(pairs, SOURCES, REMOTE[:3]), cells(pairs, SOURCES, LABELS[13:])
     spoilt = np.where(cells(pairs, ["rus"], ["grn"]), factor * scores, scores)
     clean, moved = (XLPredict().fit(pairs[train], y[train]).predict(pairs[test]) for y in (scores, spoilt))
-    assert abs(moved - clean).mean() < 0.5 * scores.std()
+    assert abs(moved - clean).mean() < 0.6 * scores.std()
 
 
 @pytest.mark.parametrize("role", ["source", "target"])

@@ -1,5 +1,9 @@
 """xlpredict on invented scores over real languages, where the truth is known."""
 
+import json
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,7 +12,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import LinearRegression
 
 import xlbench
-from xlbench_builtin.xlpredict import XLPredict
+from xlbench_builtin.xlpredict import XLPredict, priors
 
 # With two varieties of Serbian, an isolate, an extinct language and a code that no provider knows.
 CODES = """eng deu nld swe dan fra spa por ita ron rus ukr bul pol ces srp_Latn srp_Cyrl hin mar
@@ -225,3 +229,74 @@ def test_it_does_without_any_of_its_own_providers(pairs, scores, kept):
     assert error_on_new_languages(fewer, scores) < 1.15 * scores.var()
     predicted, low, high = answers(fewer[::2], scores[::2], fewer[1::2])
     assert ((low < predicted) & (predicted < high)).all()
+
+
+def with_evidence(pairs, **evidence):
+    return xlbench.Pairs(
+        pairs.languages, pairs.source, pairs.target, pairs.features, False, xlbench.Evidence(**evidence)
+    )
+
+
+def with_side(pairs, scores, known=slice(None)):
+    side = xlbench.OtherMatrix(
+        "side", xlbench.MatrixInfo(), pairs[known], scores[known].copy(), np.eye(N, dtype=bool)
+    )
+    return with_evidence(pairs, sides=(side,))
+
+
+@pytest.fixture(scope="module")
+def side_and_truth(pairs, scores):
+    """Two models that share what no feature explains, but for an offset for each target, and noise."""
+    rng = np.random.default_rng(7)
+    side = scores + 4 * rng.normal(size=len(pairs))
+    return side, side + rng.normal(size=N)[pairs.target] + rng.normal(size=len(pairs))
+
+
+def test_with_few_cells_a_side_matrix_does_as_well_as_itself_plus_offsets(pairs, side_and_truth):
+    side, truth = side_and_truth
+    given, known = with_side(pairs, side / 100), np.random.default_rng(8).random(len(pairs)) < 0.1
+    predicted, low, high = answers(given[known], truth[known], given[~known])
+    offsets = pd.Series(truth - side)[known].groupby(pairs.target[known]).mean()
+    rival = side + offsets.reindex(pairs.target).fillna(0).to_numpy()
+    assert np.linalg.norm(predicted - truth[~known]) < 1.05 * np.linalg.norm((rival - truth)[~known])
+    assert 0.83 < np.mean((low <= truth[~known]) & (truth[~known] <= high)) < 0.97
+    parts = XLPredict().fit(given[known], truth[known]).explain(given)
+    assert parts.std().idxmax() == "side matrices"
+
+
+def test_intervals_cover_where_a_side_matrix_has_gaps(pairs, side_and_truth):
+    (side, truth), held = side_and_truth, touching(pairs, "hun", "ita", "ben")
+    given = with_side(pairs, side, ~held)
+    _, low, high = answers(given[~held], truth[~held], given[held])
+    assert 0.83 < np.mean((low <= truth[held]) & (truth[held] <= high)) < 0.97
+
+
+@pytest.mark.parametrize("spread", [0, 1])
+def test_a_meaningless_side_matrix_costs_next_to_nothing(pairs, scores, spread):
+    given = with_side(pairs, spread * np.random.default_rng(9).normal(size=len(pairs)))
+    assert error_on_new_languages(given, scores) < 1.1 * error_on_new_languages(pairs, scores)
+
+
+def test_a_study_that_the_priors_were_learnt_from_gets_those_learnt_without_it(pairs, scores):
+    learnt = json.loads(priors.FILE.read_text())
+
+    def shifts(*withheld):
+        return XLPredict().fit(with_evidence(pairs, withheld=withheld), scores).shifts_
+
+    assert shifts() == shifts("my study") == learnt[""]
+    assert shifts("my study", "xpos") == learnt["xpos"] != learnt[""]
+    assert shifts("atlas", "xpos") == {}
+
+
+@pytest.mark.mirror
+def test_the_shipped_priors_are_those_learnt_from_the_other_studies_of_core():
+    learn = runpy.run_path(str(Path(__file__).parents[2] / "tools" / "learn_priors.py"))["learn"]
+    matrices = list(map(xlbench.load_matrix, xlbench.Harness().catalog.suites["core"].matrices))
+    shipped = json.loads(priors.FILE.read_text())
+    assert set(shipped) == {"", *(matrix.study for matrix in matrices)}
+    others = [
+        (m, xlbench.featurize(m, XLPredict.features, jobs=0)) for m in matrices if m.study != "langrank"
+    ]
+    pd.testing.assert_frame_equal(
+        pd.DataFrame(learn(others)), pd.DataFrame(shipped["langrank"]), check_like=True, atol=0.021
+    )

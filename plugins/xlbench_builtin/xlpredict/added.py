@@ -12,7 +12,7 @@ from .evidence import KNOWN, filled, spread
 
 Column = TypeVar("Column")
 
-GROUP_OF = {"matrix": "own columns"}
+ODDS, OWN_ODDS = 0.3, 3  # a matrix's own columns were chosen for it
 FEW_COLUMNS = 8  # more than this, such as an embedding, make one likeness between them
 LEAST_SPREAD = 0.3  # no unit is under this share of a feature's deviation over all its values
 
@@ -24,12 +24,14 @@ class Added:
     columns: a row a language. Each category is a column of 0 and 1.
     tables: by [source, target], of either sign.
     likenesses: tables made of the columns, from 0 to 1 and positive semi-definite.
+    odds: beforehand, that they bear on the languages' effects.
     """
 
     group: str
     columns: Floats
     tables: list[Floats]
     likenesses: list[Floats]
+    odds: float
 
     @cached_property
     def least_units(self) -> list[float]:
@@ -69,7 +71,8 @@ def added_features(pairs: Pairs) -> list[Added]:
         tables = [unskewed(table) for name, table in features.pairs.items() if name not in known]
         if numbers or codes or tables:
             columns = np.reshape(numbers + codes, (-1, len(pairs.languages))).T
-            added.append(Added(GROUP_OF.get(provider, provider), columns, tables, likenesses))
+            group, odds = ("own columns", OWN_ODDS) if provider == "matrix" else (provider, ODDS)
+            added.append(Added(group, columns, tables, likenesses, odds))
     return added
 
 

@@ -7,6 +7,8 @@ On a full grid the first term is the Kronecker product K_s (x) K_t, which the ei
 diagonalise. All variances are relative to `Affinity.amplitude`.
 """
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from xlbench import Floats, Ints
@@ -14,17 +16,18 @@ from xlbench import Floats, Ints
 from .added import Added
 from .effects import EffectProcess
 from .evidence import FARTHEST, GROUPS, LEAST_SPREADS, Evidence, mean_towards, spread
-from .kernels import covariance, fit_weights, precomputed, rbf, white
+from .kernels import covariance, fit_weights, log_ratios, precomputed, rbf, shifted, white
 from .twoway import TwoWayTable
 
 # Slopes are in standard deviations. Those of the similarities have a common, positive part.
-COMMON_SLOPE, COMMON_SPREAD, SLOPE_SPREAD, OWN_SPREAD = 0.3, 0.3, 0.04, 0.06
-TAIL, REWEIGHTINGS = 4, 10
-KERNELS = ("script", "lineage", "close lineage", "near", "close syntax", "trigrams")
-KERNEL_PRIOR, UNEXPLAINED_PRIOR = 0.12, 0.4
-TEMPERING = 3  # the rows of a matrix are far from independent: they count as this many draws
-NOISE = 0.5  # the variance of one cell, relative to that which pairs share
-SYMMETRY = 0.4  # the correlation of a pair with its reverse
+COMMON_SLOPE, COMMON_SPREAD, SLOPE_SPREAD, ADDED_SPREAD = 0.3, 0.3, 0.04, 0.06
+MODEL_SPREAD = 0.12  # the encoder's similarity is nearly all in some studies, and nothing in others
+TAIL, REWEIGHTINGS = 12, 10
+KERNELS = ("script", "lineage", "close lineage", "near", "close syntax", "trigrams", "model")
+KERNEL_PRIOR, LIKENESS_PRIOR, UNEXPLAINED_PRIOR = 0.12, 0.03, 0.4
+TEMPERING = 6  # the rows of a matrix are far from independent: they count as this many draws
+NOISE = 0.3  # the variance of one cell, relative to that which pairs share
+SYMMETRY = 0.2  # the correlation of a pair with its reverse
 TOLERANCE, MOST_STEPS = 1e-12, 100
 
 
@@ -51,7 +54,8 @@ class Similarity:
         common = (np.arange(len(self.tables)) < len(GROUPS)) / 6  # their sum has a deviation of about 6
         self.prior_mean = COMMON_SLOPE * common
         self.common = COMMON_SPREAD**2 * np.outer(common, common)
-        self.spreads = np.where(common, SLOPE_SPREAD, OWN_SPREAD)
+        self.spreads = np.where(common, SLOPE_SPREAD, ADDED_SPREAD)
+        self.spreads[list(GROUPS).index("model")] = MODEL_SPREAD
 
     def design(self, source: Ints, target: Ints) -> Floats:
         each = zip(self.tables, self.by_source, self.by_target, self.units, strict=True)
@@ -85,6 +89,7 @@ class Affinity:
         similarity: Similarity,
         evidence: Evidence,
         effects: tuple[EffectProcess, EffectProcess],
+        shifts: Mapping[str, float],
     ) -> None:
         self.grid, self.similarity = grid, similarity
         measured = grid.measured
@@ -93,7 +98,7 @@ class Affinity:
         # With few cells the effects absorb most of `values`, so what is left understates new errors.
         absorbed = max(1 - np.vdot(values, values) / measured.sum(), 0)
         size = (np.vdot(left, left) + 1) / (measured.sum() + 1)
-        self._fit_kernel(left / np.sqrt(size), evidence, effects)
+        self._fit_kernel(left / np.sqrt(size), evidence, effects, shifts)
 
         of_sources, self.source_vectors = np.linalg.eigh(self.k_sources[grid.sources])
         of_targets, self.target_vectors = np.linalg.eigh(self.k_targets[grid.targets])
@@ -106,13 +111,18 @@ class Affinity:
         self.amplitude = (np.vdot(left, self.alpha) + 1) / (measured.sum() + 1) + absorbed / (1 + NOISE)
 
     def _fit_kernel(
-        self, left: Floats, evidence: Evidence, effects: tuple[EffectProcess, EffectProcess]
+        self,
+        left: Floats,
+        evidence: Evidence,
+        effects: tuple[EffectProcess, EffectProcess],
+        shifts: Mapping[str, float],
     ) -> None:
         grid, everyone = self.grid, effects[0].everyone
-        sizes = [effect.size for effect in effects]
-        kernels = [precomputed(evidence.kernels[name], KERNEL_PRIOR) for name in KERNELS]
-        kernels += [rbf(points / np.sqrt(2), KERNEL_PRIOR / 2) for points in sizes]
-        kernels.append(white(len(everyone), UNEXPLAINED_PRIOR))
+        named = {name: precomputed(evidence.kernels[name], KERNEL_PRIOR) for name in KERNELS}
+        named["size"] = rbf(effects[0].traits["wikipedia"][:, None] / np.sqrt(2), KERNEL_PRIOR)
+        named["unexplained"] = white(len(everyone), UNEXPLAINED_PRIOR)
+        kernels = shifted(named, shifts)
+        kernels += [precomputed(t, LIKENESS_PRIOR) for t in effects[0].candidates.likenesses]
         tempering = TEMPERING * grid.measured.mean()
         weights = np.mean(
             [
@@ -121,6 +131,7 @@ class Affinity:
             ],
             axis=0,
         )
+        self.shifts = log_ratios(named, weights)
         to_sources, diagonal = covariance(kernels, weights, everyone, grid.sources)
         to_targets, _ = covariance(kernels, weights, everyone, grid.targets)
         # Centred on the training languages, since the effects have taken every row's and column's mean.

@@ -3,6 +3,7 @@
 y = trend + f + noise        f ~ GP(0, K), with K as in kernels.py
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,25 +12,27 @@ from xlbench import Floats, Ints
 
 from .added import Added
 from .evidence import LEAST_SPREADS, Evidence, mean_towards, standardised, towards
-from .kernels import Kernel, covariance, fit_weights, inverse, linear, precomputed, rbf, white
+from .kernels import Kernel, covariance, fit_weights, inverse, linear, log_ratios, precomputed, shifted, white
 from .outliers import winsorised
 from .screening import Candidates
 
 # Prior shares of an effect's variance.
-SIMILARITY_PRIORS = {"script": 0.1, "lineage": 0.075, "syntax": 0.1, "trigrams": 0.05}
-TRAIT_PRIOR, CURVE_PRIOR, UNEXPLAINED_PRIOR = 0.04, 0.05, 0.35
+SIMILARITY_PRIORS = {"script": 0.1, "lineage": 0.075, "syntax": 0.1, "trigrams": 0.05, "model": 0.05}
+VARIED = 0.6  # traits are in units of at least a varied set of languages, so that learnt slopes carry over
+TRAIT_PRIOR, UNEXPLAINED_PRIOR = 0.06, 0.35
 # Prior slopes, in standard deviations: well-resourced, central languages with a close neighbour do better.
 TRENDS = {"wikipedia": 0.12, "central": 0.15, "neighbour": 0.1}
-TEMPERING = 0.6  # the likelihood's exponent: effects are not Gaussian, and are few
-OUTLYING = 2  # standard deviations beyond which a language's influence on others grows only as a logarithm
+TEMPERING = 0.15  # the likelihood's exponent: effects are not Gaussian, and are few
+OUTLYING = 0.75  # standard deviations beyond which a language's influence on others grows only as a logarithm
 
 
 @dataclass(frozen=True)
 class Posterior:
-    """An item for every language."""
+    """`mean` and `variance` have an item for every language. `shifts` are the prior's, updated."""
 
     mean: Floats
     variance: Floats
+    shifts: dict[str, float]
 
 
 class EffectProcess:
@@ -41,43 +44,65 @@ class EffectProcess:
         traits = evidence.traits | {
             "central": mean_towards(evidence.similarities["syntax"], others),
             "neighbour": np.fmax.reduce(towards(evidence.similarities["trigrams"], others), axis=1),
+            "aligned": mean_towards(evidence.similarities["model"], others),
         }
-        least = np.array([LEAST_SPREADS[name] for name in traits])
-        traits = dict(zip(traits, standardised(np.array([*traits.values()]).T, seen, least).T, strict=True))
-        self.trend = np.sum([slope * traits[name] for name, slope in TRENDS.items()], axis=0)
+        least = np.array([LEAST_SPREADS[name] for name in traits]) / VARIED
+        self.traits = dict(
+            zip(traits, standardised(np.array([*traits.values()]).T, seen, least).T, strict=True)
+        )
         self.candidates = Candidates(added, end, seen, others)
-        self.size = traits["wikipedia"][:, None]
 
-        self.kernels: list[Kernel] = []
+        self.kernels: dict[str, Kernel] = {}
         for name, prior in SIMILARITY_PRIORS.items():
             table = evidence.kernels[name]
-            self.kernels.append(precomputed(table, prior / max(1 - table[np.ix_(seen, seen)].mean(), 0.2)))
-        self.kernels += [linear(values[:, None], TRAIT_PRIOR) for values in traits.values()]
-        self.kernels.append(rbf(self.size, CURVE_PRIOR))
-        self.kernels.append(white(len(self.everyone), UNEXPLAINED_PRIOR))
+            self.kernels[name] = precomputed(table, prior / max(1 - table[np.ix_(seen, seen)].mean(), 0.2))
+        self.kernels["unexplained"] = white(len(self.everyone), UNEXPLAINED_PRIOR)
 
-    def posterior(self, values: Floats, noise: Floats, guess: float, trend: bool = True) -> Posterior:
+    def posterior(
+        self,
+        values: Floats,
+        noise: Floats,
+        guess: float,
+        trends: Mapping[str, float],
+        shifts: Mapping[str, float],
+    ) -> Posterior:
         """`values` has an item a language seen, with error variance `noise` and prior variance `guess`."""
         seen, n = self.seen, len(self.seen)
         usual = winsorised(values, guess)
         centre, unit = usual.mean(), np.sqrt(usual.var() + guess / n)
-        expected = self.trend * trend
+        traits = np.array([*self.traits.values()])
+        slopes = np.array([trends.get(name, 0) + shifts.get(name, 0) for name in self.traits])
+        # A trend can explain only that part of the spread which is not noise, and few languages tell it poorly.
+        expected = slopes @ traits * np.sqrt(max(usual.var() - noise.mean(), 0)) / unit * n / (n + 2)
         measured, usual = (np.array([values, usual]) - centre) / unit - expected[seen]
         noise = noise / unit**2
-        compressed = OUTLYING * np.arcsinh(usual / OUTLYING)
-        kernels = self.kernels + self.candidates.chosen(self.kernels, compressed, noise)
+        compressed = _compressed(usual)
+        kernels = [linear(trait[:, None], TRAIT_PRIOR) for trait in traits] + shifted(self.kernels, shifts)
+        kernels += self.candidates.chosen(kernels, compressed, noise)
         weights = fit_weights(kernels, seen, compressed[:, None], noise, TEMPERING)
-        mean, variance = regress(*covariance(kernels, weights, self.everyone, seen), seen, compressed, noise)
+        k, diagonal = covariance(kernels, weights, self.everyone, seen)
+        # What the other languages predict is no outlier, so the second pass compresses only the surprise.
+        mean, variance = regress(k, diagonal, seen, compressed, noise)
+        compressed = mean[seen] + _compressed(usual - mean[seen])
+        mean, variance = regress(k, diagonal, seen, compressed, noise)
+        alpha = (compressed - mean[seen]) / variance[seen]
+        steps = weights[: len(traits)] * (traits[:, seen] @ alpha)
+        updated = {name: shifts.get(name, 0) + step for name, step in zip(self.traits, steps, strict=True)}
+        updated |= log_ratios(self.kernels, weights[len(traits) :])
 
         # What the other languages say of each one seen shows how far the variances can be trusted.
         loo_residual, loo_variance = measured - mean[seen], variance[seen]
         variance[seen] -= noise
-        variance = np.maximum(variance, 1e-6) * (np.sum(loo_residual**2 / loo_variance) + 3) / (n + 1)
+        variance = np.maximum(variance, 1e-6) * (np.sum(loo_residual**2 / loo_variance) + 4.5) / (n + 1)
         # Each language seen is then conditioned on its own value, uncompressed.
         reliability = variance[seen] / (variance[seen] + noise)
         mean[seen] += reliability * loo_residual
         variance[seen] *= 1 - reliability
-        return Posterior(centre + unit * (mean + expected), unit**2 * variance)
+        return Posterior(centre + unit * (mean + expected), unit**2 * variance, updated)
+
+
+def _compressed(values: Floats) -> Floats:
+    return np.asarray(OUTLYING * np.arcsinh(values / OUTLYING))
 
 
 def regress(k: Floats, diagonal: Floats, seen: Ints, y: Floats, noise: Floats) -> tuple[Floats, Floats]:

@@ -12,6 +12,7 @@ KNOWN = {
     "uriel": ("syntactic", "inventory"),
     "ngram-overlap": ("trigram_cosine",),
     "vocab-overlap": ("jaccard",),
+    "udhr-similarity": ("cosine",),
 }
 FEWEST_KNOWN = 8  # values of a feature that is mostly unknown
 FARTHEST = 3  # standard deviations: a trend is not followed beyond this
@@ -28,6 +29,8 @@ GROUPS = {
     "sounds": "typology",
     "trigrams": "text overlap",
     "words": "text overlap",
+    "model": "model similarity",
+    "close model": "model similarity",
 }
 
 # Slopes are in standard deviations over the training languages. Where those are few or alike, a trifling
@@ -44,11 +47,14 @@ LEAST_SPREADS = {
     "sounds": 0.066,
     "trigrams": 0.066,
     "words": 0.024,
+    "model": 0.12,
+    "close model": 0.06,
     "wikipedia": 0.96,
     "large wikipedia": 0.15,
     "latin": 0.27,
     "has text": 0.12,
     "central": 0.048,
+    "aligned": 0.08,
     "neighbour": 0.156,
 }
 
@@ -81,6 +87,7 @@ class Evidence:
         lineage = np.nan_to_num(1 - table("metadata", "lineage_distance"))
         km, syntactic = table("metadata", "geo_km"), table("uriel", "syntactic")
         trigrams, words = table("ngram-overlap", "trigram_cosine"), table("vocab-overlap", "jaccard")
+        cosine = table("udhr-similarity", "cosine")
         known_and_typical: dict[str, tuple[Floats, Floats | float]] = {
             "script": (script, 0),
             "lineage": (lineage, 0),
@@ -92,6 +99,8 @@ class Evidence:
             "sounds": (np.exp(-table("uriel", "inventory") / 0.3), 0.4),
             "trigrams": (trigrams, script * (0.15 + 0.4 * lineage)),
             "words": (np.sqrt(words), script * (0.04 + 0.15 * lineage)),
+            "model": (cosine, 0),
+            "close model": (np.exp((cosine - 1) / 0.25), 0.02 + 0.3 * lineage**2),
         }
         wikipedia = np.fmax(facts["log_wikipedia"].to_numpy(float), 7)
         return cls(

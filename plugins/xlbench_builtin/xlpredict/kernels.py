@@ -6,8 +6,9 @@ Equation numbers in this package are those of Rasmussen and Williams, Gaussian P
 Learning (2006).
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -52,6 +53,16 @@ def rbf(points: Floats, prior: float) -> Kernel:
 def white(n_languages: int, prior: float) -> Kernel:
     """k(x, z) = 1 for a language with itself, else 0."""
     return Kernel(lambda rows, columns: (rows[:, None] == columns) * 1.0, np.ones(n_languages), prior)
+
+
+def shifted(kernels: Mapping[str, Kernel], shifts: Mapping[str, float]) -> list[Kernel]:
+    """With the logarithm of each prior weight moved by its shift."""
+    return [replace(k, prior=k.prior * math.exp(shifts.get(name, 0))) for name, k in kernels.items()]
+
+
+def log_ratios(kernels: Mapping[str, Kernel], weights: Floats) -> dict[str, float]:
+    """The shifts that would give the kernels the first of `weights`."""
+    return {name: math.log(w / k.prior) for (name, k), w in zip(kernels.items(), weights, strict=False)}
 
 
 def inverse(k: Floats, noise: Floats) -> Floats:

@@ -1,13 +1,16 @@
 """score = mean + target effect + the target's scale x (source effect + the pair's affinity)."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from xlbench import Floats, Ints, Pairs
 
 from .added import Added
 from .affinity import Affinity, Similarity
-from .effects import EffectProcess
+from .effects import TRENDS, EffectProcess, Posterior
 from .evidence import Evidence
+from .priors import Shifts
 from .twoway import TwoWayTable, levels
 
 SCALE_CELLS = 3  # a target's scale starts from the common one, as if this many cells showed it
@@ -18,14 +21,14 @@ LEAST_SCALE = 0.05  # of the common variance: a flat column must not magnify its
 class TransferModel:
     """One fit, on the known features and those `added`."""
 
-    def __init__(self, pairs: Pairs, scores: Floats, added: list[Added]) -> None:
+    def __init__(self, pairs: Pairs, scores: Floats, added: list[Added], shifts: Shifts) -> None:
         self.grid = grid = TwoWayTable(pairs, scores)
         evidence = pairs.derived("xlpredict", lambda: Evidence.of(pairs))
         self.effects = sources, targets = (
             EffectProcess(evidence, added, 0, grid.sources, grid.targets),
             EffectProcess(evidence, added, 1, grid.targets, grid.sources),
         )
-        self._fit_scale(targets)
+        scales = self._fit_scale(targets, shifts.get("scale", {}))
         scale = self.scale[grid.targets]
         similarity = Similarity(grid, evidence, added)
 
@@ -37,24 +40,36 @@ class TransferModel:
         bonus = deviation * np.tensordot(similarity.slopes(closeness, left, 1), closeness, 1)
         net = levels(grid, grid.scores - scale * bonus, scale)
 
-        self.source = sources.posterior(net.source, net.residual * grid.uncertainty(1), net.residual)
+        self.source = sources.posterior(
+            net.source, net.residual / grid.by_source, net.residual, TRENDS, shifts.get("source", {})
+        )
         self.target = targets.posterior(
-            net.target, net.residual * scale**2 * grid.uncertainty(0), TARGET_VARIANCE * net.residual
+            net.target,
+            net.residual * scale**2 / grid.by_target,
+            TARGET_VARIANCE * net.residual,
+            TRENDS,
+            shifts.get("target", {}),
         )
         self.deviation = deviation
         left = self._left(self.source.mean[grid.sources], self.target.mean[grid.targets]) / deviation
-        self.affinity = Affinity(grid, left, similarity, evidence, self.effects)
+        self.affinity = Affinity(grid, left, similarity, evidence, self.effects, shifts.get("pairs", {}))
+        self.shifts: Shifts = {
+            "source": self.source.shifts,
+            "target": self.target.shifts,
+            "scale": scales.shifts,
+            "pairs": self.affinity.shifts,
+        }
 
-    def _fit_scale(self, targets: EffectProcess) -> None:
+    def _fit_scale(self, targets: EffectProcess, shifts: Mapping[str, float]) -> Posterior:
         """How much the choice of source matters to each target."""
         grid = self.grid
-        counts = grid.measured.sum(axis=0)
+        counts = grid.by_target
         squares = ((grid.scores - grid.scores.sum(axis=0) / counts) ** 2 * grid.measured).sum(axis=0)
         common = (squares.sum() + 0.1) / (np.sum(counts - 1) + 1)
-        missing = SCALE_CELLS * counts * grid.uncertainty(0) + 0.1
-        logs = np.log((squares / common + missing) / (counts - 1 + missing) + LEAST_SCALE) / 2
-        estimate = targets.posterior(logs, grid.uncertainty(0) / 4, 0.05, trend=False)
+        logs = np.log((squares / common + SCALE_CELLS) / (counts - 1 + SCALE_CELLS) + LEAST_SCALE) / 2
+        estimate = targets.posterior(logs, 1 / (4 * counts), 0.05, {}, shifts)
         self.scale, self.log_scale_variance = np.exp(estimate.mean), np.minimum(estimate.variance, 1)
+        return estimate
 
     def _left(self, source: Floats, target: Floats) -> Floats:
         grid = self.grid

@@ -15,8 +15,6 @@ from .evidence import mean_towards, standardised
 from .kernels import JITTER, Kernel, covariance, linear, precomputed, sample
 
 COLUMN_SLAB, LIKENESS_SLAB = 0.2, 0.3
-ODDS = 0.5  # that a provider matters at all; its candidates share them
-OWN_ODDS = 3  # a matrix's own columns were chosen for it
 UNLIKELY, MOST_CHOSEN = 0.02, 12
 
 
@@ -34,7 +32,7 @@ class Candidates:
             least = LEAST_SPREAD * np.sqrt(np.ma.masked_invalid(columns).var(axis=0).filled(0))
             self.columns += list(standardised(columns, seen, least).T)
             self.likenesses += each.kernels
-            odds = (OWN_ODDS if each.group == "own columns" else ODDS) / 2
+            odds = each.odds / 2
             column_odds += [odds / columns.shape[1]] * columns.shape[1]
             likeness_odds += [odds / len(each.kernels) for _ in each.kernels]
         self.log_odds = np.log(column_odds + likeness_odds)

@@ -9,7 +9,6 @@ from xlbench import Floats, Pairs
 from .outliers import winsorised
 
 SWEEPS = 12
-LEAST_POPULATION = 20  # a pilot's few languages are a sample of those that it will be asked about
 
 
 class TwoWayTable:
@@ -19,24 +18,18 @@ class TwoWayTable:
         self.sources, row = np.unique(pairs.source, return_inverse=True)
         self.targets, column = np.unique(pairs.target, return_inverse=True)
         self.cells = np.ix_(self.sources, self.targets)
-        self.possible = self.sources[:, None] != self.targets
-        shape, cell = self.possible.shape, row * len(self.targets) + column
-        counts = np.bincount(cell, minlength=self.possible.size).reshape(shape)
-        table = np.bincount(cell, scores, self.possible.size).reshape(shape) / np.maximum(counts, 1)
+        shape, cell = (len(self.sources), len(self.targets)), row * len(self.targets) + column
+        counts = np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
+        table = np.bincount(cell, scores, counts.size).reshape(shape) / np.maximum(counts, 1)
         table = np.nan_to_num(winsorised(np.where(counts > 0, table, np.nan)))
         self.measured = (counts > 0).astype(float)
+        self.by_source, self.by_target = self.measured.sum(axis=1), self.measured.sum(axis=0)
         self.mean, self.unit = float(table[counts > 0].mean()), float(table[counts > 0].std())
         self.scores = (table - self.mean) / (self.unit or 1) * self.measured
 
     def seen(self, table: Floats) -> Floats:
         """The measured cells of a table over all languages."""
         return np.asarray(table[self.cells][self.measured > 0])
-
-    def uncertainty(self, axis: int) -> Floats:
-        """The variance of each mean along `axis`, in units of one cell's: 1 / sample - 1 / population."""
-        counts = self.measured.sum(axis)
-        population = np.maximum(self.possible.sum(axis), np.maximum(counts, LEAST_POPULATION))
-        return np.asarray(1 / counts - 1 / population)
 
 
 @dataclass(frozen=True)
@@ -53,8 +46,7 @@ def levels(grid: TwoWayTable, scores: Floats, scale: Floats) -> Levels:
 
     Backfitting: each effect is its raw mean times its reliability, variance / (variance + error variance).
     """
-    measured = grid.measured
-    by_source, by_target = measured.sum(axis=1), measured.sum(axis=0)
+    measured, by_source, by_target = grid.measured, grid.by_source, grid.by_target
     scaled = scores * measured / scale
     source, mean = np.zeros(len(by_source)), 0.0
     source_variance = target_variance = residual = 1 / 3
