@@ -72,7 +72,7 @@ class EffectProcess:
         centre, unit = usual.mean(), np.sqrt(usual.var() + guess / n)
         traits = np.array([*self.traits.values()])
         slopes = np.array([trends.get(name, 0) + shifts.get(name, 0) for name in self.traits])
-        # A trend can explain only that part of the spread which is not noise, and few languages tell it poorly.
+        # A trend scales with the spread that is not noise, which few languages tell poorly.
         expected = slopes @ traits * np.sqrt(max(usual.var() - noise.mean(), 0)) / unit * n / (n + 2)
         measured, usual = (np.array([values, usual]) - centre) / unit - expected[seen]
         noise = noise / unit**2
