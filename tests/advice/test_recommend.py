@@ -34,7 +34,9 @@ def test_measured_and_predicted_cells_are_ranked_together(advise, scores, save):
     assert column(rows, "predicted") == pytest.approx(sorted(expected, reverse=True))
     assert {row["source"] for row in rows if row["measured"] is not None} == {"rus", "fin"}
     table = advise("recommend", "ukr", "--matrix", save(kept), format="table").stdout.splitlines()
-    assert {line.split()[1] for line in table if "  measured" in line} == {"rus", "fin"}
+    ends = table[table.index("") + 1].index("measured") + len("measured")
+    rows = table[table.index("") + 2 :][:7]
+    assert {line.split()[1] for line in rows if line[ends - 1] != " "} == {"Russian", "Finnish"}
 
 
 def test_a_language_that_is_only_a_source_is_not_offered_to_itself(advise, scores, save):
@@ -164,15 +166,15 @@ def test_a_method_without_intervals(advise, small_matrix):
 def test_reasons_follow_the_model_but_never_belie_the_facts(advise, small_matrix):
     rows = advise("recommend", "bel", "--matrix", small_matrix, method="explained").json
     reasons = {row["source"]: row["reasons"] for row in rows}
-    assert reasons["rus"] == "same script" and reasons["hin"] == ""
-    assert reasons["fin"] == "same climate" and reasons["fra"] == "weak source overall"
+    assert reasons["rus"] == "same script (Cyrillic)" and reasons["hin"].startswith("same family (")
+    assert reasons["fin"] == "same climate" and all(reasons.values())
 
 
 def test_without_an_explanation_reasons_are_facts(advise, small_matrix):
     rows = advise("recommend", "bel", "--matrix", small_matrix).json
     reasons = {row["source"]: row["reasons"] for row in rows}
-    assert reasons["ukr"].startswith("close relative, same script")
-    assert "family" not in reasons["fin"] and "strong source overall" in rows[0]["reasons"]
+    assert reasons["ukr"].startswith("close relative (East Slavic); same script")
+    assert "same family" not in reasons["fin"] and "strong source overall" in rows[0]["reasons"]
 
 
 def test_the_regret_is_that_of_held_out_targets(advise, small_matrix, scores):
@@ -211,12 +213,12 @@ def test_own_columns_that_a_new_target_lacks_flatter_neither_advice_nor_trust(ad
     assert float(ran.stderr.split("has regret ")[1][:4]) > 1.5  # without `size` it takes the worst source
 
 
-def test_the_default_names_its_task_and_the_others(cli):
+def test_the_default_names_its_task_and_the_others(cli, no_mirror):
     ran = cli("recommend", "Kinyarwanda")
-    assert ran.status == 0 and max(map(len, ran.stdout.splitlines())) <= 100
+    assert ran.status == 0 and max(map(len, ran.stdout.splitlines())) <= 80
     for phrase in ("atlas-38", "task: pretraining", "ATLAS language models", "--task: pos, ner, parsing, mt"):
         assert phrase in text(ran)
-    assert "the closest being sw (Swahili)" in text(ran)
+    assert "Most scores are below 0" in text(ran) and "No study of pretraining measured it" in text(ran)
 
 
 def test_a_language_that_no_provider_knows(cli, small_matrix):
@@ -226,7 +228,11 @@ def test_a_language_that_no_provider_knows(cli, small_matrix):
 
 
 def test_a_task_whose_data_is_missing_is_not_swapped_for_another(cli, no_mirror):
-    ran = cli("recommend", "sme", "--task", "POS")
+    ran = cli("recommend", "sme", "--task", "POS", "--format", "json")
+    assert set(column(ran.json, "predicted")) == set(column(ran.json, "matrix")) == {None}
+    for phrase in ("No study of pos is at hand", "Lacking ", "xlbench fetch", "untested for this task"):
+        assert phrase in text(ran)
+    ran = cli("recommend", "sme", "--task", "POS", "-m", "two-way-means")
     assert (ran.status, ran.stdout) == (1, "") and "xpos" in ran.stderr and "xlbench fetch" in ran.stderr
     assert "parsing" in cli("recommend", "sme", "--task", "parse").stderr
 
@@ -239,7 +245,7 @@ def test_each_task_has_a_matrix_of_that_task():
 
 @pytest.mark.mirror
 def test_a_published_task():
-    table = xlbench.recommend("Galician", task="parsing", top=3)
+    table = xlbench.recommend("Galician", task="parsing", top=3, method="xlpredict")
     assert {"Portuguese", "Spanish"} & set(table["name"]) and table["high"].max() <= 100
 
 

@@ -1,71 +1,154 @@
-"""Why a source ranks where it does, in words."""
+"""Why a source ranks where it does, in words that name the evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
-from ..base.arrays import Floats, Ints, Mask
-from ..core.matrix import Matrix
+from ..base.arrays import Ints
+from ..languages import Language
 from ..languages.kinship import NEARBY_KM, Kinship
+from ..languages.languoids import languoid, table
+from .outlook import Outlook
+from .standings import Standings, one_a_study
 
 MOST_REASONS = 3
-WORTH_SAYING = 0.15  # of the standard deviation of the predictions over sources
+WORTH_SAYING = 0.1  # of the standard deviation of the predictions over sources
+UNEXPLAINED = ("lineage", "script", "source")  # the facts given for a method that does not explain itself
+MEASURED = "for this target:"
 
 
-def reasons(
-    matrix: Matrix, kin: Kinship, sources: Ints, target: int, parts: pd.DataFrame | None
-) -> list[str]:
-    """For each source, the parts that lift its prediction above that of the median source, largest first.
+@dataclass(frozen=True, eq=False)
+class Grounds:
+    """What reasons can point to. `studies` are those of the task, the main one first.
 
-    A source with none gets the part that holds it back most. Without `parts`, these are plain facts.
+    alone: the advice is from one matrix, which cannot know what was never tried.
     """
-    wordings = [_wordings(matrix, kin, source, target) for source in sources.tolist()]
-    if parts is None:
-        strong = _is_strong(matrix)[sources]
-        named = [["lineage", "script", *["source"] * bool(is_strong)] for is_strong in strong]
-        return [
-            _joined([each[name][0] for name in names]) for each, names in zip(wordings, named, strict=True)
+
+    languages: Sequence[Language]
+    kin: Kinship
+    studies: Sequence[Standings]
+    other_tasks: Sequence[Standings] = ()
+    sides: Sequence[Standings] = ()
+    alone: bool = False
+
+    def measured_in(self, source: int, target: int, studies: Sequence[Standings]) -> str:
+        one, other = self.languages[source], self.languages[target]
+        found = [each for each in studies if one.variety in each.for_target(other)]
+        return ", ".join(each.place(one, each.for_target(other)) for each in one_a_study(found)[:2])
+
+    def reasons(self, outlook: Outlook, shown: Ints) -> list[str]:
+        """What was measured, then the parts that lift a source most above the median source.
+
+        A source with no such part gets the one that holds it back most, or else plain facts.
+        """
+        lifts, names, least = np.ones((len(outlook.sources), len(UNEXPLAINED))), list(UNEXPLAINED), 0.0
+        if (parts := outlook.parts) is not None:
+            values, names = np.nan_to_num(parts.to_numpy(float)), list(parts.columns)
+            lifts = values - np.median(values, axis=0)
+            least = max(WORTH_SAYING * lifts.sum(axis=1).std(), 1e-9 * abs(values).max(initial=0))
+        found = []
+        for row, source in zip(lifts[shown], outlook.sources[shown].tolist(), strict=True):
+            words = self._wordings(source, outlook.target)
+            pro, contra = (
+                [
+                    words.get(names[i], (names[i], ""))[sign < 0]
+                    for i in np.argsort(-sign * row, kind="stable")
+                    if sign * row[i] > least
+                ]
+                for sign in (1, -1)
+            )
+            said = [text for text in pro if text] or [text for text in contra if text and row.sum() < 0][:1]
+            said = said[:MOST_REASONS] or [self._plain_facts(source, outlook.target)]
+            if measured := self.measured_in(source, outlook.target, self.studies):
+                said.insert(0, f"{MEASURED} {measured}")
+            elif (
+                self.studies
+                and not self.alone
+                and not any(self.languages[source].variety in each.overall for each in self.studies)
+            ):
+                said.append("never tried as a source for this task")
+            found.append("; ".join(said))
+        if len(found) > 1 and len(set(found)) == 1:
+            facts = (self._plain_facts(source, outlook.target) for source in outlook.sources[shown])
+            found = ["; ".join(dict.fromkeys([text, more])) for text, more in zip(found, facts, strict=True)]
+        return found
+
+    def _plain_facts(self, source: int, target: int) -> str:
+        language = self.languages[source]
+        facts = [self._relation(source, target) or f"family: {language.family or 'unknown'}"]
+        return ", ".join(
+            filter(None, [*facts, self._distance(source, target), self._overall(language, None)])
+        )
+
+    def _relation(self, source: int, target: int) -> str:
+        relation = self.kin.relation(source, target)
+        shared = [node for node in self.languages[source].lineage if node in self.languages[target].lineage]
+        named = relation and shared and shared[-1] in table("languoids")
+        return f"{relation} ({languoid(shared[-1]).name})" if named else relation
+
+    def _distance(self, source: int, target: int) -> str:
+        km = self.kin.km[source, target]
+        return f"{max(float(f'{km:.2g}'), 10):,.0f} km away" if np.isfinite(km) else ""
+
+    def _overall(self, source: Language, strong: bool | None, studies: Sequence[Standings] = ()) -> str:
+        """Its place in the study that bears the claim out best, if one does."""
+        shares = {
+            each: (each.overall[source.variety] - 0.5) / len(each.overall)
+            for each in one_a_study(studies or self.studies)
+            if source.variety in each.overall
+        }
+        if not shares:
+            return ""
+        study = (max if strong is False else min)(shares, key=shares.__getitem__)
+        place = study.place(source, study.overall)
+        if strong is None:
+            return f"{place} overall"
+        return (
+            f"{'strong' if strong else 'weak'} source overall ({place})"
+            if (shares[study] < 0.5) == strong
+            else ""
+        )
+
+    def _wordings(self, source: int, target: int) -> dict[str, tuple[str, str]]:
+        """For the usual names of parts, the words for and against; empty where the facts would belie them."""
+        kin, ends = self.kin, (self.languages[source], self.languages[target])
+        same_script, relation = kin.same_script[source, target], self._relation(source, target)
+        other_script = not same_script and all(end.script_group for end in ends)
+        unrelated = not relation and all(end.family for end in ends)
+        seen = any(ends[0].variety in each.overall for each in self.studies)
+        beside = self.measured_in(source, target, self.sides)
+        side = (
+            (f"{MEASURED} {beside}",) * 2
+            if beside
+            else tuple(self._overall(ends[0], up, self.sides) for up in (True, False))
+        )
+        helped = [
+            each
+            for each in self.other_tasks
+            if 0 < each.for_target(ends[1]).get(ends[0].variety, 0) <= len(each.for_target(ends[1])) / 4
         ]
-    lifts = (parts - parts.median()).fillna(0).to_numpy(float)
-    least = max(WORTH_SAYING * lifts.sum(axis=1).std(), 1e-9 * np.nanmax(abs(parts.to_numpy()), initial=0))
-    names = list(parts.columns)
-    return [_explained(names, row, least, each) for row, each in zip(lifts, wordings, strict=True)]
-
-
-def _explained(names: list[str], lifts: Floats, least: float, wordings: dict[str, tuple[str, str]]) -> str:
-    def worded(sign: int) -> list[str]:
-        largest = [names[i] for i in np.argsort(-sign * lifts) if sign * lifts[i] > least]
-        return [text for name in largest if (text := wordings.get(name, (name, ""))[sign < 0])]
-
-    return _joined(worded(1) or (worded(-1)[:1] if lifts.sum() < 0 else []))
-
-
-def _joined(texts: list[str]) -> str:
-    return ", ".join([text for text in texts if text][:MOST_REASONS])
-
-
-def _wordings(matrix: Matrix, kin: Kinship, source: int, target: int) -> dict[str, tuple[str, str]]:
-    """For the usual names of parts, the words for and against; empty where the facts would belie them."""
-    ends = matrix.languages[source], matrix.languages[target]
-    same_script, relation = kin.same_script[source, target], kin.relation(source, target)
-    other_script = not same_script and all(end.script_group for end in ends)
-    unrelated = not relation and all(end.family for end in ends)
-    seen = (matrix.source == source).any()
-    return {
-        "source": ("strong source overall", "weak source overall")
-        if seen
-        else ("resembles strong sources", "resembles weak sources"),
-        "script": ("same script" if same_script else "", "other script" if other_script else ""),
-        "lineage": (relation, "other family" if unrelated else ""),
-        "geography": ("spoken nearby" if kin.km[source, target] < NEARBY_KM else "", ""),
-        "typology": ("similar typology", "different typology"),
-        "text overlap": ("shared spelling" if not other_script else "", "little shared spelling"),
-        "similar languages": ("helps similar targets", "poor for similar targets"),
-        "own columns": ("the matrix's own columns", ""),
-    }
-
-
-def _is_strong(matrix: Matrix) -> Mask:
-    """Whether each language is among the best quarter of sources, compared within each target."""
-    scores = pd.Series(matrix.scores)
-    lead = (scores - scores.groupby(matrix.target).transform("mean")).groupby(matrix.source).mean()
-    return np.isin(np.arange(len(matrix.languages)), lead.index[lead > lead.quantile(0.75)])
+        elsewhere = self.measured_in(source, target, helped[:1])
+        return {
+            "source": (self._overall(ends[0], True), self._overall(ends[0], False))
+            if seen
+            else ("resembles strong sources", "resembles weak sources"),
+            "source in any task": (self._overall(ends[0], True, self.other_tasks), ""),
+            "measured": ("", ""),  # said in any case
+            "measured in any task": (elsewhere and f"for this target in {helped[0].task}: {elsewhere}", ""),
+            "studied": ("", ""),
+            "side matrices": (side[0], side[1]),
+            "script": (
+                f"same script ({ends[0].script_group})" if same_script else "",
+                f"other script ({ends[0].script_group})" if other_script else "",
+            ),
+            "lineage": (relation, f"other family ({ends[0].family})" if unrelated else ""),
+            "geography": (self._distance(source, target) if kin.km[source, target] < NEARBY_KM else "", ""),
+            "typology": ("similar grammar in URIEL", "different grammar in URIEL"),
+            "text overlap": ("shared spelling" if not other_script else "", "little shared spelling"),
+            "resources": ("much text on Wikipedia and the web", "little text on Wikipedia and the web"),
+            "model similarity": ("alike inside a multilingual model", ""),
+            "data size": ("more training data", "less training data"),
+            "similar languages": ("helps similar targets", "poor for similar targets"),
+            "own columns": ("the matrix's own columns", ""),
+        }

@@ -1,4 +1,4 @@
-"""`xlbench recommend`: which source to train on for one target."""
+"""`xlbench recommend`: which source to train on for a target."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,52 +7,52 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from ..base.arrays import Floats, Ints
 from ..base.errors import InputError, Unavailable, unknown_name
-from ..base.notes import note
-from ..base.options import option
+from ..base.notes import note, warn
+from ..base.options import as_list, option
 from ..base.wording import listed
 from ..catalog.methods import Method
+from ..catalog.names import Paths
 from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_for
-from ..languages import Language, try_resolve
+from ..harness.studies import is_shipped
 from ..languages.kinship import Kinship
-from ..scoring.fitting import INTERVAL_LEVEL
-from .estimates import Estimates, Limits, estimate, limits_of, within
-from .named_languages import Labels, look_up, mapping, note_mappings, split_labels, titled, with_languages
-from .reasons import reasons
-from .trust import coverage, evidence, track_record
-from .wanted_pairs import WantedPairs, measured_values
+from . import explaining
+from .estimates import Limits, estimate, limits_of, within
+from .known import coverage, evidence, measurements
+from .named_languages import Labels
+from .one_matrix import outlooks_from_matrix
+from .other_studies import outlooks_from_studies, unmeasured, weighs_studies, with_features_at_hand
+from .outlook import Choice, Outlook, pick_together
+from .own_facts import note_corpus, with_feature_files, with_own_corpus, with_usual_corpus
+from .question import Question
+from .reasons import Grounds
+from .recommendation import Recommendation
+from .standings import Standings
+from .trust import record_elsewhere, record_of_studies, track_record
+from .wanted_pairs import measured_values
 
 USUAL_TOP = 10
+TOP_FOR_SEVERAL = 3
 
 
-@dataclass(frozen=True, eq=False)
-class Recommendation:
-    """The table of `recommend`, with paragraphs on what it ranks and on how far to trust it."""
-
-    table: pd.DataFrame
-    heading: Sequence[str]
-    remarks: Sequence[str]
-
-
-def recommend(target: str, matrix: MatrixLike | None = None, **options: Any) -> pd.DataFrame:
-    """Rank the sources for `target`, in the matrix's own units. The options are those of `recommendation`.
-
-    `measured` is the measured score, or NaN. Where there is one, `predicted`, `low` and `high` equal it.
-    """
+def recommend(target: Labels, matrix: MatrixLike | None = None, **options: Any) -> pd.DataFrame:
+    """Rank the sources for a target, or for each of several. The options are those of `recommendation`."""
     found = recommendation(target, matrix, **options)
     note(*found.heading, *found.remarks)
     return found.table
 
 
 def recommendation(
-    target: str,
+    target: Labels,
     matrix: MatrixLike | None = None,
     *,
     task: str | None = None,
     candidates: Labels = (),
     top: int | None = None,
+    pick: int | None = None,
+    features: Paths = (),
+    sides: MatrixLike | Sequence[MatrixLike] = (),
     method: MethodLike | None = None,
     limits: Limits | None = None,
     seed: int = 0,
@@ -62,77 +62,139 @@ def recommendation(
 ) -> Recommendation:
     """The table of `recommend`, with the paragraphs that explain it.
 
-    task: picks a registered matrix, if none is given.
-    candidates: the sources to choose among, in the matrix or not; by default the matrix's own.
-    top: how many to return; by default ten, or all of `candidates`.
+    matrix: learn from this one alone. Without it, every registered study is weighed for `task`.
+    candidates: the sources to choose among; by default all that are a source in what is learnt from.
+    top: how many to return; by default ten, three for each of several targets, or all of `candidates`.
+    pick: return only this many sources, chosen so that each target has a good one among them.
+    features: files of facts about languages, such as the size of their training data.
+    sides: the scores of another model or task.
     limits: the least and the greatest possible score, if the metric's name does not imply them.
     """
-    if top is not None and top < 1:
-        raise InputError(f"{option('top')} must be at least 1.")
-    harness, reading, target = harness_for(harness, setup), reading or {}, target.strip()
-    advisor = harness.method(harness.catalog.defaults.advisor if method is None else method)
-    loaded = _matrix(harness, matrix, task, reading)
+    for flag, count in (("top", top), ("pick", pick)):
+        if count is not None and count < 1:
+            raise InputError(f"{option(flag)} must be at least 1.")
+    harness, reading = harness_for(harness, setup), reading or {}
+    defaults = harness.catalog.defaults
+    usual = defaults.ranker if matrix is None else defaults.advisor
+    advisor = harness.method(usual if method is None else method)
+    from_studies = matrix is None and weighs_studies(advisor)
+    loaded = starting_matrix(harness, matrix, task, reading, from_studies, bool(as_list(sides)))
+    loaded = harness.with_sides(loaded, sides, reading)
+    if loaded.sides and "side-matrix" not in harness.uses(advisor):
+        warn(f"{advisor.name} reads no side matrices, so {option('sides')} changes nothing.")
     limits = limits_of(loaded, limits)
-    named = split_labels(candidates, loaded)
-    if len(candidates) and not named:
-        raise InputError(f"{option('candidates')} names no language.")
-    found = look_up([target, *named], loaded.languages, reading.get("label"))
-    language = _one_target(target, found[target], loaded)
-    usual = [loaded.languages[i] for i in np.flatnonzero(WantedPairs.of(loaded).is_source)]
-    spelling = _candidates(target, language, found, named, usual)
-
-    larger = with_languages(loaded, [language, *spelling])
-    position = {each: i for i, each in enumerate(larger.languages)}
-    # Reasons compare a source with all the others, so those are predicted even when not asked about.
-    pool = sorted(
-        {*spelling, *(each for each in usual if each.key != language.key)}, key=position.__getitem__
+    studies = [*harness.evidence.studies.load()[0], *loaded.sides] if from_studies else []
+    question = Question.of(loaded, target, candidates, studies, reading.get("label"), pick is not None)
+    advisor = with_feature_files(harness, advisor, features, question.matrix, reading)
+    note_corpus(
+        harness, advisor, question.matrix, set().union(*question.candidates.values()), question.labels
     )
-    sources, column = np.array([position[each] for each in pool]), position[language]
-    cells = (sources, np.full(len(sources), column))
-    estimates = estimate(harness, larger, advisor, cells, seed, explain=True)
-    measured = measured_values(larger, *cells)
-    values = np.full((3, len(pool)), np.nan) if advisor.ranks_only else estimates.in_units(larger)
-    values = np.where(np.isnan(measured), values, measured)
-    ranked = _order(larger, advisor, estimates.values[0], values[0], measured)
-    shown = [i for i in ranked.tolist() if pool[i] in spelling][: top or (None if named else USUAL_TOP)]
-
-    kin = Kinship.of(larger.languages)
-    predicted, low, high = within(limits, values[:, shown])
-    table = pd.DataFrame(
-        {
-            "rank": np.arange(len(shown)) + 1,
-            "source": [spelling[pool[i]] for i in shown],
-            "name": [pool[i].name for i in shown],
-            "glottocode": [pool[i].glottocode for i in shown],
-            "predicted": predicted,
-            "low": low,
-            "high": high,
-            "measured": measured[shown],
-            "reasons": np.array(reasons(larger, kin, sources, column, estimates.parts))[shown].tolist(),
-            "target": target,
-            "matrix": loaded.name,
-        }
+    name = loaded.name if matrix is None else matrix
+    is_own = not (isinstance(name, str) and is_shipped(harness.catalog.matrices.get(name)))
+    advice = (
+        _from_studies(harness, advisor, question, seed)
+        if from_studies
+        else _from_matrix(harness, advisor, question, loaded, is_own, seed)
     )
-    seen = estimates.trained_on
-    record = track_record(harness, loaded, advisor, seen, column, seed)
-    known = f"{evidence(larger, kin, column)} {coverage(harness, larger, advisor, seen, column)}"
-    remarks = [
-        _legend(table, advisor, estimates),
-        f"Trust: {record}",
-        f"Known about {target}: {known.strip()}",
+
+    choices = [
+        Choice(
+            each, each.order[np.isin(each.sources[each.order], list(question.candidates[each.target]))], seed
+        )
+        for each in advice.outlooks
+    ]
+    remarks, picked = [], None
+    if pick:
+        if any(each.covariance is None for each in advice.outlooks):
+            raise InputError(f"{advisor.name} only orders sources, and {option('pick')} needs their scores.")
+        picked, regrets = pick_together(choices, pick)
+        remarks.append(explaining.picks(question, picked, regrets))
+    top = top or (None if pick or len(candidates) else USUAL_TOP if len(choices) == 1 else TOP_FOR_SEVERAL)
+    table = _table(
+        question, choices, advice.grounds, picked, top, limits, loaded.name if len(loaded) else None
+    )
+    remarks += [
+        *([] if pick else explaining.shortlists(question, choices)),
+        explaining.legend(table, advisor, loaded, advice.outlooks[0], from_studies),
+        *advice.remarks,
     ]
     if matrix is None:
-        others = [name for name, used in harness.catalog.defaults.tasks.items() if used != loaded.name]
-        remarks.append(
-            f"The best source depends on the task. Others, with {option('task')}: {', '.join(others)}."
+        others = ", ".join(name for name in defaults.tasks if name != loaded.info.task)
+        remarks.append(f"The best source depends on the task. Others, with {option('task')}: {others}.")
+    heading = [
+        explaining.title(question, loaded),
+        *advice.heading,
+        *explaining.scores(loaded, defaults.metrics, from_studies),
+    ]
+    return Recommendation(table, heading, remarks)
+
+
+@dataclass(frozen=True, eq=False)
+class _Advice:
+    outlooks: list[Outlook]
+    grounds: Grounds
+    heading: list[str]
+    remarks: list[str]
+
+
+def _from_studies(harness: Harness, method: Method, question: Question, seed: int) -> _Advice:
+    matrix, task, usual = question.matrix, question.matrix.info.task, with_usual_corpus(harness)
+    studies, missing = harness.evidence.studies.load()
+    method = with_features_at_hand(usual, method, matrix)
+    pairs = with_own_corpus(
+        usual.features.pairs(matrix, method.features, method.options), harness, matrix, method
+    )
+    outlooks = outlooks_from_studies(usual, method, pairs, question, seed)
+    firsts = {matrix.name, *harness.catalog.defaults.tasks.values()}
+    standings = [Standings(each) for each in sorted(studies, key=lambda each: each.name not in firsts)]
+    of_task, others = ([each for each in standings if (each.task == task) == same] for same in (True, False))
+    grounds = Grounds(
+        matrix.languages, Kinship.of(matrix.languages), of_task, others, list(map(Standings, matrix.sides))
+    )
+    own = f"{listed(each.name for each in of_task)} for this task" if of_task else "none of this task"
+    heading = f"Weighing {len({each.study for each in studies})} studies, with {own}."
+    if missing:
+        heading += f" Lacking {listed(missing)}, which `xlbench fetch` downloads."
+    remarks = [f"Trust: {record_of_studies(usual, method, task)}"]
+    for target, label in question.labels.items():
+        known = measurements(standings, task, matrix.languages[target])
+        if len(question.labels) == 1:
+            known += f" {coverage(usual, matrix, method, pairs, target)}"
+        remarks.append(f"Known about {label}: {known}")
+    return _Advice(outlooks, grounds, [heading], remarks)
+
+
+def _from_matrix(
+    harness: Harness, method: Method, question: Question, loaded: Matrix, is_own: bool, seed: int
+) -> _Advice:
+    matrix, kin = question.matrix, Kinship.of(question.matrix.languages)
+    estimates = estimate(harness, matrix, method, question.cells, seed, explain=True)
+    seen = estimates.trained_on
+    record, error = track_record(harness, loaded, method, seen, list(question.labels), seed)
+    if not is_own:
+        record = record_elsewhere(harness, loaded, method, seed) or (
+            f"{record} No other study of this task is at hand. "
+            "Expect a larger regret with your own model and data."
         )
-    return Recommendation(table, _heading(target, language, loaded), remarks)
+    remarks = [f"Trust: {record}"]
+    for target, label in question.labels.items():
+        known = f"{evidence(matrix, kin, target)} {coverage(harness, matrix, method, seen, target)}"
+        remarks.append(f"Known about {label}: {known.strip()}")
+    grounds = Grounds(
+        matrix.languages, kin, [Standings(loaded)], sides=list(map(Standings, matrix.sides)), alone=True
+    )
+    return _Advice(outlooks_from_matrix(method, question, estimates, kin, error), grounds, [], remarks)
 
 
-def _matrix(
-    harness: Harness, matrix: MatrixLike | None, task: str | None, reading: Mapping[str, Any]
+def starting_matrix(
+    harness: Harness,
+    matrix: MatrixLike | None,
+    task: str | None,
+    reading: Mapping[str, Any],
+    from_studies: bool = False,
+    has_sides: bool = False,
 ) -> Matrix:
-    tasks = harness.catalog.defaults.tasks
+    """The one given, or the task's first. If the studies are weighed, the first that can be had, if any."""
     task = task.strip().lower() if task else None
     if matrix is not None:
         loaded = harness.matrix(matrix, reading)
@@ -142,94 +204,73 @@ def _matrix(
                 f"Give {option('task')} or {option('matrix')} alone."
             )
         return loaded
-    if task and task not in tasks:
-        raise unknown_name("task", task, tasks)
-    task = task or next(iter(tasks))
+    firsts = dict(harness.catalog.defaults.tasks)
+    task = task or next(iter(firsts))
+    studies = (
+        harness.evidence.studies.load(download=from_studies)[0] if from_studies or task not in firsts else []
+    )
+    firsts = {each.info.task.lower(): each.name for each in reversed(studies) if each.info.task} | firsts
+    if task not in firsts:
+        raise unknown_name("task", task, firsts)
+    if from_studies:
+        if stray := [option(name) for name in reading if name != "label" and not has_sides]:
+            raise InputError(f"{listed(stray)} applies only to a file, given with {option('matrix')}.")
+        of_task = [each for each in studies if each.info.task.lower() == task]
+        return min(of_task, key=lambda each: each.name != firsts[task], default=unmeasured(task))
     try:
-        return harness.matrix(tasks[task], reading)
+        return harness.matrix(firsts[task], reading)
     except Unavailable as error:
         raise Unavailable(f"The task {task} rests on {error}") from error
 
 
-def _one_target(label: str, matches: Sequence[Language], matrix: Matrix) -> Language:
-    """Of several varieties, the one that was measured as a target, in the language's usual form."""
-    options, asked = list(matches), try_resolve(label)
-    targets = {matrix.languages[i] for i in np.unique(matrix.target)}
-    options = [each for each in options if each in targets] or options
-    for fact in ("key", "script") if asked else ():
-        options = [each for each in options if getattr(each, fact) == getattr(asked, fact)] or options
-    if len(options) > 1:
-        choices = listed((each.label for each in options), 12)
-        raise InputError(f"{label} could be any of {choices} in {matrix.name}. Name one of them.")
-    return options[0]
-
-
-def _candidates(
-    label: str,
-    target: Language,
-    found: Mapping[str, Sequence[Language]],
-    named: Sequence[str],
-    usual: Sequence[Language],
-) -> dict[Language, str]:
-    """Each source to be ranked, as the user spelt it. The target's other varieties count only if named."""
-    spelling: dict[Language, str] = {} if named else {each: each.label for each in usual}
-    note_mappings({name: found[name] for name in named})
-    for name in named:
-        for each in found[name]:
-            spelling.setdefault(each, name if len(found[name]) == 1 else each.label)
-    named_alone = {found[name][0] for name in named if len(found[name]) == 1} - {target}
-    itself = [each for each in spelling if each.key == target.key and each not in named_alone]
-    if worth_saying := [spelling[each] for each in itself if named or each != target]:
-        note(f"Left out {listed(worth_saying)}: the same language as {label}.")
-    if len(itself) == len(spelling):
-        raise InputError(
-            f"There is no source to rank besides {label} itself. Name some with {option('candidates')}."
-        )
-    return {each: spelt for each, spelt in spelling.items() if each not in itself}
-
-
-def _order(matrix: Matrix, method: Method, scores: Floats, values: Floats, measured: Floats) -> Ints:
-    """Best first. The method's `scores` settle ties among `values`."""
-    sign = -1 if matrix.info.higher_is_better else 1
-    if not method.ranks_only:
-        return np.lexsort((-scores, sign * values))
-    # A ranker's numbers cannot be set against scores, so measured sources only trade places among themselves.
-    order = np.argsort(-scores, kind="stable")
-    places = np.flatnonzero(np.isfinite(measured[order]))
-    order[places] = order[places][np.argsort(sign * measured[order[places]], kind="stable")]
-    return order
-
-
-def _heading(label: str, target: Language, matrix: Matrix) -> list[str]:
-    info = matrix.info
-    facts = [f"task: {info.task or 'not stated'}", f"model: {info.model or 'not stated'}"]
-    facts.append(f"metric: {info.metric}, {'higher' if info.higher_is_better else 'lower'} is better")
-    if info.ranks_only:
-        facts.append("it holds only ranks within each target, so nothing here says how large a gain is")
-    asked = titled(target) if target.label == label else label
-    about = f"{matrix.name}: {info.description}" if info.description else matrix.name
-    return [
-        f"Sources for {asked}, best first. {mapping(label, [target])}".strip(),
-        f"{about} ({'; '.join(facts)}).",
-    ]
-
-
-def _legend(table: pd.DataFrame, method: Method, estimates: Estimates) -> str:
-    measured = table["measured"].notna()
-    if measured.all():
-        numbers = "All these scores were measured."
-    elif method.ranks_only:
-        numbers = f"{method.name} orders sources and predicts no scores."
-    else:
-        level = (
-            f"with {INTERVAL_LEVEL:.0%} intervals"
-            if len(estimates.values) == 3
-            else "which gives no intervals"
-        )
-        which = "Scores not marked as measured" if measured.any() else "Scores"
-        numbers = f"{which} are predicted by {method.name}, {level}."
-    if table["predicted"].dropna().duplicated().any():
-        numbers += f" Equal scores are in the order that {method.name} expects."
-    if estimates.parts is None:
-        return f"{numbers} The reasons are facts about each pair: {method.name} does not explain itself."
-    return f"{numbers} The reasons are what sets a source apart in the model of {method.name}."
+def _table(
+    question: Question,
+    choices: Sequence[Choice],
+    grounds: Grounds,
+    picked: Sequence[int] | None,
+    top: int | None,
+    limits: Limits,
+    name: str | None,
+) -> pd.DataFrame:
+    matrix, rows, values = question.matrix, [], []
+    for choice in choices:
+        outlook, target = choice.outlook, choice.outlook.target
+        ranks = np.flatnonzero(
+            np.isin(outlook.sources[choice.among], outlook.sources if picked is None else picked)
+        )[:top]
+        shown = choice.among[ranks]
+        first, gaps = outlook.mean[choice.among[0]], choice.gaps[:, ranks]
+        sign = 1 if matrix.info.higher_is_better else -1
+        gaps = sign * (matrix.to_units(first) - matrix.to_units(first - gaps))
+        if outlook.covariance is None:
+            gaps[:] = np.nan
+        values.append(outlook.values[:, shown])
+        reasons, shortlist = grounds.reasons(outlook, shown), choice.shortlist
+        for row, (rank, source) in enumerate(
+            zip(ranks.tolist(), outlook.sources[shown].tolist(), strict=True)
+        ):
+            language = matrix.languages[source]
+            rows.append(
+                {
+                    "rank": rank + 1,
+                    "source": question.candidates[target][source],
+                    "name": language.name,
+                    "glottocode": language.glottocode,
+                    "reasons": reasons[row],
+                    "target": question.labels[target],
+                    "matrix": name,
+                    "chance_best": choice.chances[0][rank],
+                    **dict(zip(("gap", "gap_low", "gap_high"), gaps[:, row] + 0.0, strict=True)),
+                    "shortlist": shortlist,
+                    "measured_in": grounds.measured_in(source, target, grounds.studies) or None,
+                    "cell": (source, target),
+                }
+            )
+    table = pd.DataFrame(rows)
+    measured = measured_values(matrix, *np.array(table.pop("cell").tolist()).T)
+    numbers = zip(
+        ("predicted", "low", "high", "measured"), [*within(limits, np.hstack(values)), measured], strict=True
+    )
+    for place, (column, numbers_of) in enumerate(numbers, 4):
+        table.insert(place, column, numbers_of)
+    return table

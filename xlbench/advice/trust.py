@@ -1,31 +1,39 @@
-"""How far to trust a recommendation: the method's record on this matrix, and what is known of the target."""
+"""How far to trust a recommendation: the method's record on a new study, or on the user's matrix."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from ..base.arrays import Floats
-from ..base.wording import counted
+from ..base.errors import InputError, MethodFailed, Unavailable
+from ..base.wording import counted, listed
 from ..catalog.methods import Method
+from ..core.features import Features
 from ..core.interfaces import Fold, Predictor, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Job
 from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
-from ..languages.kinship import Kinship
 from ..scoring.control import TwoWayMeans
-from ..scoring.fitting import predict_fold
+from ..scoring.fitting import predict, predict_fold
 from ..scoring.metrics import RANKING_VIEW
+from ..scoring.ranking import TOP, Rankings
 from ..scoring.splits import SplitFold
 from ..scoring.table import Record, score_table
 from ..scoring.tally import Scorer
-from .named_languages import titled
+from .estimates import estimate
+from .named_languages import with_languages
+from .other_studies import ranker_for, remembered
+from .wanted_pairs import measured_values
 
 ONE_BY_ONE_UP_TO = 40  # languages in the matrix
 GROUPS = 10
-OBSERVED = "observed_"  # starts the name of a provider's count of the values that it did not impute
+Regrets = tuple[
+    str, str, float, float
+]  # a study, its matrix, the regret of the first and of the best of three
 
 
 class HeldOutTargets(Protocol):
@@ -44,24 +52,94 @@ class HeldOutTargets(Protocol):
             yield Fold("+".join(group), ~source & ~target, target & ~source, np.flatnonzero(held))
 
 
+def record_of_studies(harness: Harness, method: Method, task: str) -> str:
+    """How `method` does under `new-study` on the task's matrices."""
+
+    def regrets() -> list[Regrets]:
+        studies = [each for each in harness.evidence.studies.load()[0] if each.info.task == task]
+        found = []
+        for study in studies:
+            pairs = harness.features.pairs(study, method.features, method.options)
+            found += _regrets(study, predict(ranker_for(harness, method, study), pairs)[0])
+        return found
+
+    found = remembered(harness, method, ["record", task], regrets)
+    if not found:
+        return f"No study of {task} is at hand, so the advice is untested for this task."
+    alone = " That is the task's only study, so the test rests on other tasks." * (
+        len({x[0] for x in found}) == 1
+    )
+    return f"On a study that it has not seen, as yours is, {_statement(method, found)}{alone}"
+
+
+def record_elsewhere(harness: Harness, matrix: Matrix, method: Method, seed: int) -> str:
+    """How advice from `matrix` alone does on the other studies of its task. Empty if there are none."""
+    others = [each for each in harness.evidence.studies.load(download=False)[0] if each.study != matrix.study]
+    others = [each for each in others if each.info.task == matrix.info.task]
+
+    def regrets() -> list[Regrets]:
+        found = []
+        for other in others:
+            bare = replace(matrix, features=Features(), sides=())
+            stand_in = {each.variety: each for each in bare.languages}
+            for each in other.languages:
+                stand_in.setdefault(each.variety, replace(each, label=f"{each.label} of {other.name}"))
+            larger = with_languages(bare, stand_in.values())
+            position = np.array([larger.languages.index(stand_in[each.variety]) for each in other.languages])
+            cells = position[other.source], position[other.target]
+            predicted = estimate(harness, larger, method, cells, seed).values[0]
+            if not method.ranks_only:
+                measured = measured_values(replace(larger, values=larger.scores), *cells)
+                predicted = np.where(np.isnan(measured), predicted, measured)
+            found += _regrets(other, predicted)
+        return found
+
+    what = ["elsewhere", matrix.name, seed]
+    try:
+        found = remembered(harness, method, what, regrets, [matrix, *others]) if others else []
+    except (InputError, MethodFailed, Unavailable):
+        return ""
+    return f"Judged on other studies of its task, as yours is, {_statement(method, found)}" if found else ""
+
+
+def _regrets(matrix: Matrix, predicted: Floats) -> list[Regrets]:
+    rankings = Rankings(matrix.target, matrix.scores)
+    if not len(rankings.groups):
+        return []
+    order = np.lexsort((-predicted[rankings.kept], rankings.group))
+    tried = pd.Series(rankings.shortfall[order])[rankings.place < TOP]
+    best_tried = tried.groupby(rankings.list_of[rankings.place < TOP]).min() / rankings.at_random
+    return [(matrix.study, matrix.name, rankings.score(predicted)["regret"].mean(), best_tried.mean())]
+
+
+def _statement(method: Method, found: Sequence[Regrets]) -> str:
+    table = pd.DataFrame(found, columns=["study", "matrix", "first", "three"])
+    first, three = table.groupby("study")[["first", "three"]].mean().mean()
+    each = listed(f"{name} {regret:.2f}" for _, name, regret, _ in found) if len(found) > 1 else found[0][1]
+    return (
+        f"the first choice of {method.name} has regret {first:.2f} ({each}), and the best of its first three "
+        f"{three:.2f}. 0 is the best source and 1 a random one."
+    )
+
+
 def track_record(
-    harness: Harness, matrix: Matrix, method: Method, seen: Pairs, target: int, seed: int
-) -> str:
-    """The held-out regret of `method` and of the control.
+    harness: Harness, matrix: Matrix, method: Method, seen: Pairs, targets: Sequence[int], seed: int
+) -> tuple[str, float | None]:
+    """The held-out regret of `method` and of the control, and the variance of its errors within a target.
 
     `matrix` is as loaded, so that all targets share the work. `seen` has the features behind this
-    recommendation: held-out languages go without those of the matrix's own columns that `target` lacks.
+    recommendation: held-out languages go without those of the matrix's own columns that a target lacks.
     """
     pairs, unknown = harness.pairs(matrix, method), []
     if own := seen.features.get(OWN_COLUMNS):
-        unknown = [str(name) for name, column in own.languages.items() if column.isna().iloc[target]]
+        unknown = [str(name) for name, column in own.languages.items() if column.iloc[targets].isna().any()]
         if not own.pairs:
             blind = replace(pairs.features[OWN_COLUMNS], pairs={})
             pairs = pairs.with_features({**pairs.features, OWN_COLUMNS: blind})
     split = harness.split(matrix, HeldOutTargets(), seed)
     scorer = Scorer(split, matrix.scores, None) if split.folds else None
     if scorer is None or not len(scorer.rankings.groups):
-        return f"{matrix.name} is too small to test {method.name} on held-out targets."
+        return f"{matrix.name} is too small to test {method.name} on held-out targets.", None
     label = f"{matrix.name}: held-out targets"
     jobs = [
         Job(
@@ -72,10 +150,10 @@ def track_record(
         ),
         Job(predict_as_new, split.folds, (TwoWayMeans(), matrix.pairs, matrix.scores, {}), label),
     ]
-    records = []
-    for name, done in zip(("method", "control"), harness.engine.run(jobs), strict=True):
+    records, results = [], harness.engine.run(jobs)
+    for name, done in zip(("method", "control"), results, strict=True):
         if done.error:
-            return f"{method.name} could not be tested on held-out targets: {done.error}"
+            return f"{method.name} could not be tested on held-out targets: {done.error}", None
         records.append(Record(matrix.name, name, split.protocol.name, scorer.tally(np.hstack(done.values))))
     rows = {
         row["method"]: row for row in score_table(records).to_dict("records") if row["metric"] == "regret"
@@ -90,57 +168,15 @@ def track_record(
         verdict = f"{method.name} is clearly better."
     else:
         verdict = f"{method.name} is clearly worse: prefer -m {TwoWayMeans.name} here."
-    return (
+    tested = np.hstack([fold.test for fold in split.folds])
+    errors = pd.Series(np.hstack(results[0].values) - matrix.scores[tested])
+    statement = (
         f"Over {counted(len(scorer.rankings.groups), 'held-out target')} of {matrix.name}, the first choice "
         f"of {method.name} has regret {ours['value']:.2f}{spread}, "
         f"against {control['value']:.2f} for the control, {TwoWayMeans.name}, which "
         f"takes the source that is best on average. 0 is the best source and 1 a random one. {verdict}"
     )
-
-
-def evidence(matrix: Matrix, kin: Kinship, target: int) -> str:
-    """What was measured on the target, or else on languages like it."""
-    language = matrix.languages[target]
-    if count := int((matrix.target == target).sum()):
-        return f"{counted(count, 'source')} measured on it."
-    lead = "Measured only as a source" if (matrix.source == target).any() else "Nothing measured on it"
-    others = np.unique(matrix.target)
-    nearest = others[np.lexsort((kin.km[target, others], -kin.descent[target, others]))[0]]
-    family = f"{(kin.descent[target, others] > 0).sum()} of its family"
-    if kin.descent[target, nearest] > 0:
-        family += f", the closest being {titled(matrix.languages[nearest])},"
-    script = f"{kin.same_script[target, others].sum()} in its script ({language.script_group})"
-    return (
-        f"{lead}. Among the {counted(len(others), 'measured target')} are "
-        f"{family if language.family else 'none known to be related'} and "
-        f"{script if language.script_group else 'none known to share its script'}."
-    )
-
-
-def coverage(harness: Harness, matrix: Matrix, method: Method, seen: Pairs, target: int) -> str:
-    """Which of the method's providers know the target."""
-    known, lacking = [], []
-    for name in seen.features:
-        if name == OWN_COLUMNS:
-            continue
-        table = harness.features.table(matrix, name, method.options)
-        shares = table.coverage()
-        if not (len(shares) and shares[target] > 0):
-            lacking.append(name)
-            continue
-        details = [
-            f"{column.iloc[target]:.0f} {str(title).removeprefix(OBSERVED)} values observed"
-            for title, column in table.languages.items()
-            if str(title).startswith(OBSERVED)
-        ]
-        if shares[target] < 1:
-            details.append(f"{shares[target]:.0%} of values")
-        if used := table.fallbacks.get(matrix.languages[target].label):
-            details.append(f"using {used}")
-        known.append(f"{name} ({', '.join(details)})" if details else name)
-    if not known:
-        return "No feature provider knows it, so the order is that for an average target." if lacking else ""
-    return f"Features from {', '.join(known)}" + (f"; none from {', '.join(lacking)}." if lacking else ".")
+    return statement, float(errors.groupby(matrix.target[tested]).var().mean())
 
 
 def predict_as_new(

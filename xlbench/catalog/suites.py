@@ -21,7 +21,9 @@ class Suite(Strict):
 class Defaults(Strict):
     matrix: str
     protocols: list[str]
-    advisor: str  # the method behind recommend, fill and plan
+    advisor: str  # the method behind fill, plan and recommend --matrix
+    ranker: str  # the method behind recommend --task
+    metrics: dict[str, str]  # what a score means, where the name of its metric does not say
     suite: str  # the suite of the leaderboard
     tuning_protocol: str  # splits the training pairs of a method that has a [tune] grid
     quick_protocol: str  # suggested before a long run

@@ -32,21 +32,30 @@ class FeatureFile(FeatureProvider):
 
 
 @spelling("reading")
-def methods_for_file(
+def add_feature_file(
     harness: Harness, path: str | Path, matrices: Sequence[Matrix], reading: Mapping[str, Any]
-) -> list[Method]:
+) -> str:
+    """Makes the file a provider, checked against `matrices`, and gives its name."""
     path = Path(path).expanduser()
     name = f"file {path.name}".replace(":", " ")
     if not path.is_file():
         raise InputError(f"{option('features', str(path))}: no such file.")
-    if name in harness.features.providers:
+    known = harness.features.providers.get(name)
+    if known and getattr(known, "path", None) != path:
         raise InputError(f"Two feature files are called {path.name}. Rename one.")
+    harness.features.forget(name)
     harness.features.providers[name] = FeatureFile(path, reading)
     for matrix in matrices:
         table = harness.features.table(matrix, name)
         note(*table.notes)
         harness.features.require_no_score(matrix, name, table, list(table.pairs))
-    methods = []
+    return name
+
+
+def methods_for_file(
+    harness: Harness, path: str | Path, matrices: Sequence[Matrix], reading: Mapping[str, Any]
+) -> list[Method]:
+    name, path, methods = add_feature_file(harness, path, matrices, reading), Path(path), []
     for suffix, predictor in harness.catalog.defaults.feature_methods.items():
         row = f"{path.stem}-{suffix}"
         row = f"own-{row}" if row in harness.catalog.methods else row

@@ -44,6 +44,10 @@ class FeatureStore:
         names = [name for name in patterns_by_provider(features) if name in self.providers]
         return [(name, self.provider(name, options).citation) for name in names]
 
+    def forget(self, name: str) -> None:
+        """Drop what a provider computed, since its file may have changed."""
+        self._computed = {key: done for key, done in self._computed.items() if key[0] != name}
+
     def prepare(self, requests: Iterable[tuple[Matrix, Sequence[str], ProviderOptions]]) -> None:
         """Compute in parallel what later calls of `pairs` will need."""
         jobs = {}

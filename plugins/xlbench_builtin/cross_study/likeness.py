@@ -9,7 +9,7 @@ from xlbench import Floats, Language, Mask, Pairs, haversine_km, lineage_distanc
 
 from ..xlpredict.evidence import GROUPS, LEAST_SPREADS, Evidence
 
-MODEL = "alike to XLM-R"
+MODEL = "model similarity"
 FEATURES = (
     "metadata",
     "uriel:syntactic",
@@ -17,11 +17,13 @@ FEATURES = (
     "ngram-overlap:trigram_cosine",
     "vocab-overlap",
     "udhr-similarity",
+    "corpus-size:log_bytes",
 )
 SIMILARITIES = ("script", "lineage", "close lineage", "near", "far", "syntax", "close syntax", "sounds")
 SIMILARITIES += ("trigrams", "words")
 TRAITS = ("wikipedia", "large wikipedia")
 PARTS = GROUPS | dict.fromkeys(TRAITS, "resources")
+BYTES_AN_ARTICLE, SPEAKERS_AN_ARTICLE = 20_000, 30  # at least
 SIZE = re.compile(r"size|examples|sentences|tokens|words|documents|samples|rows|hours|bytes|^n(_|$)", re.I)
 NOT_FOR_TRAINING = re.compile(r"test|eval|dev|valid|target|vocab", re.I)
 
@@ -44,9 +46,20 @@ def likeness(pairs: Pairs) -> tuple[dict[str, Floats], dict[str, Floats]]:
         for name in added_providers(pairs):
             if (distance := pairs.features[name].pairs.get("distance")) is not None:
                 tables[name] = -_standard(distance)
-        return tables, {name: known.traits[name] * (0.6 / LEAST_SPREADS[name]) for name in TRAITS}
+        size = _written_by_people(known.traits["wikipedia"], pairs)
+        traits = {"wikipedia": size, "large wikipedia": 1 / (1 + np.exp(1.5 * (10.5 - size)))}
+        return tables, {name: traits[name] * (0.6 / LEAST_SPREADS[name]) for name in TRAITS}
 
     return pairs.derived("cross-study likeness", build)
+
+
+def _written_by_people(log_articles: Floats, pairs: Pairs) -> Floats:
+    """Bots wrote most of some Wikipedias, such as Cebuano's. Web text, or else speakers, bound the rest."""
+    if "corpus-size" in pairs.features:
+        most = pairs.features["corpus-size"].languages["log_bytes"] - np.log(BYTES_AN_ARTICLE)
+    else:
+        most = pairs.features["metadata"].languages["log_speakers"] - np.log(SPEAKERS_AN_ARTICLE)
+    return np.asarray(np.fmax(np.fmin(log_articles, most.to_numpy(float)), 7))
 
 
 def _standard(table: Floats) -> Floats:

@@ -105,7 +105,7 @@ class CrossStudy(xlbench.Predictor):
         if sides:
             ours, cells = np.sum(list(parts.values()), axis=0), np.ix_(sources, targets)
             surprise = np.mean([_surprise(side.table[cells], ours) for side in sides], axis=0)
-            parts["side matrix"] = SIDE_AGREEMENT * surprise
+            parts["side matrices"] = SIDE_AGREEMENT * surprise
         row, column = np.searchsorted(sources, pairs.source), np.searchsorted(targets, pairs.target)
         return pd.DataFrame({name: values[row, column] for name, values in parts.items()})
 

@@ -1,7 +1,9 @@
 """URIEL, read from the data files of lang2vec."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -34,10 +36,7 @@ class Vectors:
 
     @classmethod
     def read(cls, name: str) -> "Vectors":
-        path, source = installed_file("lang2vec", f"data/{name}.npz")
-        with np.load(path) as file:
-            rows = {code: row for row, code in enumerate(file["langs"].tolist())}
-            return cls(rows, file["feats"].tolist(), file["data"][:, :, 0], source)
+        return _unpacked(*installed_file("lang2vec", f"data/{name}.npz"))
 
     def columns(self, prefix: str) -> list[int]:
         return [column for column, name in enumerate(self.names) if name.startswith(prefix)]
@@ -45,6 +44,15 @@ class Vectors:
     def take(self, codes: Sequence[str | None]) -> Floats:
         rows = np.array([self.rows.get(code or "", -1) for code in codes], int)
         return np.where(rows[:, None] >= 0, self.values[rows], np.nan).astype(np.float32)
+
+
+@functools.cache  # unpacking takes longer than all that is done with one matrix's languages
+def _unpacked(path: Path, source: DataSource) -> Vectors:
+    with np.load(path) as file:
+        rows = {code: row for row, code in enumerate(file["langs"].tolist())}
+        values = file["data"][:, :, 0]
+        small = values.astype(np.int8)
+        return Vectors(rows, file["feats"].tolist(), small if (small == values).all() else values, source)
 
 
 def features(languages: Sequence[Language], all_vectors: bool) -> Features:

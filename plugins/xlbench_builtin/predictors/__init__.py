@@ -2,6 +2,7 @@
 
 from xlbench import Predictor, TwoWayMeans
 
+from ..cross_study import CrossStudy
 from ..forest import Forest
 from ..xlpredict import XLPredict
 from .boosted import LangRank, NLPerf, ProxyLM
@@ -28,4 +29,5 @@ PREDICTORS: list[type[Predictor]] = [
     OneMatrix,
     NnRank,
     XLPredict,
+    CrossStudy,
 ]

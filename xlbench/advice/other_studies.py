@@ -1,0 +1,147 @@
+"""Advice from every registered study, for a model and data set that none of them measured."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from ..base.arrays import Floats
+from ..base.errors import Unavailable
+from ..base.hashing import digest_with_plugins
+from ..base.notes import note
+from ..base.sealing import scores_sealed
+from ..base.sourcecode import installation_key
+from ..base.wording import listed
+from ..catalog.methods import Method
+from ..core.interfaces import Predictor
+from ..core.matrix import Matrix, MatrixInfo
+from ..core.pairs import Pairs
+from ..harness.evidence_store import aligned
+from ..harness.providers import OWN_COLUMNS, patterns_by_provider
+from ..harness.session import Harness
+from ..scoring.fitting import fit, predict
+from .estimates import estimate
+from .outlook import REACH, Outlook
+from .question import Question
+from .wanted_pairs import measured_values
+
+Value = TypeVar("Value")
+
+
+def weighs_studies(method: Method) -> bool:
+    """Whether it can rank with no scores at hand, and says how far off it may be."""
+    predictor = method.predictor
+    return not predictor.needs_scores and predictor.portable and hasattr(predictor, "covariance")
+
+
+def with_features_at_hand(harness: Harness, method: Method, matrix: Matrix) -> Method:
+    """`method` without the providers whose data cannot be had, with a note."""
+    lacking = []
+    for name in patterns_by_provider(method.features):
+        try:
+            harness.features.table(matrix, name, method.options)
+        except Unavailable:
+            lacking.append(name)
+    if not lacking:
+        return method
+    note(f"Doing without the features of {listed(lacking)}, which `xlbench fetch` downloads.")
+    return method.with_features([each for each in method.features if each.partition(":")[0] not in lacking])
+
+
+def unmeasured(task: str) -> Matrix:
+    """The user's own study of a task, before its first run."""
+    nothing = np.zeros(0, np.intp)
+    return Matrix(f"your {task}", (), nothing, nothing, np.zeros(0), MatrixInfo(task=task))
+
+
+def ranker_for(harness: Harness, method: Method, matrix: Matrix) -> Predictor:
+    """`method`, fitted on all studies but that of `matrix`, of which it sees only the task."""
+
+    def fitted() -> Predictor:
+        # Any languages will do, since the fit is portable. These have their features already.
+        like = matrix if matrix.languages else _languages_of_a_study(harness, matrix)
+        return fit(method.predictor, harness.pairs(replace(like, sides=()), method)[:0], np.zeros(0), 0)
+
+    return remembered(harness, method, ["fit", matrix.name, matrix.info, matrix.digest], fitted)
+
+
+def _languages_of_a_study(harness: Harness, empty: Matrix) -> Matrix:
+    studies = harness.evidence.studies.load()[0]
+    return replace(empty, languages=min((study.languages for study in studies), key=len))
+
+
+def remembered(
+    harness: Harness,
+    method: Method,
+    what: object,
+    compute: Callable[[], Value],
+    studies: Sequence[Matrix] = (),
+) -> Value:
+    """`compute()`, which rests on `method` and `studies`, by default all. A hit loads no features."""
+    names = [name for name in patterns_by_provider(method.features) if name != OWN_COLUMNS]
+    providers = [harness.features.provider(name, method.options) for name in names]
+    scores = [(each.name, each.info, each.digest) for each in studies or harness.evidence.studies.load()[0]]
+    key, plugins = digest_with_plugins(installation_key(), what, method.predictor, providers, scores)
+    if plugins is not None:  # only the engine knows which files a plugin reads
+        return compute()
+    if (value := harness.engine.cache.get(key)) is None:
+        harness.engine.cache.put(key, value := compute())
+    return value  # type: ignore[no-any-return]
+
+
+def outlooks_from_studies(
+    harness: Harness, method: Method, pairs: Pairs, question: Question, seed: int
+) -> list[Outlook]:
+    """On the scale of the question's matrix or, if that has no scores, in standard deviations."""
+    matrix, asked = question.matrix, question.pools
+    fitted: Any = ranker_for(harness, method, unmeasured(matrix.info.task))
+    pairs.evidence = replace(pairs.evidence, sides=tuple(aligned(side, matrix) for side in matrix.sides))
+    cells = pairs.between(*question.cells)
+    means = predict(fitted, cells)[0]
+    scales = _scales(harness, matrix, list(asked), seed) if len(matrix) else None
+    outlooks = []
+    with scores_sealed():
+        parts = pd.DataFrame(fitted.explain(cells)) if hasattr(fitted, "explain") else None
+        for place, (target, sources) in enumerate(asked.items()):
+            rows = cells.target == target
+            mean, covariance = means[rows], fitted.covariance(cells[rows], means[rows])
+            values = np.full((3, len(sources)), np.nan)
+            if scales is not None:
+                level, doubt, spread = scales[place]
+                usual = np.isin(sources, matrix.source)
+                mean = level + spread * (mean - (mean[usual] if usual.any() else mean).mean())
+                covariance = spread**2 * covariance
+                reach = REACH * np.sqrt(doubt**2 + covariance.diagonal())
+                values = np.vstack(
+                    [matrix.to_units(mean), np.sort(matrix.to_units(mean + np.outer([-1, 1], reach)), 0)]
+                )
+            order = np.argsort(-means[rows], kind="stable")
+            outlooks.append(
+                Outlook(
+                    target, sources, order, mean, covariance, values, None if parts is None else parts[rows]
+                )
+            )
+    return outlooks
+
+
+def _scales(harness: Harness, matrix: Matrix, targets: list[int], seed: int) -> Floats:
+    """A row a target: the mean score of the matrix's sources, that mean's deviation, and their spread."""
+    sources = np.unique(matrix.source)
+    cells = np.tile(sources, len(targets)), np.repeat(targets, len(sources))
+    measured = measured_values(replace(matrix, values=matrix.scores), *cells)
+    frame = pd.DataFrame({"measured": measured, "score": measured, "doubt": 0.0}, index=cells[1])
+    if (gaps := np.isnan(measured) & (cells[0] != cells[1])).any():
+        advisor = harness.method(harness.catalog.defaults.advisor)
+        values = estimate(
+            harness, replace(matrix, sides=()), advisor, (cells[0][gaps], cells[1][gaps]), seed
+        ).values
+        frame.loc[gaps, "score"], frame.loc[gaps, "doubt"] = values[0], np.ptp(values, axis=0) / (2 * REACH)
+    by_target = frame.groupby(level=0, sort=False)
+    usual, runs = (
+        pd.Series(matrix.scores).groupby(matrix.target).var().fillna(0).mean(),
+        by_target["measured"].count(),
+    )
+    variance = (runs * by_target["measured"].var().fillna(usual) + usual) / (runs + 1)
+    return np.column_stack([by_target["score"].mean(), by_target["doubt"].mean(), np.sqrt(variance)])
