@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from xlbench.base.terminal import align, fit
+from xlbench.cli import echo
 
 LETTERS = "ab-_/=,. '\"`\\$#日本é\N{COMBINING ACUTE ACCENT}"
 WIDTHS = st.integers(30, 90)
@@ -87,3 +88,8 @@ def test_what_all_rows_share_is_said_once_if_that_makes_room():
         "mae         1",
         "r2          2",
     ]
+
+
+def test_a_pipe_gets_a_long_path_whole(capsys):
+    echo(f"Saved in {'/folder' * 20} today.", "  ")
+    assert capsys.readouterr().out == f"  Saved in\n  {'/folder' * 20}\n  today.\n"

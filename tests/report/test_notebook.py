@@ -50,3 +50,17 @@ def test_savefig_keeps_a_heatmap_s_labels(small_matrix, tmp_path):
     figure = xlbench.read_matrix(small_matrix).plot()
     figure.savefig(tmp_path / "map.png", dpi=50)
     assert Image.open(tmp_path / "map.png").width > 50 * (figure.get_figwidth() + 1)
+
+
+class Broken(xlbench.TwoWayMeans):
+    name = "broken"
+
+    def predict(self, pairs):
+        raise ValueError
+
+
+def test_a_run_without_a_score_is_shown_and_saved(small_matrix, tmp_path):
+    results = xlbench.evaluate(small_matrix, Broken(), "lolo", out=tmp_path / "out")
+    assert repr(results) == "<Results of broken on small under lolo; 1 failed>"
+    assert results._repr_html_() is None and results.table() == ""
+    assert not list((tmp_path / "out").glob("*.png"))

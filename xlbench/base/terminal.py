@@ -15,6 +15,7 @@ _SHELL_WORD = re.compile(r"""(?:'[^']*'|"(?:\\.|[^"\\])*"|\\.|\S)+""")
 _PHRASE = re.compile(r"""(?:--[a-z-]+ (?!-))?(?:`[^`]*`|'[^']*'|"[^"]*")?[^ ]* *""")
 _WORD = re.compile(r"[^ ]* *")
 _WORD_PART = re.compile(r".+?(?:[-_/,:=] *|$)")
+_LETTER = re.compile(".")
 
 
 def terminal_width(stream: TextIO) -> int | None:
@@ -56,9 +57,10 @@ def _fit_line(line: str, width: int) -> list[str]:
     return [indent + part for part in wrap(text, width - len(indent))]
 
 
-def wrap(text: str, width: int) -> list[str]:
+def wrap(text: str, width: int, *, break_words: bool = True) -> list[str]:
     lines = [""]
-    for piece in _pieces(text, width, (_PHRASE, _WORD, _WORD_PART)):
+    kinds = (_PHRASE, _WORD, _WORD_PART, _LETTER) if break_words else (_PHRASE, _WORD)
+    for piece in _pieces(text, width, kinds):
         if lines[-1].strip() and cells_in(lines[-1] + piece.rstrip()) > width:
             lines.append("")
         lines[-1] += piece
@@ -66,11 +68,9 @@ def wrap(text: str, width: int) -> list[str]:
 
 
 def _pieces(text: str, width: int, kinds: Sequence[re.Pattern[str]]) -> Iterator[str]:
-    """The largest kind of piece that fits; characters at worst."""
-    if cells_in(text.rstrip()) <= width:
+    """The largest kind of piece that fits, or else the last kind."""
+    if not kinds or cells_in(text.rstrip()) <= width:
         yield text
-    elif not kinds:
-        yield from text
     else:
         for piece in kinds[0].findall(text):
             yield from _pieces(piece, width, kinds[1:])

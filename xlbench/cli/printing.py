@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..base.terminal import READABLE, fit, terminal_width
+from ..base.terminal import READABLE, fit, terminal_width, wrap
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,8 +20,12 @@ def echo(text: str = "", indent: str = "", *, bold: bool = False) -> None:
     """Print a paragraph, wrapped to the terminal's width or to 100 columns."""
     from ..report.tables import printable
 
-    width = min(READABLE, terminal_width(sys.stdout) or READABLE)
-    click.secho(fit(indent + printable(text), width).rstrip(), bold=bold or None)
+    if width := terminal_width(sys.stdout):
+        text = fit(indent + printable(text), min(width, READABLE))
+    else:  # in a pipe, a long path stays whole
+        lines = wrap(printable(text), READABLE - len(indent), break_words=False)
+        text = "\n".join(indent + line for line in lines)
+    click.secho(text.rstrip(), bold=bold or None)
 
 
 def echo_lines(text: str, *, err: bool = False, **style: Any) -> None:

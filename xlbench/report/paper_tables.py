@@ -132,7 +132,7 @@ class PaperTable:
             if (asked := self.run.asked(column.matrix, column.protocol)) != column.protocol:
                 yield f"On {column.matrix}, {column.protocol} stands in for {asked}."
             if column.is_mean and self.across == "matrix":
-                yield f"The average is over the matrices of {column.matrix}, unweighted."
+                yield f"The average is unweighted, over the matrices of {column.matrix} with this metric."
 
     def _key(self) -> Iterator[str]:
         shown = [(c, c.cells.get(method)) for c in self.columns for method in self.methods]
