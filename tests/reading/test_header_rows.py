@@ -49,3 +49,15 @@ def test_a_row_of_tasks_asks_and_a_row_of_families_does_not(read, cells):
 def test_a_heading_above_the_stack_gives_the_direction(read, cells):
     text = ",Source language,,,\n,de,,fi,\n,dev,test,dev,test\nen,1,2,3,4\n"
     assert cells(read(text, where={"split": "test"})) == {"de>en": 2, "fi>en": 4}
+
+
+def test_names_under_the_codes_start_no_table(read, cells):
+    assert cells(read("source,de,ru\n,German,Russian\nen,1,2\n")) == {"en>de": 1, "en>ru": 2}
+
+
+def test_two_tables_with_stacked_headers(read, cells):
+    text = "train,de,,fi,\n,acc,f1,acc,f1\nen,1,{},3,{}\nsv,1,,3,\n\n"
+    both = text.format(2, 4) + text.format(6, 8)
+    with pytest.raises(InputError, match="2 tables"):
+        read(both, score="f1")
+    assert cells(read(both, score="f1", table=2)) == {"en>de": 6, "en>fi": 8}

@@ -268,3 +268,12 @@ def test_sacrebleu_names_its_metric(folder, cells):
     files = {f"{pair.replace('>', '2')}.json": {"name": "TER", "score": x} for pair, x in CELLS.items()}
     matrix = read_matrix(folder(files))
     assert (cells(matrix), matrix.info.metric, matrix.info.higher_is_better) == (CELLS, "TER", False)
+
+
+def test_a_size_is_not_taken_for_a_seed(folder):
+    with pytest.raises(InputError, match="differ in"):
+        read_matrix(folder({f"{s}_s{n}/eval_results.json": trainer(s) for s in SCORES for n in (100, 1000)}))
+
+
+def test_a_score_is_found_without_trainers_prefix(folder, cells):
+    assert cells(read_matrix(folder(each_pair("{}_to_{}")), score="f1")) == CELLS

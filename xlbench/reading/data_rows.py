@@ -74,8 +74,9 @@ def _remarks(table: HeadedTable, down: list[Labels], columns: list[int], keep: M
         texts = [labels.at(row) for labels in down]
         if not has_number:
             cells = table.grid.take(table.body[row : row + 1], columns).to_pylist()
-            languages = {cell for cell in cells[:50] if not is_gap(cell) and table.lexicon.find(clean(cell))}
-            if len(languages) > 1 and row < pairs.max(initial=0) and list(map(clean, cells)) != heads:
+            own = [table.lexicon.key(clean(cell)) for cell in cells[:50] if not is_gap(cell)]
+            repeated = own == [table.lexicon.key(head) for head in heads[:50]]  # as names under the codes
+            if len(set(own) - {None}) > 1 and row < pairs.max(initial=0) and not repeated:
                 raise InputError(f"{table.place(row)} starts a second table. Keep one table in a file.")
             like_codes = all(map(_CODE.fullmatch, texts)) and all(map(is_gap, cells))
             misspelt = like_codes or texts[0] in heads

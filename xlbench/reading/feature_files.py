@@ -102,12 +102,9 @@ def _find_pairs(grid: TextGrid, lexicon: Lexicon, languages: Sequence[Language])
         if not (layout := by_languages(table, Options())):
             continue
         if layout.row_labels is not None:
-            keys = {language.key for language in languages}
-            keys |= {found.key for cell in table.sample(layout.row_labels) if (found := lexicon.find(cell))}
+            keys = {*(one.key for one in languages), *table.languages(layout.row_labels)} - {None}
             heads = [name for column, name in enumerate(table.names) if column != layout.row_labels]
-            return (
-                layout if any((found := lexicon.find(name)) and found.key in keys for name in heads) else None
-            )
+            return None if keys.isdisjoint(map(lexicon.key, heads)) else layout
         columns = table.language_columns
         repeating = all(len(table.labels(column).distinct) < len(table.body) for column in columns)
         named = all(mentions(table.names[c], LANGUAGE) or role(table.names[c]) for c in columns)

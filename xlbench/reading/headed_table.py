@@ -229,7 +229,7 @@ class HeadedTable:
         """The key of the language in each sampled row."""
         inner = {label: split.languages[0] for label, split in self.splits(column).items()}
         cells = map(clean, self._sampled[column :: len(self.names)])
-        return [found.key if (found := self.lexicon.find(inner.get(x, x))) else None for x in cells]
+        return [self.lexicon.key(inner.get(cell, cell)) for cell in cells]
 
     def agree(self, first: int, second: int) -> bool:
         """Whether two columns mostly name the same languages, as a code and a name do."""

@@ -143,7 +143,7 @@ def ends(table: HeadedTable, options: Options) -> dict[str, list[int]]:
 
 def _as_wide(table: HeadedTable, options: Options) -> Layout | None:
     find, columns = table.lexicon.find, table.language_columns
-    heads = {found.key for split in table.heads.values() if (found := find(split.languages[0]))}
+    heads = {table.lexicon.key(split.languages[0]) for split in table.heads.values()} - {None}
     others = [
         x for x in table.measured_names if not (x in table.heads or summaries([x]) or describes_rows(x))
     ]

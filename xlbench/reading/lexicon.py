@@ -51,6 +51,9 @@ class Lexicon:
             self._found[cell] = self._find(self.label(cell))
         return self._found[cell]
 
+    def key(self, cell: str) -> str | None:
+        return found.key if (found := self.find(cell)) else None
+
     def _find(self, label: str) -> Language | None:
         code = self._fix(label)
         if code == LEAVE_OUT or not (code or label in self.pins or re.match(r"\W?[^\W\d_]", label)):

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from ..base.errors import InputError
-from ..base.options import call_with, option
+from ..base.options import call_with, current_style, option
 from ..base.wording import quoted
 from .read_options import Options
 
@@ -28,11 +28,9 @@ def which(name: str, choices: Sequence[str], value: str = "COL") -> Question:
 def which_value(subject: str, columns: Mapping[str, Sequence[str]], remark: str = "") -> Question:
     differences = "; ".join(f"{name!r} ({quoted(values)})" for name, values in columns.items())
     name, values = min(columns.items(), key=lambda item: len(item[1]))
-    return Question(
-        f"{subject} differ in {differences}. Choose one, as in {option('where', {name: values[0]})}, "
-        f"or read each with {option('by', name)}.{remark}",
-        where={name: values[0]},
-    )
+    each = "" if current_style() == "toml" else f", or read each with {option('by', name)}"
+    choice = f"Choose one, as in {option('where', {name: values[0]})}{each}."
+    return Question(f"{subject} differ in {differences}. {choice}{remark}", where={name: values[0]})
 
 
 def asking_once(attempt: Callable[[Options], Result], options: Options, fixes: Mapping[str, str]) -> Result:
