@@ -10,7 +10,7 @@ from .lanes import LANES, keep_rolled
 from .language_tables import Columns
 from .settings import Growth
 from .splitting import NO_SPLIT, choose_column
-from .sums import measure, update_sums
+from .sums import measure, measure_siblings, update_sums
 from .workspace import Records, Workspace
 
 COARSEST = 31  # a shift that leaves no units, so that the root chooses its own
@@ -36,6 +36,7 @@ def grow_forest(
         node.start = node.first = node.depth = node.owed_start = node.owed_stop = node.origin = 0
         node.stop = _bootstrap(rows, cumulative_weight, growth.n_draws, derive(tree_seed, 0), members)
         node.last, node.seed, node.shift = len(queries), derive(tree_seed, 1), COARSEST
+        measure(node, rows, members[: node.stop])
         top = 0
         while top >= 0:
             node = pending[top]
@@ -43,7 +44,7 @@ def grow_forest(
                 top -= 1
                 continue
             own, asked = members[node.start : node.stop], queries[node.first : node.last]
-            mean = measure(node, rows, own)
+            mean = node.levels / node.weight
             column = NO_SPLIT
             if node.lowest < node.highest and len(own) >= 2 * growth.min_leaf and node.depth < depths[-1]:
                 update_sums(columns, rows, work, top, growth.min_leaf > 1)
@@ -68,6 +69,7 @@ def grow_forest(
             ones.start, ones.first, ones.seed = middle, between, derive(ones.seed, 1)
             node.owed_start = small.owed_start = small.start
             node.owed_stop = small.owed_stop = small.stop
+            measure_siblings(small, node, rows, members)
 
 
 @kernel

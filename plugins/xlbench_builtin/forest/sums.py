@@ -16,8 +16,8 @@ FEWEST_UNITS = 256  # between a node's lowest score and its highest
 
 
 @kernel
-def measure(node: Record, rows: Records, members: Ints) -> float:
-    """Fill in the node's totals, and return its mean level."""
+def measure(node: Record, rows: Records, members: Ints) -> None:
+    """Fill in the node's totals."""
     weight, levels, units, lowest, highest = 0, 0, 0, LEVELS, 0
     for member in members:
         keep_rolled()
@@ -27,8 +27,19 @@ def measure(node: Record, rows: Records, members: Ints) -> float:
         units += row.draws * ((row.level - node.origin) >> node.shift)
         lowest = row.level if row.level < lowest else lowest
         highest = row.level if row.level > highest else highest
-    node.weight, node.units, node.lowest, node.highest = weight, units, lowest, highest
-    return levels / weight
+    node.weight, node.levels, node.units, node.lowest, node.highest = weight, levels, units, lowest, highest
+
+
+@kernel
+def measure_siblings(small: Record, large: Record, rows: Records, members: Ints) -> None:
+    """`large` holds their parent's totals. It keeps the rest of them, unless an extreme may have left."""
+    measure(small, rows, members[small.start : small.stop])
+    if large.lowest < small.lowest and small.highest < large.highest:
+        large.weight -= small.weight
+        large.levels -= small.levels
+        large.units -= small.units
+    elif large.first < large.last:
+        measure(large, rows, members[large.start : large.stop])
 
 
 @inlined

@@ -32,7 +32,8 @@ NODE_FIELDS = (
     *("first", "last"),  # its range of the pairs to predict
     *("owed_start", "owed_stop"),  # the smaller sibling's rows, until their sums have left the parent's
     *("origin", "shift", "weight_bits", "n_planes"),  # the form of its sums
-    *("weight", "units", "lowest", "highest"),  # over its rows: draws, draws x units, and the extreme levels
+    *("weight", "levels", "units"),  # sums over its rows: draws, draws x level, and draws x units
+    *("lowest", "highest"),  # its extreme levels
     *("depth", "seed"),
 )
 NODE = np.dtype([(name, "i8") for name in NODE_FIELDS], align=True)

@@ -51,9 +51,11 @@ class Boosted(Predictor):
             "num_leaves": self.num_leaves,
             "min_data_in_leaf": self.min_samples_leaf,
         }
-        settings |= {"num_threads": 1, "deterministic": True, "force_col_wise": True, "verbosity": -1}
+        settings |= {"num_threads": 1, "deterministic": True, "force_row_wise": True, "verbosity": -1}
         data = lightgbm.Dataset(columns, labels, group=group)
-        self.booster_ = lightgbm.train(settings, data, self.n_estimators)
+        # Otherwise LightGBM writes the trees out as text and reads them back.
+        self.booster_ = lightgbm.train(settings, data, self.n_estimators, keep_training_booster=True)
+        self.booster_.free_dataset()
 
     def predict(self, pairs: Pairs) -> Floats:
         return np.asarray(self.booster_.predict(self.columns(pairs), num_threads=1))
