@@ -48,6 +48,12 @@ class _Fold:
         fitted, pairs = self.fitted(order)
         return predict(fitted, pairs[self.test])
 
+    def predicted_and_saved(self) -> tuple[Floats, bytes | None]:
+        """With the fit as it was before predicting, if it can be pickled."""
+        fitted, pairs = self.fitted()
+        saved = attempt(lambda: pack(fitted)).value
+        return predict(fitted, pairs[self.test]), saved
+
 
 def _folds(predictor: Predictor, pairs: Pairs, scores: Floats) -> tuple[_Fold, _Fold]:
     """Two folds in which every language is seen. The second has other scores."""
@@ -90,14 +96,17 @@ def _try(pairs: Pairs, scores: Floats, predictor: Predictor, state: PluginState)
         if seen.error or seen.value:
             findings.faults[fault] = str(seen.error or seen.value)
 
-    def look_at_rows(fold: _Fold, expected: Floats) -> None:
-        look("depends on other test rows", lambda: _alone(fold, expected))
-        look("depends on row order", lambda: _reordered(fold, expected))
+    def look_at_rows(fold: _Fold, expected: Floats, saved: bytes | None) -> None:
+        # A copy that predicts as the original did is as good as another fit, and far quicker.
+        sound = saved and attempt(lambda: _pickled(fold, expected, saved)).value == ""
+        fitted = (lambda: (pickle.loads(saved), fold.copy())) if saved and sound else fold.fitted
+        look("depends on other test rows", lambda: _alone(fold, expected, *fitted()))
+        look("depends on row order", lambda: _reordered(fold, expected, *fitted()))
 
-    again, between, later = fold.predicted(), other.predicted(), fold.predicted()
+    (again, saved), between, later = fold.predicted_and_saved(), other.predicted(), fold.predicted()
     changed = [state.name_of(store, key) for store, keys in state.changes().items() for key in keys]
     state.restore()
-    if difference(first.value, fold.predicted()):
+    if changed and difference(first.value, fold.predicted()):
         changed = []  # it differs from a clean start too
     elif changed:
         findings.shared = listed(_learnt(fold, state))
@@ -108,8 +117,8 @@ def _try(pairs: Pairs, scores: Floats, predictor: Predictor, state: PluginState)
         seen = f"the same fold, fitted after another, {gap}"
         findings.faults |= unrepeatable(blamed, seen) if changed else {"keeps state between folds": seen}
     else:
-        look_at_rows(fold, first.value)
-        look("cannot be pickled", lambda: _pickled(fold, first.value))
+        look_at_rows(fold, first.value, saved)
+        look("cannot be pickled", lambda: _pickled(fold, first.value, saved or pack(fold.fitted()[0])))
     look("changes its input", lambda: _changed_input(fold))
     # Unseen languages often take a path of their own through a predictor, and the boards rest on that one.
     unseen = _unseen_fold(predictor, pairs, scores)
@@ -120,10 +129,11 @@ def _try(pairs: Pairs, scores: Floats, predictor: Predictor, state: PluginState)
         findings.faults["fails on unseen languages"] = str(new.error)
     elif not findings.faults:
         findings.trace = np.hstack([between, new.value])
-        if gap := difference(new.value, unseen.predicted()):
+        again, saved = unseen.predicted_and_saved()
+        if gap := difference(new.value, again):
             findings.faults |= unrepeatable(findings, f"a fold with unseen languages, fitted twice, {gap}")
         else:
-            look_at_rows(unseen, new.value)
+            look_at_rows(unseen, new.value, saved)
     if pairs.features:
         gaps = _Fold(predictor, with_gaps(pairs, HELD_OUT), scores, fold.train, fold.test)
         look("fails on missing features", lambda: gaps.predicted() is None)
@@ -165,8 +175,7 @@ def _learnt(fold: _Fold, state: PluginState) -> list[str]:
     return keep_score_free(state, train, scores, work)
 
 
-def _alone(fold: _Fold, expected: Floats) -> str:
-    fitted, pairs = fold.fitted()
+def _alone(fold: _Fold, expected: Floats, fitted: Predictor, pairs: Pairs) -> str:
     for rows in (slice(5), slice(1)):  # from the start, so that each row keeps its position
         alone = expected.copy()
         alone[:, rows] = predict(fitted, pairs[fold.test[rows]])
@@ -175,8 +184,7 @@ def _alone(fold: _Fold, expected: Floats) -> str:
     return ""
 
 
-def _reordered(fold: _Fold, expected: Floats) -> str:
-    fitted, pairs = fold.fitted()
+def _reordered(fold: _Fold, expected: Floats, fitted: Predictor, pairs: Pairs) -> str:
     if gap := difference(expected, predict(fitted, pairs[fold.test[::-1]])[:, ::-1]):
         return f"the test pairs in reverse {gap}"
     # A seeded predictor may sample training rows by position, as a forest does.
@@ -185,9 +193,8 @@ def _reordered(fold: _Fold, expected: Floats) -> str:
     return gap and f"the training pairs in reverse {gap}"
 
 
-def _pickled(fold: _Fold, expected: Floats) -> str:
-    fitted, pairs = fold.fitted()
-    gap = difference(expected, predict(pickle.loads(pack(fitted)), pairs[fold.test]))
+def _pickled(fold: _Fold, expected: Floats, saved: bytes) -> str:
+    gap = difference(expected, predict(pickle.loads(saved), fold.copy()[fold.test]))
     return gap and f"a fitted copy {gap}"
 
 
