@@ -17,12 +17,18 @@ def described_languages() -> list[xlbench.Language]:
     return [language for language, share in zip(languages, known, strict=True) if share >= 0.5]
 
 
-def generate(size: int, seed: int = 0, measured: float = 1.0) -> pd.DataFrame:
-    """A long table: source and target effects, a bonus within a family and among neighbours, and noise."""
+def generate(
+    size: int, seed: int = 0, measured: float = 1.0, shape: tuple[int, int] | None = None
+) -> pd.DataFrame:
+    """A long table: source and target effects, a bonus within a family and among neighbours, and noise.
+
+    shape: how many of the languages are sources, and how many targets; by default all.
+    """
     rng = np.random.default_rng(seed)
     pool = described_languages()
     languages = [pool[position] for position in rng.choice(len(pool), size, replace=False)]
-    source, target = np.nonzero(~np.eye(size, dtype=bool) & (rng.random((size, size)) < measured))
+    cells = ~np.eye(size, dtype=bool) & (rng.random((size, size)) < measured)
+    source, target = np.nonzero(cells[: shape[0], : shape[1]] if shape else cells)
     labels, family = (
         np.array([getattr(each, fact) for each in languages]) for fact in ("glottocode", "family")
     )

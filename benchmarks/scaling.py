@@ -1,12 +1,13 @@
 """How each default method's time per fold and peak memory grow when the pairs grow tenfold.
 
-python benchmarks/scaling.py                  50, 158 and 500 languages
-python benchmarks/scaling.py --sizes 50 158
+python benchmarks/scaling.py                  both sides grow, then the targets alone, then the sources
+python benchmarks/scaling.py --grow targets --methods xlpredict
 """
 
 import argparse
 import itertools
 import multiprocessing
+import random
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -18,6 +19,12 @@ from threadpoolctl import threadpool_limits
 import xlbench
 from xlbench.scoring.fitting import predict_fold
 from xlbench.scoring.splits import SplitFold
+
+SHAPES = {  # sources and targets
+    "both": [(50, 50), (158, 158), (500, 500)],
+    "targets": [(33, 80), (33, 800)],
+    "sources": [(80, 33), (800, 33)],
+}
 
 
 def measure(
@@ -38,26 +45,33 @@ def measure(
     return seconds, int(status["VmHWM"].split()[0]) / 1024
 
 
+def growth(harness: xlbench.Harness, names: list[str], shapes: list[tuple[int, int]]) -> pd.DataFrame:
+    sizes = [f"{sources}x{targets}" for sources, targets in shapes]
+    table = pd.DataFrame(index=pd.Index(names, name="method"))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
+        for size, shape in zip(sizes, shapes, strict=True):
+            matrix = xlbench.read_matrix(generate(max(shape), shape=shape))
+            folds = list(harness.split(matrix, "lolo").folds)
+            random.Random(0).shuffle(folds)
+            for method in map(harness.method, names):
+                job = pool.submit(
+                    measure, method.predictor, harness.pairs(matrix, method), matrix.scores, folds[:20]
+                )
+                table.loc[method.name, [f"s {size}", f"MB {size}"]] = job.result()
+    for unit, (small, large) in itertools.product(("s", "MB"), itertools.pairwise(sizes)):
+        table[f"{unit} growth to {large}"] = table[f"{unit} {large}"] / table[f"{unit} {small}"]
+    return table.reset_index()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[50, 158, 500])
+    parser.add_argument("--grow", choices=SHAPES, nargs="+", default=list(SHAPES))
     parser.add_argument("--methods", nargs="+")
     options = parser.parse_args()
     harness = xlbench.Harness()
     names = options.methods or [name for name, method in harness.catalog.methods.items() if method.default]
-    table = pd.DataFrame(index=pd.Index(names, name="method"))
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
-        for size in options.sizes:
-            matrix = xlbench.read_matrix(generate(size))
-            folds = list(harness.split(matrix, "lolo").folds[:20])
-            for method in map(harness.method, names):
-                job = pool.submit(
-                    measure, method.predictor, harness.pairs(matrix, method), matrix.scores, folds
-                )
-                table.loc[method.name, [f"s {size}", f"MB {size}"]] = job.result()
-    for unit, (small, large) in itertools.product(("s", "MB"), itertools.pairwise(options.sizes)):
-        table[f"{unit} x {large}"] = table[f"{unit} {large}"] / table[f"{unit} {small}"]
-    print(xlbench.render(table.reset_index()))
+    for side in options.grow:
+        print(xlbench.render(growth(harness, names, SHAPES[side])), flush=True)
 
 
 if __name__ == "__main__":

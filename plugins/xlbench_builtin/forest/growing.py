@@ -14,6 +14,7 @@ from .sums import measure, measure_siblings, update_sums
 from .workspace import Records, Workspace
 
 COARSEST = 31  # a shift that leaves no units, so that the root chooses its own
+LONG = 4096  # nodes this large mostly lose a few languages at a split, so the CPU can guess each row's side
 
 
 @entry_point
@@ -21,14 +22,18 @@ def grow_forest(
     columns: Columns,
     rows: Records,
     cumulative_weight: Floats,
-    pairs: Records,
+    ends: Ints,
+    pairs: Ints,
     growth: Growth,
     depths: Ints,
     work: Workspace,
     totals: Floats,
 ) -> None:
-    """Add each tree's level for each pair to `totals`, which has a row for each ascending depth limit."""
-    table, n_code_chunks = columns.table, columns.n_code_chunks
+    """Add each tree's level for each pair to `totals`, which has a row for each ascending depth limit.
+
+    `ends` has the rows' sources, then their targets, and `pairs` those of the pairs to predict.
+    """
+    table, width = columns.by_column, columns.n_code_chunks * LANES
     members, queries, spill, pending = work.members, work.queries, work.spill, work.pending
     for tree in range(growth.n_trees):
         tree_seed = derive(derive(growth.seed, 0), tree)
@@ -57,8 +62,8 @@ def grow_forest(
             if column == NO_SPLIT:
                 top -= 1
                 continue
-            middle = node.start + _partition(table, n_code_chunks, column, rows, own, spill)
-            between = node.first + _partition(table, n_code_chunks, column, pairs, asked, spill)
+            middle = node.start + _partition(table, width, column, ends, own, spill)
+            between = node.first + _partition(table, width, column, pairs, asked, spill)
             # The larger child takes over this node's place and sums; the smaller goes on top of it.
             node.depth += 1
             pending[top + 1] = node
@@ -100,20 +105,27 @@ def _bootstrap(rows: Records, cumulative: Floats, n_draws: int, seed: int, membe
 
 
 @kernel
-def _partition(table: Ints, n_code_chunks: int, column: int, rows: Records, items: Ints, spill: Ints) -> int:
-    """Move the items whose row has a 0 in the column to the front, and return their number."""
-    chunk = column // LANES
-    # A code is compared with 0, and for delta the two ends' states with each other.
-    of_target = -(chunk >= n_code_chunks)
-    of_source = -(chunk < n_code_chunks or chunk >= 2 * n_code_chunks)
-    values = table[chunk - (n_code_chunks & of_target), :, column % LANES]
+def _partition(table: Ints, width: int, column: int, ends: Ints, items: Ints, spill: Ints) -> int:
+    """Move the items whose pair has a 0 in the column to the front, and return their number."""
+    values = table[column - width if column >= width else column]
+    first, second, delta = ends[int(column >= width)], ends[0], column >= 2 * width
     n_zeros = n_ones = 0
-    for item in items:
+    for position in range(len(items)):
         keep_rolled()
-        one = (values[rows[item].source] & of_source) != (values[rows[item].target] & of_target)
-        items[unsigned(n_zeros)] = spill[unsigned(n_ones)] = item
-        n_ones += one
-        n_zeros += not one
+        item = items[unsigned(position)]
+        # A code is compared with 0, and for delta the two ends' states with each other.
+        one = values[first[item]] != (values[second[item]] if delta else 0)
+        if len(items) < LONG:
+            items[unsigned(n_zeros)] = spill[unsigned(n_ones)] = item
+            n_ones += one
+            n_zeros += not one
+        elif one:
+            keep_rolled()  # and keeps the branch
+            spill[unsigned(n_ones)] = item
+            n_ones += 1
+        else:
+            items[unsigned(n_zeros)] = item
+            n_zeros += 1
     for index in range(n_ones):
         keep_rolled()
         items[unsigned(n_zeros + index)] = spill[index]

@@ -14,12 +14,14 @@ class Columns(NamedTuple):
     """The design, with columns that split all pairs alike merged into one, in chunks of `LANES`.
 
     table: chunk x language x lane. First M, as 0 or -1; then the states, which delta compares.
+    by_column: the same as column x language, for reading one column at a time.
     n_code_chunks: the chunks of M. Merged columns run over [M_s, M_t, delta], so these count twice.
     copies: how many design columns each merged column stands for; 0 for padding.
     merged: for each design column, its merged column; -1 if it is constant.
     """
 
     table: Ints
+    by_column: Ints
     n_code_chunks: int
     copies: Ints
     merged: Ints
@@ -38,9 +40,11 @@ def _merge_design(pairs: Pairs) -> Columns:
     blocks = [(code_column, 0), (code_column, width), (state_column, 2 * width)]
     merged = np.concatenate([np.where(column < 0, -1, column + start) for column, start in blocks])
     copies = np.bincount(merged[merged >= 0], minlength=2 * width + states.shape[1])
-    chunks = np.hstack([-codes, states]).reshape(len(codes), -1, LANES).swapaxes(0, 1)
+    table = np.hstack([-codes, states]).astype(np.int32)
+    chunks = table.reshape(len(codes), -1, LANES).swapaxes(0, 1)
     return Columns(
-        aligned(chunks.astype(np.int32)),
+        aligned(chunks),
+        aligned(table.T),
         width // LANES,
         aligned(copies.astype(np.int32)),
         merged.astype(np.int32),

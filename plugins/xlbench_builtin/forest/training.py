@@ -10,7 +10,7 @@ from xlbench import Floats, InputError, Ints, Pairs
 from .growing import grow_forest
 from .language_tables import columns_of, same_columns
 from .settings import Growth
-from .workspace import LEVELS, ROW, Records, new_workspace
+from .workspace import LEVELS, ROW, new_workspace
 
 
 class Training:
@@ -33,7 +33,8 @@ class Training:
         levels = np.rint((values[order] - self.lowest) / (self.span or 1) * LEVELS)
         self.total_weight = float(weights.sum())
         self.cumulative_weight = np.cumsum(weights[order]) if np.ptp(weights) else np.empty(0)
-        self.rows = _rows(pairs[order], levels)
+        self.ends, self.rows = _ends(pairs[order]), np.zeros(len(pairs), ROW)
+        self.rows["source"], self.rows["target"], self.rows["level"] = *self.ends, levels
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -50,16 +51,17 @@ class Training:
         if len(pairs):
             workspace = new_workspace(columns, len(self), len(pairs))
             limits = np.array(depths, np.int64)
-            rows, queries = self.rows.copy(), _rows(pairs, 0)  # the kernel writes its draws into the rows
-            grow_forest(columns, rows, self.cumulative_weight, queries, growth, limits, workspace, totals)
+            rows, queries = self.rows.copy(), _ends(pairs)  # the kernel writes its draws into the rows
+            grow_forest(
+                columns, rows, self.cumulative_weight, self.ends, queries, growth, limits, workspace, totals
+            )
         return np.asarray(self.lowest + totals / (growth.n_trees * LEVELS) * self.span)
 
 
-def _rows(pairs: Pairs, levels: Floats | int) -> Records:
+def _ends(pairs: Pairs) -> Ints:
+    """Sources and targets, each contiguous: a split reads one of them, and large nodes outgrow the caches."""
     positions = np.arange(len(pairs.languages))  # indexing it checks the bounds, which kernels do not
-    rows = np.zeros(len(pairs), ROW)
-    rows["source"], rows["target"], rows["level"] = positions[pairs.source], positions[pairs.target], levels
-    return rows
+    return np.array([positions[pairs.source], positions[pairs.target]], np.uint32)
 
 
 def _language_ranks(pairs: Pairs) -> Ints:

@@ -14,7 +14,7 @@ Records = Any
 
 LEVELS = 2**30  # the highest score's level; the lowest's is 0
 
-# A pair. For a training pair, `draws` is how often the current tree drew it.
+# A training pair. `draws` is how often the current tree drew it.
 ROW = np.dtype([("source", "u4"), ("target", "u4"), ("level", "i4"), ("draws", "i4")], align=True)
 
 # A node's sums have up to three planes. Each has a number for every column, over the rows where that is 1:
