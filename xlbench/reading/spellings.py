@@ -37,7 +37,7 @@ def _across_axes(cells: Cells, languages: Mapping[str, Language], pinned: Contai
     """A language with one label as a source and another as a target, as `en_ewt` and `en`, is one."""
     ends: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for position, end in enumerate((cells.source, cells.target)):
-        for label in languages.keys() & end.used:
+        for label in sorted(languages.keys() & end.used):
             ends[languages[label].glottocode or languages[label].key][position].append(label)
     changes: dict[str, str] = {}
     for sources, targets in ends.values():
