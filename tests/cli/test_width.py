@@ -36,7 +36,7 @@ EXAMPLES = {
         "matrix FILE",
     ],
     "plan": ["FILE --add bel,nmn --budget 3"],
-    "recommend": ["nmn --matrix FILE"],
+    "recommend": ["nmn,bel --matrix FILE --pick 2"],
     "submit": ["script-ridge two-way-means --suite tiny --author xlbench"],
     "verify": ["--no-rerun"],
     "leaderboard": [""],

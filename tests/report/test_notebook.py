@@ -64,3 +64,13 @@ def test_a_run_without_a_score_is_shown_and_saved(small_matrix, tmp_path):
     assert repr(results) == "<Results of broken on small under lolo; 1 failed>"
     assert results._repr_html_() is None and results.table() == ""
     assert not list((tmp_path / "out").glob("*.png"))
+
+
+def test_a_recommendation_shows_its_sources(small_matrix):
+    small_matrix.write_text(small_matrix.read_text().replace("fin", MARKUP))
+    advice = xlbench.recommendation("bel,nld", small_matrix, top=7, reading={"label": {MARKUP: "fin"}})
+    assert "<img" not in advice._repr_html_() and "&lt;img" in advice._repr_html_()
+    assert repr(advice).startswith("<Recommendation for bel, nld: ") and len(repr(advice)) < 120
+    [axes] = advice.plot().axes
+    assert list(axes.lines[-1].get_xdata()) == list(advice.table["predicted"])
+    assert axes.get_yticklabels()[-1].get_text().endswith("→ nld")

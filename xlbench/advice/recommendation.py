@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ..base.terminal import align, fit
+from ..base.wording import listed
 from ..report.tables import printable
 
 if TYPE_CHECKING:
@@ -35,8 +36,12 @@ class Recommendation:
             blocks.append("\n".join(align(rows, [name in ("rank", *NUMBERS) for name in columns], width)))
         return "\n\n".join([*blocks, *(fit(printable(line), width) for line in self.remarks)])
 
-    def __repr__(self) -> str:
+    def __str__(self) -> str:
         return self.text()
+
+    def __repr__(self) -> str:
+        targets, sources = (listed(self.table[end].unique(), 3) for end in ("target", "source"))
+        return f"<Recommendation for {targets}: {sources}>"
 
     def _repr_html_(self) -> str:
         from ..report.notebook import table_html

@@ -45,11 +45,13 @@ def matrix_chart(matrix: Matrix) -> "Figure":
 def sources_chart(table: pd.DataFrame) -> "Figure":
     """The rows of a recommendation, with their intervals."""
     names = [f"{name} ({source})" for source, name in zip(table["source"], table["name"], strict=True)]
+    if table["target"].nunique() > 1:
+        names = [f"{name} → {target}" for name, target in zip(names, table["target"], strict=True)]
     if table["predicted"].notna().any():
         label = "Predicted score, with its 90% interval"
         return interval_chart(
             names, table["predicted"], table["low"], table["high"], label=label, reference=None
         )
-    if "chance_best" in table and table["chance_best"].notna().any():
+    if table["chance_best"].notna().any():
         return interval_chart(names, table["chance_best"], label="Chance of being the best source")
     return interval_chart(names, table["rank"], label="Rank", reference=None)
