@@ -37,7 +37,7 @@ def test_regression_and_leave_one_out_agree_with_scikit_learn():
     seen = np.array([0, 2, 3, 5, 6, 7, 9, 11])
     terms = [kernels.rbf(x, 1), kernels.linear(x, 1)]
     k, diagonal = kernels.covariance(terms, np.array([0.7, 0.2]), np.arange(12), seen)
-    mean, variance = effects.regress(k, diagonal, seen, y[seen], noise[seen])
+    mean, variance = effects.regress(k, diagonal, seen, y[seen], kernels.inverse(k[seen], noise[seen]))
     kernel, noise = (
         0.7 * RBF() + 0.2 * DotProduct(0, "fixed") + kernels.CONSTANT_VARIANCE,
         noise + kernels.JITTER,
@@ -111,3 +111,13 @@ def test_the_variance_is_near_the_dense_one_on_other_grids(pairs, known, monkeyp
     ratio = np.sqrt(dense.fitted.variance(SOURCE, TARGET) / dense.variance(known))[SOURCE != TARGET]
     assert abs(ratio.mean() - 1) < 0.05
     assert abs(ratio - 1).max() < 0.15
+
+
+def test_the_rough_solution_for_many_languages_is_near_the_exact_one(pairs, monkeypatch):
+    train, scores = (
+        pairs.between(SOURCE[SPARSE], TARGET[SPARSE]),
+        np.random.default_rng(4).normal(size=SPARSE.sum()),
+    )
+    exact = XLPredict().fit(train, scores).predict_interval(pairs)
+    monkeypatch.setattr(affinity, "MANY_LANGUAGES", 0)
+    np.testing.assert_allclose(XLPredict().fit(train, scores).predict_interval(pairs), exact, atol=0.05)

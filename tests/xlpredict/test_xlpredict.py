@@ -300,3 +300,10 @@ def test_the_shipped_priors_are_those_learnt_from_the_other_studies_of_core():
     pd.testing.assert_frame_equal(
         pd.DataFrame(learn(others)), pd.DataFrame(shipped["langrank"]), check_like=True, atol=0.021
     )
+
+
+def test_a_providers_name_changes_nothing(pairs, scores):
+    provider, _ = invented_provider("a distance", np.random.default_rng(10))
+    assert error_on_new_languages(pairs, scores, target=provider) == pytest.approx(
+        error_on_new_languages(pairs, scores, mine=provider)
+    )

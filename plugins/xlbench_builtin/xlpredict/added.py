@@ -12,7 +12,9 @@ from .evidence import KNOWN, filled, spread
 
 Column = TypeVar("Column")
 
-ODDS, OWN_ODDS = 0.3, 3  # a matrix's own columns were chosen for it
+# A provider must not take the name of a part that is no feature's.
+GROUP_OF = {"matrix": "own columns"} | {name: f"provider {name}" for name in ("mean", "source", "target")}
+ODDS, OWN_ODDS = 0.1, 3  # a matrix's own columns were chosen for it
 FEW_COLUMNS = 8  # more than this, such as an embedding, make one likeness between them
 LEAST_SPREAD = 0.3  # no unit is under this share of a feature's deviation over all its values
 
@@ -50,7 +52,7 @@ class Added:
         for table in self.tables:
             known |= np.isfinite(table)
         np.fill_diagonal(known, np.isfinite(self.columns).any(axis=1))
-        return known.any(axis=1), known.any(axis=0)
+        return np.asarray(known.any(axis=1)), np.asarray(known.any(axis=0))
 
 
 def added_features(pairs: Pairs) -> list[Added]:
@@ -58,8 +60,8 @@ def added_features(pairs: Pairs) -> list[Added]:
     for provider, features in pairs.features.items():
         known = KNOWN.get(provider, ())
         languages = features.languages.drop(columns=list(known), errors="ignore")
-        numbers = languages.select_dtypes(["number", "bool"]).to_numpy(float, na_value=np.nan)
-        numbers = [column for column in map(unskewed, numbers.T) if np.isfinite(spread(column))]
+        numeric = languages.select_dtypes(["number", "bool"]).to_numpy(float, na_value=np.nan)
+        numbers = [column for column in map(unskewed, numeric.T) if np.isfinite(spread(column))]
         likenesses = [_closeness(np.array(some).T) for some in _apart_or_together(numbers)]
         codes = []
         for some in _apart_or_together([*languages.select_dtypes(exclude=["number", "bool"])]):
@@ -71,8 +73,8 @@ def added_features(pairs: Pairs) -> list[Added]:
         tables = [unskewed(table) for name, table in features.pairs.items() if name not in known]
         if numbers or codes or tables:
             columns = np.reshape(numbers + codes, (-1, len(pairs.languages))).T
-            group, odds = ("own columns", OWN_ODDS) if provider == "matrix" else (provider, ODDS)
-            added.append(Added(group, columns, tables, likenesses, odds))
+            odds = OWN_ODDS if provider == "matrix" else ODDS
+            added.append(Added(GROUP_OF.get(provider, provider), columns, tables, likenesses, odds))
     return added
 
 

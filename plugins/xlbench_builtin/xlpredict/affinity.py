@@ -29,6 +29,8 @@ TEMPERING = 6  # the rows of a matrix are far from independent: they count as th
 NOISE = 0.3  # the variance of one cell, relative to that which pairs share
 SYMMETRY = 0.2  # the correlation of a pair with its reverse
 TOLERANCE, MOST_STEPS = 1e-12, 100
+# With more languages than this on a side, single precision and a rougher solution are several times quicker.
+MANY_LANGUAGES, ROUGH_TOLERANCE = 300, 1e-3
 
 
 class Similarity:
@@ -56,10 +58,14 @@ class Similarity:
         self.common = COMMON_SPREAD**2 * np.outer(common, common)
         self.spreads = np.where(common, SLOPE_SPREAD, ADDED_SPREAD)
         self.spreads[list(GROUPS).index("model")] = MODEL_SPREAD
+        self.on_grid = self.design(*grid.cells)
+        self.on_grid *= grid.measured
 
     def design(self, source: Ints, target: Ints) -> Floats:
         each = zip(self.tables, self.by_source, self.by_target, self.units, strict=True)
-        design = np.array([(x[source, target] - a[source] - b[target]) / unit for x, a, b, unit in each])
+        design = np.empty((len(self.tables), *np.broadcast_shapes(source.shape, target.shape)))
+        for i, (x, a, b, unit) in enumerate(each):
+            design[i] = (x[source, target] - a[source] - b[target]) / unit
         design[np.isnan(design)] = 0
         return design
 
@@ -92,8 +98,11 @@ class Affinity:
         shifts: Mapping[str, float],
     ) -> None:
         self.grid, self.similarity = grid, similarity
-        measured = grid.measured
-        design = similarity.design(*grid.cells) * measured
+        large = max(grid.measured.shape) > MANY_LANGUAGES
+        self.dtype: type = np.float32 if large else np.float64
+        self.tolerance = ROUGH_TOLERANCE if large else TOLERANCE
+        measured, values = grid.measured.astype(self.dtype), values.astype(self.dtype)
+        design = similarity.on_grid.astype(self.dtype, copy=False)
         left = values - np.tensordot(similarity.slopes(design, values, 1), design, 1)
         # With few cells the effects absorb most of `values`, so what is left understates new errors.
         absorbed = max(1 - np.vdot(values, values) / measured.sum(), 0)
@@ -144,7 +153,7 @@ class Affinity:
 
         def centred(block: Floats, rows: Ints) -> Floats:
             block = block - block[rows].mean(axis=0)
-            return np.asarray((block - block.mean(axis=1, keepdims=True)) / unit)
+            return np.asarray((block - block.mean(axis=1, keepdims=True)) / unit, self.dtype)
 
         self.k_sources, self.k_targets = centred(to_sources, grid.sources), centred(to_targets, grid.targets)
         self.source_as_target = centred(to_targets, grid.sources)
@@ -167,8 +176,8 @@ class Affinity:
 
         The preconditioner is the inverse of the Kronecker term on a full grid.
         """
-        grid = self.grid
-        preconditioner = 1 / (self.eigenvalues * grid.measured.mean() + NOISE)
+        grid, values, measured = self.grid, values.astype(self.dtype), self.grid.measured.astype(self.dtype)
+        preconditioner = 1 / (self.eigenvalues * measured.mean() + NOISE)
         alpha, direction, residual = np.zeros_like(values), np.zeros_like(values), values.copy()
         previous = 1.0
         for _ in range(MOST_STEPS):
@@ -176,14 +185,13 @@ class Affinity:
                 self.source_vectors
                 @ (self._rotate(residual) * preconditioner)
                 @ self.target_vectors.T
-                * grid.measured
+                * measured
             )
-            if (error := float(np.vdot(residual, z))) < TOLERANCE * grid.measured.sum():
+            if (error := float(np.vdot(residual, z))) < self.tolerance * measured.sum():
                 break
             direction, previous = z + error / previous * direction, error
             image = (
-                self._covariance_times(direction, grid.sources, grid.targets) * grid.measured
-                + NOISE * direction
+                self._covariance_times(direction, grid.sources, grid.targets) * measured + NOISE * direction
             )
             step = error / np.vdot(direction, image)
             alpha += step * direction

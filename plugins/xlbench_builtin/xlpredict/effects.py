@@ -23,6 +23,7 @@ TRAIT_PRIOR, UNEXPLAINED_PRIOR = 0.06, 0.35
 # Prior slopes, in standard deviations: well-resourced, central languages with a close neighbour do better.
 TRENDS = {"wikipedia": 0.12, "central": 0.15, "neighbour": 0.1}
 TEMPERING = 0.15  # the likelihood's exponent: effects are not Gaussian, and are few
+DOUBT = 4.5  # added to the squared leave-one-out residuals, so that few languages give wide intervals
 OUTLYING = 0.75  # standard deviations beyond which a language's influence on others grows only as a logarithm
 
 
@@ -81,19 +82,19 @@ class EffectProcess:
         kernels += self.candidates.chosen(kernels, compressed, noise)
         weights = fit_weights(kernels, seen, compressed[:, None], noise, TEMPERING)
         k, diagonal = covariance(kernels, weights, self.everyone, seen)
-        # What the other languages predict is no outlier, so the second pass compresses only the surprise.
-        mean, variance = regress(k, diagonal, seen, compressed, noise)
-        compressed = mean[seen] + _compressed(usual - mean[seen])
-        mean, variance = regress(k, diagonal, seen, compressed, noise)
-        alpha = (compressed - mean[seen]) / variance[seen]
-        steps = weights[: len(traits)] * (traits[:, seen] @ alpha)
+        precision = inverse(k[seen], noise)
+        # What the other languages predict is no outlier, so a second pass compresses only the surprise.
+        surprise = usual - compressed + precision @ compressed / precision.diagonal()
+        compressed = usual - surprise + _compressed(surprise)
+        mean, variance = regress(k, diagonal, seen, compressed, precision)
+        steps = weights[: len(traits)] * (traits[:, seen] @ precision @ compressed)
         updated = {name: shifts.get(name, 0) + step for name, step in zip(self.traits, steps, strict=True)}
         updated |= log_ratios(self.kernels, weights[len(traits) :])
 
         # What the other languages say of each one seen shows how far the variances can be trusted.
         loo_residual, loo_variance = measured - mean[seen], variance[seen]
         variance[seen] -= noise
-        variance = np.maximum(variance, 1e-6) * (np.sum(loo_residual**2 / loo_variance) + 4.5) / (n + 1)
+        variance = np.maximum(variance, 1e-6) * (np.sum(loo_residual**2 / loo_variance) + DOUBT) / (n + 1)
         # Each language seen is then conditioned on its own value, uncompressed.
         reliability = variance[seen] / (variance[seen] + noise)
         mean[seen] += reliability * loo_residual
@@ -105,12 +106,11 @@ def _compressed(values: Floats) -> Floats:
     return np.asarray(OUTLYING * np.arcsinh(values / OUTLYING))
 
 
-def regress(k: Floats, diagonal: Floats, seen: Ints, y: Floats, noise: Floats) -> tuple[Floats, Floats]:
+def regress(k: Floats, diagonal: Floats, seen: Ints, y: Floats, precision: Floats) -> tuple[Floats, Floats]:
     """The mean and variance of f at each new language, and of y at each one seen, given the others.
 
-    `k` is the covariance of all languages with those seen.
+    `k` is the covariance of all languages with those seen, and `precision` is K_y^-1.
     """
-    precision = inverse(k[seen], noise)
     alpha = precision @ y
     mean, variance, new = k @ alpha, diagonal.copy(), np.setdiff1d(np.arange(len(k)), seen)  # (2.25)
     variance[new] -= np.einsum("ij,ij->i", k[new] @ precision, k[new])  # (2.26)

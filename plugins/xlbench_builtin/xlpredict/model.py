@@ -33,7 +33,7 @@ class TransferModel:
         similarity = Similarity(grid, evidence, added)
 
         # A language measured only beside its relatives must not keep their bonus as its own effect.
-        closeness = similarity.design(*grid.cells) * grid.measured
+        closeness = similarity.on_grid
         level = levels(grid, grid.scores, scale)
         deviation = np.sqrt(level.residual)
         left = self._left(level.source, level.target) / deviation

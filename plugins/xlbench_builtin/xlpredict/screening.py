@@ -56,7 +56,7 @@ class Candidates:
             wider = k + LIKENESS_SLAB * table[np.ix_(seen, seen)]
             fits.append(y @ np.linalg.solve(wider, y))
             volumes.append(np.linalg.slogdet(wider)[1] - volume)
-        # The overall variance is integrated out, so that a candidate is judged by the share that it explains.
+        # The overall variance is integrated out, under an inverse-gamma(3/2, 2) prior.
         log_factors = (len(y) + 3) / 2 * np.log((fit + 4) / (np.array(fits) + 4)) - np.array(volumes) / 2
         chances = (1 + np.tanh((self.log_odds + log_factors) / 2)) / 2
         likeliest = np.argsort(-(self.log_odds + log_factors), kind="stable")[:MOST_CHOSEN]
