@@ -48,6 +48,7 @@ from .entries.publishing import OutOfDate as OutOfDate
 from .entries.publishing import leaderboard as leaderboard
 from .entries.submitting import submit as submit
 from .entries.verifying import verify as verify
+from .harness.ablation import ablate as ablate
 from .harness.agreement import agreement as agreement
 from .harness.citing import cite as cite
 from .harness.comparison import compare as compare

@@ -108,7 +108,7 @@ def test_set_changes_a_method_s_parameter(cli, small_matrix):
     assert ran.json[0]["difference"] == pytest.approx(0, abs=1e-9)
 
 
-def test_a_file_of_features_adds_a_ridge_and_a_ranker(cli, small_matrix, tmp_path):
+def test_a_file_of_features_adds_a_ridge_a_ranker_and_a_fair_row(cli, small_matrix, tmp_path):
     table = pd.read_csv(small_matrix)
     best = table["score"] == table.groupby("target")["score"].transform("max")
     blur = 1.5 * (table.index % 2) * ~best  # the score itself would be refused
@@ -128,6 +128,7 @@ def test_a_file_of_features_adds_a_ridge_and_a_ranker(cli, small_matrix, tmp_pat
     scores = {(row["method"], row["view"], row["metric"]): row["value"] for row in ran.json}
     assert scores["oracle-nearest", "new-target", "regret"] == 0
     assert scores["oracle-ridge", "all", "pearson"] > 0.99
+    assert scores["oracle-effects", "all", "skill"] > 0.5
     assert "covers 8 of 8" in ran.stderr
 
 

@@ -15,6 +15,7 @@ READING += ["lower_is_better", "transform", "label"]
 _FLAGS = {
     "protocols": "-p",
     "plugins": "--plugin",
+    "providers": "--provider",
     "settings": "--set",
     "limits": "--range",
     "jobs": "-j",

@@ -24,6 +24,8 @@ class Defaults(Strict):
     advisor: str  # the method behind fill, plan and recommend --matrix
     ranker: str  # the method behind recommend --task
     metrics: dict[str, str]  # what a score means, where the name of its metric does not say
+    fair_method: str  # the control plus any features: `alone` in ablate, and a row of --features
+    ablated_method: str  # `added` in ablate
     suite: str  # the suite of the leaderboard
     tuning_protocol: str  # splits the training pairs of a method that has a [tune] grid
     quick_protocol: str  # suggested before a long run

@@ -1,4 +1,4 @@
-"""`--features FILE`: a researcher's own vectors or distances, as a provider and two board rows."""
+"""`--features FILE`: a researcher's own vectors or distances, as a provider and three board rows."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -56,12 +56,14 @@ def methods_for_file(
     harness: Harness, path: str | Path, matrices: Sequence[Matrix], reading: Mapping[str, Any]
 ) -> list[Method]:
     name, path, methods = add_feature_file(harness, path, matrices, reading), Path(path), []
-    for suffix, predictor in harness.catalog.defaults.feature_methods.items():
+    defaults = harness.catalog.defaults
+    rows = [(suffix, method, f"{name}:distance") for suffix, method in defaults.feature_methods.items()]
+    for suffix, predictor, feature in [*rows, ("effects", defaults.fair_method, name)]:
         row = f"{path.stem}-{suffix}"
         row = f"own-{row}" if row in harness.catalog.methods else row
-        description = f"{suffix.capitalize()}, on distances from {path.name}."
+        description = f"{suffix.capitalize()}, with the features of {path.name}."
         methods += [
-            replace(method.with_features([f"{name}:distance"]), name=row, description=description)
+            replace(method.with_features([feature]), name=row, description=description)
             for method in harness.methods(predictor)
         ]
     return methods

@@ -64,7 +64,7 @@ def evaluate(
     """Run methods on matrices under protocols; the registry's defaults stand in for what is left out.
 
     methods: names, method files, predictors or scikit-learn regressors; a dict gives them names.
-    features: files of per-language vectors or pair distances, each of which adds two methods.
+    features: files of per-language vectors or pair distances, each of which adds three methods.
     sides: side matrices: the scores of other models or tasks, for the methods that want them.
     predictions: files or DataFrames of predictions for the test rows of `folds`; a dict gives them names.
     uses: leave out the methods that use more than this; [] keeps to public facts and text.
@@ -95,7 +95,7 @@ def evaluate(
     if out is not None:
         OutputFolder(out, FILES, inputs)
     any_file = any(isinstance(source, Path | pd.DataFrame) for source in sources)
-    for_matrices, for_features = _share_out(reading or {}, any_file, bool(features))
+    for_matrices, for_features = share_out(reading or {}, any_file, bool(features))
     side_file = any(isinstance(harness.matrix_source(s), Path) for s in sides if isinstance(s, str | Path))
     loaded, missing = load_all(harness, sources, for_matrices, any_file or side_file)
     loaded = [harness.with_sides(matrix, sides, reading) for matrix in loaded]
@@ -114,7 +114,7 @@ def evaluate(
     if loaded and not any(splits.values()):
         raise InputError("No protocol could run. `xlbench inspect` shows what was read.")
 
-    outcomes = _outcomes(harness, splits, chosen)
+    outcomes = outcomes_of(harness, splits, chosen)
     records = [
         Record(name, method.name, protocol.name, Tally(), "unavailable", reason, method.control)
         for name, reason in missing.items()
@@ -123,20 +123,17 @@ def evaluate(
         if method.applies_under(protocol)
     ]
     for matrix, by_protocol in splits.items():
-        records += _records(
+        records += records_of(
             harness, matrix, by_protocol, [each for each in outcomes if each.matrix is matrix]
         )
     outcomes = [outcome for outcome in outcomes if outcome.method is not CONTROL]
     tolerated = ("ok",) if named else ("ok", "unavailable")
     complete = not missing and all(record.status in tolerated for record in records)
-    together = stated.name if stated else None
-    if not stated and for_matrices.get("by") and len(loaded) > 1:
-        together = "+".join(dict.fromkeys(matrix.study for matrix in loaded))
     results = Results(
         outcomes,
         records,
         seed,
-        together,
+        suite_name(stated, for_matrices, loaded),
         complete,
         harness.provider_settings,
         inputs,
@@ -147,6 +144,13 @@ def evaluate(
     if out is not None:
         results.save(out)
     return results
+
+
+def suite_name(stated: Suite | None, reading: Mapping[str, Any], matrices: Sequence[Matrix]) -> str | None:
+    """The matrices that `by` makes of one table are a suite too."""
+    if not stated and reading.get("by") and len(matrices) > 1:
+        return "+".join(dict.fromkeys(matrix.study for matrix in matrices))
+    return stated.name if stated else None
 
 
 def _citations(harness: Harness, outcomes: Sequence[Outcome]) -> list[tuple[str, str]]:
@@ -212,7 +216,7 @@ def _protocols_of(
     return [min(misfits, key=misfits.__getitem__)]
 
 
-def _share_out(
+def share_out(
     reading: Mapping[str, Any], any_matrix_file: bool, any_feature_file: bool
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The reading options of matrices, and those of feature files, which get what no matrix needs."""
@@ -222,7 +226,7 @@ def _share_out(
     return for_matrices, for_features
 
 
-def _outcomes(
+def outcomes_of(
     harness: Harness, splits: Mapping[Matrix, Mapping[str, Split]], methods: Sequence[Method]
 ) -> list[Outcome]:
     """By matrix, then method, with the control first. Faulty predictions stop the run before any fit."""
@@ -251,7 +255,7 @@ def _cheaper(harness: Harness, folds: int, matrices: int) -> str:
     return f"{spelt} fits {fewer:,} folds in place of {folds:,}." if 2 * fewer <= folds else ""
 
 
-def _records(
+def records_of(
     harness: Harness, matrix: Matrix, splits: Mapping[str, Split], ran: Sequence[Outcome]
 ) -> list[Record]:
     if splits and matrix.values.min() == matrix.values.max():

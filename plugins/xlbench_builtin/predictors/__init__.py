@@ -8,6 +8,7 @@ from ..xlpredict import XLPredict
 from .boosted import LangRank, NLPerf, ProxyLM
 from .borrowing import LangRankStudies, OneMatrix
 from .controls import EnglishFirst, Mean, Random
+from .effects_ridge import EffectsRidge
 from .nearest import Nearest
 from .nn_rank import NnRank
 from .ridge import Ridge
@@ -19,6 +20,7 @@ PREDICTORS: list[type[Predictor]] = [
     Random,
     EnglishFirst,
     Ridge,
+    EffectsRidge,
     Nearest,
     Forest,
     ScikitLearn,

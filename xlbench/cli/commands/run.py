@@ -15,7 +15,7 @@ from ..printing import echo_boards, echo_data
 @click.option("-m", "--method", "methods", metavar="METHOD", multiple=True, help="A name or a TOML file.")
 @click.option("-p", "--protocol", "protocols", metavar="PROTOCOL", multiple=True)
 @click.option(
-    "--features", metavar="FILE", multiple=True, help="Your own vectors or distances: adds two rows."
+    "--features", metavar="FILE", multiple=True, help="Your own vectors or distances: adds three rows."
 )
 @sides_option
 @predictions_option

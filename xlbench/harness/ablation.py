@@ -1,0 +1,160 @@
+"""`xlbench ablate`: what is a feature worth, alone and added to a method?"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple, Unpack
+
+import pandas as pd
+
+from ..base.errors import InputError, MethodFailed, Unavailable
+from ..base.notes import note, warn
+from ..base.options import as_list, option
+from ..catalog.methods import Method
+from ..catalog.suites import Suite
+from ..core.matrix import Matrix
+from ..report.ablations import COLUMNS
+from ..scoring.metrics import RANKING_METRICS, RANKING_VIEW, better
+from ..scoring.table import Record, boards, paired
+from .ablation_file import require_replaceable, save_ablation
+from .boards import distinct_protocols, load_all, splits_of, stated_suite
+from .feature_methods import add_feature_file
+from .providers import patterns_by_provider
+from .running import CONTROL, outcomes_of, records_of, share_out, suite_name
+from .session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
+
+
+class Trial(NamedTuple):
+    provider: str
+    setting: str
+    having: Method
+    lacking: Method
+
+
+def ablate(
+    matrices: MatrixLike | Sequence[MatrixLike] = (),
+    providers: str | Sequence[str] = (),
+    protocols: ProtocolLike | Sequence[ProtocolLike] = (),
+    *,
+    suite: str | Suite | None = None,
+    features: str | Path | Sequence[str | Path] = (),
+    method: MethodLike | None = None,
+    seed: int = 0,
+    repeats: int | None = None,
+    reading: Mapping[str, Any] | None = None,
+    out: str | Path | None = None,
+    harness: Harness | None = None,
+    **setup: Unpack[Setup],
+) -> pd.DataFrame:
+    """What each provider or file of features is worth, alone and added to a method.
+
+    `setting` is "alone" (the control's effects plus the provider, against the control) or "added" (`method`
+    with the provider, against without it). `value` is the paired difference, with its 95% interval, signed
+    so that above 0 is better. What is unavailable or fails gets a warning and no rows;
+    `attrs["complete"]` is False after a failure.
+
+    providers: such as "wals" or "uriel:genetic". With neither these nor `features`, all that are registered.
+    out: a JSON file for the result. `leaderboard` publishes the one called ablation.json in its folder.
+    The other arguments are those of `evaluate`.
+    """
+    harness = harness_for(harness, setup)
+    defaults, matrices, files = harness.catalog.defaults, as_list(matrices), as_list(features)
+    alone = harness.method(defaults.fair_method)
+    method = harness.method(defaults.ablated_method if method is None else method)
+    if out is not None:
+        require_replaceable(Path(out).expanduser())
+    stated = stated_suite(harness, suite, matrices)
+    repeats = repeats if repeats is not None or not stated else stated.repeats
+    plan = distinct_protocols(harness, as_list(protocols) or (stated or defaults).protocols, repeats)
+    specs = stated.matrices if stated else matrices or [defaults.matrix]
+    sources = [spec if isinstance(spec, Matrix) else harness.matrix_source(spec) for spec in specs]
+    any_file = any(isinstance(source, Path | pd.DataFrame) for source in sources)
+    for_matrices, for_features = share_out(reading or {}, any_file, bool(files))
+    loaded, missing = load_all(harness, sources, for_matrices, any_file)
+    if missing:  # a suite's mean is over all its matrices
+        raise Unavailable("\n".join(f"{name}: {reason}" for name, reason in missing.items()))
+
+    named = {each: each for each in as_list(providers) or (() if files else harness.catalog.providers)}
+    harness.sweeps.refuse(patterns_by_provider(list(named)))
+    for path in files:
+        provider = add_feature_file(harness, path, loaded, for_features)
+        stem = Path(path).stem
+        named[provider if stem in {*named, *harness.catalog.providers} else stem] = provider
+    trials, complete = _trials(harness, named, loaded, alone, method)
+    splits = {matrix: splits_of(harness, matrix, plan, stated, seed, repeats) for matrix in loaded}
+    lineup = list(dict.fromkeys(each for trial in trials for each in (trial.having, trial.lacking)))
+    outcomes = outcomes_of(harness, splits, lineup)
+    records: list[Record] = []
+    for matrix, own in splits.items():
+        records += records_of(harness, matrix, own, [each for each in outcomes if each.matrix is matrix])
+    for record in {(each.method, each.status): each for each in records if each.status != "ok"}.values():
+        warn(f"{record.status}: {record.method} on {record.matrix}: {record.reason}")
+        complete &= record.status != "failed"
+
+    together = suite_name(stated, for_matrices, loaded)
+    table = pd.DataFrame(
+        [row for board in boards(records, together) for row in _rows(board, trials)], columns=COLUMNS
+    )
+    if table.empty:
+        raise InputError("Nothing could be compared under these protocols.")
+    table.attrs = {"method": method.name, "suite": together, "seed": seed, "complete": complete}
+    if out is not None:
+        save_ablation(table, Path(out).expanduser())
+    return table
+
+
+def _trials(
+    harness: Harness, named: Mapping[str, str], matrices: Sequence[Matrix], alone: Method, method: Method
+) -> tuple[list[Trial], bool]:
+    """Two for each provider that can be had, sharing their baselines; and whether none failed."""
+    control, whole = replace(CONTROL, name="the control"), replace(method, name=f"{method.name} itself")
+    harness.features.prepare((matrix, list(named.values()), method.options) for matrix in matrices)
+    trials, errors = [], []
+    for name, feature in named.items():
+        try:
+            tables = [harness.features.pairs(each, [feature], method.options).features for each in matrices]
+        except (Unavailable, MethodFailed) as error:
+            warn(f"Left out, as {'unavailable' if isinstance(error, Unavailable) else 'failed'}: {error}")
+            errors.append(error)
+            continue
+        if not any(table.names for each in tables for table in each.values()):
+            note(f"{name} has no features here.")
+        only = replace(alone.with_features([feature]), name=f"{name} alone", options=method.options)
+        having, lacking = _with_and_without(harness, matrices[0], method, feature)
+        both = [
+            whole
+            if features == method.features
+            else replace(method.with_features([*features]), name=f"{method.name} {word} {name}")
+            for features, word in ((having, "with"), (lacking, "without"))
+        ]
+        trials += [Trial(name, "alone", only, control), Trial(name, "added", *both)]
+    if not trials:
+        raise type(errors[0])(f"No provider is left to try. Name another with {option('providers')}.")
+    return trials, all(isinstance(error, Unavailable) for error in errors)
+
+
+def _with_and_without(
+    harness: Harness, matrix: Matrix, method: Method, feature: str
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The method's features. One that reads a provider already keeps its own choice of columns."""
+    provider, _, pattern = feature.partition(":")
+    own = patterns_by_provider(method.features).get(provider)
+    if own is None:
+        return (*method.features, feature), method.features
+    others = tuple(each for each in method.features if each.partition(":")[0] != provider)
+    if not pattern:
+        return method.features, others
+    table = harness.features.table(matrix, provider, method.options)
+    read, asked = table.select(own).names, table.select([pattern]).names
+    having = method.features if {*asked} <= {*read} else (*method.features, feature)
+    kept = [f"{provider}:{name}" for name in read if name not in asked]
+    return having, method.features if len(kept) == len(read) else (*others, *kept)
+
+
+def _rows(board: Sequence[Record], trials: Sequence[Trial]) -> Iterator[list[Any]]:
+    records = {record.method: record for record in board}
+    for provider, setting, having, lacking in trials:
+        if (one := records.get(having.name)) and (other := records.get(lacking.name)):
+            for (view, metric), gap in paired(one, other).items():
+                if better(metric) and view == (RANKING_VIEW if metric in RANKING_METRICS else "all"):
+                    yield [one.matrix, provider, setting, one.protocol, metric, *gap.as_lead(metric)[:3]]
