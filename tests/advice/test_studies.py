@@ -1,0 +1,155 @@
+"""`recommend --task` and its ranker, on made-up studies whose best sources are known."""
+
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import xlbench
+
+pytestmark = pytest.mark.usefixtures("only_installed")
+SOURCES = ["deu", "rus", "tur", "hin", "jpn", "swh", "fin", "tha", "arb", "vie"]
+TARGETS = ["ces", "kor", "yor", "tam", "hun", "ind"]
+
+
+@pytest.fixture(scope="module")
+def only_installed(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("XLBENCH_MIRROR", raising=False)
+        patch.setenv("XLBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+def study(seed, best="tha", partner=("vie", "ces")):
+    """Thai helps every target, Vietnamese helps Czech more still, and the rest is noise."""
+    cells = pd.DataFrame(itertools.product(SOURCES, TARGETS), columns=["source", "target"])
+    special = (cells.source == partner[0]) & (cells.target == partner[1])
+    noise = np.random.default_rng(seed).normal(0, 1, len(cells))
+    return cells.assign(accuracy=50 + 10 * (cells.source == best) + 30 * special + noise)
+
+
+@pytest.fixture(scope="module")
+def registry(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("registry")
+    for seed in range(4):
+        study(seed).to_csv(folder / f"qa-{seed}.csv", index=False)
+        (folder / f"qa-{seed}.toml").write_text(
+            f'version = 1\ntask = "qa"\nmetric = "accuracy"\nfile = "qa-{seed}.csv"\n'
+        )
+    return folder
+
+
+@pytest.fixture(scope="module")
+def ask(registry, only_installed):
+    harness = xlbench.Harness(registry=[registry])
+    return lambda target, **options: xlbench.recommendation(target, task="qa", harness=harness, **options)
+
+
+def test_the_users_registry_is_evidence_and_has_tasks_of_its_own(ask):
+    new, czech = ask("Wolof", candidates=SOURCES).table, ask("ces", candidates=SOURCES).table
+    assert new.source[0] == "tha" and "strong source overall (1st of 10 in qa-" in new.reasons[0]
+    assert czech.source[0] == "vie" and czech.measured_in[0].startswith("1st of 10 in qa-0")
+    assert new.chance_best.sum() == pytest.approx(1) and set(new.matrix) == {"qa-0"}
+
+
+def test_a_measurement_is_evidence_with_noise(ask):
+    table = ask("ces", candidates=SOURCES).table
+    expected = study(0).query("target == 'ces'").set_index("source").accuracy
+    assert list(table.measured) == pytest.approx(list(expected[table.source]))
+    assert (
+        table.predicted.mean() == pytest.approx(expected.mean()) and table.predicted.is_monotonic_decreasing
+    )
+    assert (table.low < table.high).all() and 0.2 < table.chance_best[0] < 1
+    assert list(table.gap) == pytest.approx(list(table.predicted[0] - table.predicted))
+
+
+def test_any_studys_source_is_a_candidate_and_has_a_reason(ask):
+    found = ask("Wolof", top=1000)
+    table = found.table.set_index("name")
+    assert "never tried as a source for this task" in table.reasons["Italian"]
+    assert table.reasons.all() and table.source.is_unique and table.reasons[:10].nunique() > 1
+    assert max(map(len, repr(found).splitlines())) <= 80
+
+
+def test_trust_is_the_new_study_figure_for_every_target(ask, registry):
+    board = xlbench.run([f"qa-{seed}" for seed in range(4)], "cross-study", "new-study", registry=[registry])
+    regret = board.query("metric == 'regret' and matrix.str.match('qa-.$')").value.mean()
+    said = {line for target in ("ces", "Wolof") for line in ask(target).remarks if line.startswith("Trust")}
+    assert len(said) == 1 and f"has regret {regret:.2f} " in said.pop() and regret < 0.3
+
+
+def test_no_score_of_a_study_helps_to_rank_it(registry, tmp_path):
+    def predicted(frame):
+        frame.to_csv(tmp_path / "own.csv", index=False)
+        (tmp_path / "own.toml").write_text('version = 1\ntask = "qa"\nfile = "own.csv"\n')
+        done = xlbench.evaluate("own", "cross-study", "new-study", registry=[registry, tmp_path])
+        return done.predictions.query("method == 'cross-study'").predicted.tolist()
+
+    assert predicted(study(8, "fin")) == predicted(study(9, "arb", ("jpn", "yor")))
+
+
+def test_several_targets_get_the_advice_that_each_would(ask):
+    together = ask("ces,Wolof", candidates=SOURCES).table
+    for target, rows in together.groupby("target"):
+        alone = ask(target, candidates=SOURCES).table
+        assert list(rows.source) == list(alone.source)
+        assert list(rows.gap) == pytest.approx(list(alone.gap))
+
+
+def test_pick_serves_every_target(ask):
+    found = ask(TARGETS, candidates=SOURCES, pick=2)
+    assert set(found.table.source) == {"tha", "vie"} and set(found.table.target) == set(TARGETS)
+    assert "not a prediction of joint training" in " ".join(found.remarks)
+
+
+def test_a_side_matrix_moves_its_best_source_up(ask, tmp_path):
+    study(7, "fin", ("arb", "kor")).to_csv(tmp_path / "mine.csv", index=False)
+    tables = {
+        target: ask(target, candidates=SOURCES, sides=tmp_path / "mine.csv").table
+        for target in ("kor", "wol")
+    }
+    assert tables["kor"].source[0] == "arb" and "1st of 10 in mine" in tables["kor"].reasons[0]
+    assert tables["wol"].source[0] == "fin"
+
+
+def test_more_training_data_counts(ask, tmp_path):
+    def gap(sizes):
+        (tmp_path / "sizes.csv").write_text("language,train size\ndeu,{}\nrus,{}\ntur,5000\n".format(*sizes))
+        table = ask("wol", candidates="deu,rus", features=tmp_path / "sizes.csv").table.set_index("source")
+        return table.predicted["deu"] - table.predicted["rus"], table.reasons
+
+    (ahead, reasons), (behind, _) = gap([1000000, 50]), gap([50, 1000000])
+    assert ahead > 0 > behind and "more training data" in reasons["deu"]
+
+
+def test_a_corpus_counts_where_it_has_both_languages(cli, registry, tmp_path):
+    words = ["".join(letters) for letters in itertools.product("bdgkl", "aeiou", "mnprs", "aeiou")]
+    for code, text in {"wol": words[:300], "fin": words[:300], "deu": words[300:]}.items():
+        (tmp_path / f"{code}.txt").write_text(" ".join(text * 20))
+    asked = ["recommend", "wol", "--task", "qa", "--registry", registry, "--candidates", "fin,deu,rus,tur"]
+    usual, own = cli(*asked, "--format", "json"), cli(*asked, "--format", "json", "--corpus", tmp_path)
+    assert "covers 2 of 4 sources and 1 of 1 target" in " ".join(own.stderr.split())
+    usual, own = (pd.DataFrame(ran.json).set_index("source").predicted for ran in (usual, own))
+    assert own["fin"] - own["rus"] > usual["fin"] - usual["rus"]
+    assert own["tur"] - own["rus"] == pytest.approx(usual["tur"] - usual["rus"])
+
+
+def test_a_published_matrix_is_judged_on_another_study(cli, registry):
+    said = " ".join(cli("recommend", "wol", "--matrix", "atlas-38").stdout.split())
+    assert "Expect a larger regret with your own model" in said
+    said = " ".join(cli("recommend", "wol", "--matrix", "qa-0", "--registry", registry).stdout.split())
+    assert "Over 6 held-out targets of qa-0" in said and "Expect a larger" not in said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([","], "Name a target"),
+        (["wol", "--rows", "source"], "only to a file"),
+        (["wol", "--task", "q"], "qa"),
+    ],
+)
+def test_bad_input(cli, registry, arguments, message):
+    ran = cli("recommend", *arguments, "--registry", registry)
+    assert (ran.status, ran.stdout) == (2, "") and message in ran.stderr
