@@ -8,12 +8,9 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
-from ..base.errors import Unavailable
 from ..base.hashing import digest_with_plugins
-from ..base.notes import note
 from ..base.sealing import scores_sealed
 from ..base.sourcecode import installation_key
-from ..base.wording import listed
 from ..catalog.methods import Method
 from ..core.interfaces import Predictor
 from ..core.matrix import Matrix, MatrixInfo
@@ -34,20 +31,6 @@ def weighs_studies(method: Method) -> bool:
     """Whether it can rank with no scores at hand, and says how far off it may be."""
     predictor = method.predictor
     return not predictor.needs_scores and predictor.portable and hasattr(predictor, "covariance")
-
-
-def with_features_at_hand(harness: Harness, method: Method, matrix: Matrix) -> Method:
-    """`method` without the providers whose data cannot be had, with a note."""
-    lacking = []
-    for name in patterns_by_provider(method.features):
-        try:
-            harness.features.table(matrix, name, method.options)
-        except Unavailable:
-            lacking.append(name)
-    if not lacking:
-        return method
-    note(f"Doing without the features of {listed(lacking)}, which `xlbench fetch` downloads.")
-    return method.with_features([each for each in method.features if each.partition(":")[0] not in lacking])
 
 
 def unmeasured(task: str) -> Matrix:

@@ -22,7 +22,7 @@ from .estimates import Limits, estimate, limits_of, within
 from .known import coverage, evidence, measurements
 from .named_languages import Labels
 from .one_matrix import outlooks_from_matrix
-from .other_studies import outlooks_from_studies, unmeasured, weighs_studies, with_features_at_hand
+from .other_studies import outlooks_from_studies, unmeasured, weighs_studies
 from .outlook import Choice, Outlook, pick_together
 from .own_facts import note_corpus, with_feature_files, with_own_corpus, with_usual_corpus
 from .question import Question
@@ -140,7 +140,7 @@ class _Advice:
 def _from_studies(harness: Harness, method: Method, question: Question, seed: int) -> _Advice:
     matrix, task, usual = question.matrix, question.matrix.info.task, with_usual_corpus(harness)
     studies, missing = harness.evidence.studies.load()
-    method = with_features_at_hand(usual, method, matrix)
+    method = usual.at_hand(method, matrix)
     pairs = with_own_corpus(
         usual.features.pairs(matrix, method.features, method.options), harness, matrix, method
     )

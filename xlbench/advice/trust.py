@@ -169,14 +169,18 @@ def track_record(
     else:
         verdict = f"{method.name} is clearly worse: prefer -m {TwoWayMeans.name} here."
     tested = np.hstack([fold.test for fold in split.folds])
-    errors = pd.Series(np.hstack(results[0].values) - matrix.scores[tested])
+    predicted, target = pd.Series(np.hstack(results[0].values)), matrix.target[tested]
+    # The scores of poor sources scatter far more, and have no say in which is best.
+    errors = (predicted - matrix.scores[tested]).where(
+        predicted >= predicted.groupby(target).transform("median")
+    )
     statement = (
         f"Over {counted(len(scorer.rankings.groups), 'held-out target')} of {matrix.name}, the first choice "
         f"of {method.name} has regret {ours['value']:.2f}{spread}, "
         f"against {control['value']:.2f} for the control, {TwoWayMeans.name}, which "
         f"takes the source that is best on average. 0 is the best source and 1 a random one. {verdict}"
     )
-    return statement, float(errors.groupby(matrix.target[tested]).var().mean())
+    return statement, float(errors.groupby(target).var().mean())
 
 
 def predict_as_new(

@@ -111,6 +111,7 @@ class Predictor(Component):
     """
 
     features: Sequence[str] = ()  # "provider", or "provider:pattern" for some of its columns
+    optional: Sequence[str] = ()  # the providers that it does without if their data cannot be had
     wants: Sequence[str] = ()  # what `pairs.evidence` is to hold: any of WANTS
     uses: Sequence[str] = ()  # any of USES that it brings along, which its features and wants do not show
     needs_scores = True  # False if it can be fitted on no pairs, as under `new-study`

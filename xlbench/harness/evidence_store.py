@@ -76,17 +76,17 @@ class EvidenceStore:
             return evidence
         if copied:
             names = listed(other.name for other in copied)
-            self._once(f"{matrix.name} shares its scores with {names}, so their study is no evidence for it.")
+            self.once(f"{matrix.name} shares its scores with {names}, so their study is no evidence for it.")
         lacking = {n: why for n, why in missing.items() if _study_of(catalog.matrices[n]) not in withheld}
         if lacking:
             message = f"the other studies lack {listed(lacking)}: {next(iter(lacking.values()))}"
             if self.official:
                 raise Unavailable(message)
-            self._once(f"T{message[1:]}", warning=True)
+            self.once(f"T{message[1:]}", warning=True)
         kept = tuple(other for other in others if other.info.study not in withheld)
         return replace(evidence, others=kept, missing=tuple(lacking))
 
-    def _once(self, line: str, warning: bool = False) -> None:
+    def once(self, line: str, warning: bool = False) -> None:
         if line not in self._told:
             self._told.add(line)
             (warn if warning else note)(line)

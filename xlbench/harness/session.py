@@ -248,9 +248,21 @@ class Harness:
         if not isinstance(features, Method):
             self.sweeps.refuse(patterns_by_provider(as_list(features)))
             return self.features.pairs(matrix, as_list(features))
-        pairs = self.features.pairs(matrix, features.features, features.options)
-        pairs.evidence = self.evidence.of(matrix, features)
+        method = self.at_hand(features, matrix)
+        pairs = self.features.pairs(matrix, method.features, method.options)
+        pairs.evidence = self.evidence.of(matrix, method)
         return pairs
+
+    def at_hand(self, method: Method, matrix: Matrix) -> Method:
+        """`method` without its optional providers that lack their data. The leaderboard allows none to."""
+        for name in () if self.evidence.official else as_list(method.predictor.optional):
+            try:
+                if name in patterns_by_provider(method.features):
+                    self.features.table(matrix, name, method.options)
+            except Unavailable:
+                self.evidence.once(f"{method.name} does without {name}, which `xlbench fetch` downloads.")
+                method = method.with_features([x for x in method.features if x.partition(":")[0] != name])
+        return method
 
     def uses(self, method: Method, matrix: Matrix | None = None) -> tuple[str, ...]:
         """What the method sees of `matrix`, beyond public facts and text. Without one: what it may see."""

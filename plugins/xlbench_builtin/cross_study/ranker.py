@@ -26,6 +26,7 @@ class CrossStudy(xlbench.Predictor):
 
     name = "cross-study"
     features = FEATURES
+    optional = ("corpus-size",)
     wants = ("other-studies", "side-matrix")
     needs_scores = False
     ranks_only = True
