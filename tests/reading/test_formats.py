@@ -173,7 +173,7 @@ def test_the_file_is_named_with_its_hash(read):
         ("source,target,f1\n", "no rows of data"),
         (LONG.split("\n", 1)[1], "Add a header"),
         ("a,b\n1,2\n", "no table of languages"),
-        (gzip.compress(LONG.encode()), "Unpack it"),
+        (gzip.compress(LONG.encode(), mtime=0), "Unpack it"),
         (b"PK\x03\x04 cut off", "workbook"),
         (b"PAR1 cut off", "Parquet"),
         ('{"source": "en"}\n{"source": ', "line 2 is not JSON"),
