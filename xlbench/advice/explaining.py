@@ -48,7 +48,8 @@ def shortlists(question: Question, choices: Sequence[Choice]) -> list[str]:
         each = (f"{x.shortlist} for {question.labels[x.outlook.target]}" for x in choices)
         return [f"{sure} {listed(each, 12)}. {NEAR}"]
     [choice] = choices
-    said = f"{sure} {choice.shortlist} of the {counted(len(choice.among), 'candidate')}."
+    count = f" {choice.shortlist}" * (choice.shortlist != 1)
+    said = f"{sure}{count} of the {counted(len(choice.among), 'candidate')}."
     if (choice.shortlist or 0) > TOP:
         said += f" The first {TOP} hold one with a chance of {choice.chances[1][TOP - 1]:.0%}."
         said += f" If you have data for only some, name them with {option('candidates')}."

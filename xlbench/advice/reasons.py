@@ -60,7 +60,8 @@ class Grounds:
             )
             said = [text for text in pro if text] or [text for text in contra if text and row.sum() < 0][:1]
             said = said[:MOST_REASONS] or [self._plain_facts(source, outlook.target)]
-            if measured := self.measured_in(source, outlook.target, self.studies):
+            places = (self.measured_in(source, outlook.target, each) for each in (self.sides, self.studies))
+            if measured := ", ".join(filter(None, places)):
                 said.insert(0, f"{MEASURED} {measured}")
             elif (
                 self.studies
@@ -91,11 +92,13 @@ class Grounds:
         km = self.kin.km[source, target]
         return f"{max(float(f'{km:.2g}'), 10):,.0f} km away" if np.isfinite(km) else ""
 
-    def _overall(self, source: Language, strong: bool | None, studies: Sequence[Standings] = ()) -> str:
+    def _overall(
+        self, source: Language, strong: bool | None, studies: Sequence[Standings] | None = None
+    ) -> str:
         """Its place in the study that bears the claim out best, if one does."""
         shares = {
             each: (each.overall[source.variety] - 0.5) / len(each.overall)
-            for each in one_a_study(studies or self.studies)
+            for each in one_a_study(self.studies if studies is None else studies)
             if source.variety in each.overall
         }
         if not shares:
@@ -117,12 +120,7 @@ class Grounds:
         other_script = not same_script and all(end.script_group for end in ends)
         unrelated = not relation and all(end.family for end in ends)
         seen = any(ends[0].variety in each.overall for each in self.studies)
-        beside = self.measured_in(source, target, self.sides)
-        side = (
-            (f"{MEASURED} {beside}",) * 2
-            if beside
-            else tuple(self._overall(ends[0], up, self.sides) for up in (True, False))
-        )
+        beside = [] if self.measured_in(source, target, self.sides) else self.sides
         helped = [
             each
             for each in self.other_tasks
@@ -137,7 +135,7 @@ class Grounds:
             "measured": ("", ""),  # said in any case
             "measured in any task": (elsewhere and f"for this target in {helped[0].task}: {elsewhere}", ""),
             "studied": ("", ""),
-            "side matrices": (side[0], side[1]),
+            "side matrices": (self._overall(ends[0], True, beside), self._overall(ends[0], False, beside)),
             "script": (
                 f"same script ({ends[0].script_group})" if same_script else "",
                 f"other script ({ends[0].script_group})" if other_script else "",
