@@ -132,7 +132,9 @@ def track_record(
     """
     pairs, unknown = harness.pairs(matrix, method), []
     if own := seen.features.get(OWN_COLUMNS):
-        unknown = [str(name) for name, column in own.languages.items() if column.iloc[targets].isna().any()]
+        unknown = [
+            str(name) for name, column in own.languages.items() if column.iloc[list(targets)].isna().any()
+        ]
         if not own.pairs:
             blind = replace(pairs.features[OWN_COLUMNS], pairs={})
             pairs = pairs.with_features({**pairs.features, OWN_COLUMNS: blind})

@@ -19,8 +19,8 @@ FEATURES = (
     "udhr-similarity",
     "corpus-size:log_bytes",
 )
-SIMILARITIES = ("script", "lineage", "close lineage", "near", "far", "syntax", "close syntax", "sounds")
-SIMILARITIES += ("trigrams", "words")
+SIMILARITIES = ["script", "lineage", "close lineage", "near", "far", "syntax", "close syntax", "sounds"]
+SIMILARITIES += ["trigrams", "words"]
 TRAITS = ("wikipedia", "large wikipedia")
 PARTS = GROUPS | dict.fromkeys(TRAITS, "resources")
 BYTES_AN_ARTICLE, SPEAKERS_AN_ARTICLE = 20_000, 30  # at least

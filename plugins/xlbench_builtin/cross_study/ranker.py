@@ -65,7 +65,7 @@ class CrossStudy(xlbench.Predictor):
             by_score += weight * x.T @ table.scores[table.known]
         # Borrowed effects are shrunk already.
         w = non_negative_ridge(gram, by_merit, np.where(borrowed, 0.1, 1) * SHRINKAGE, prior)
-        w *= max(w @ by_score + 1e-3, 1e-4) / (w @ gram @ w + 1e-3)  # from merit to standard scores
+        w *= max(float(w @ by_score) + 1e-3, 1e-4) / (w @ gram @ w + 1e-3)  # from merit to standard scores
         self.weights_ = dict(zip(names, w.tolist(), strict=True))
         kins = [kinship([other.pairs.languages[i] for i in table.sources]) for other, table in tables.items()]
         self.doubt_ = _doubt(cases, w, kins)
