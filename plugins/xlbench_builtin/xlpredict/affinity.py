@@ -8,6 +8,7 @@ diagonalise. All variances are relative to `Affinity.amplitude`.
 """
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -99,7 +100,7 @@ class Affinity:
     ) -> None:
         self.grid, self.similarity = grid, similarity
         large = max(grid.measured.shape) > MANY_LANGUAGES
-        self.dtype: type = np.float32 if large else np.float64
+        self.dtype: type[np.floating[Any]] = np.float32 if large else np.float64
         self.tolerance = ROUGH_TOLERANCE if large else TOLERANCE
         measured, values = grid.measured.astype(self.dtype), values.astype(self.dtype)
         design = similarity.on_grid.astype(self.dtype, copy=False)
