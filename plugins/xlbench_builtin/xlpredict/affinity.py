@@ -100,10 +100,10 @@ class Affinity:
     ) -> None:
         self.grid, self.similarity = grid, similarity
         large = max(grid.measured.shape) > MANY_LANGUAGES
-        self.dtype: type[np.floating[Any]] = np.float32 if large else np.float64
+        self.dtype: Any = np.float32 if large else np.float64
         self.tolerance = ROUGH_TOLERANCE if large else TOLERANCE
         measured, values = grid.measured.astype(self.dtype), values.astype(self.dtype)
-        design = similarity.on_grid.astype(self.dtype, copy=False)
+        design = np.asarray(similarity.on_grid, self.dtype)
         left = values - np.tensordot(similarity.slopes(design, values, 1), design, 1)
         # With few cells the effects absorb most of `values`, so what is left understates new errors.
         absorbed = max(1 - np.vdot(values, values) / measured.sum(), 0)
