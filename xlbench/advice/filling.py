@@ -1,6 +1,6 @@
 """`xlbench fill`: a score for every cell of a partly measured matrix."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, Unpack
 
@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from ..base.errors import InputError
-from ..base.notes import note
+from ..base.notes import note, warn
+from ..base.options import as_list, option
 from ..base.storage import OutputFolder
 from ..base.wording import counted, listed
+from ..catalog.names import Paths
 from ..core.pairs import Pairs
 from ..harness.input_files import files_behind
 from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_for
@@ -18,6 +20,7 @@ from ..report.tables import render
 from ..scoring.fitting import INTERVAL_LEVEL
 from .estimates import Limits, estimate, limits_of, within
 from .named_languages import Labels
+from .own_facts import note_corpus, with_feature_files
 from .wanted_pairs import WantedPairs, matrix_or_list, wanted_grid
 
 TABLE = "filled.csv"
@@ -31,6 +34,8 @@ def fill(
     add_sources: Labels = (),
     add_targets: Labels = (),
     square: bool = False,
+    features: Paths = (),
+    sides: MatrixLike | Sequence[MatrixLike] = (),
     method: MethodLike | None = None,
     limits: Limits | None = None,
     seed: int = 0,
@@ -45,6 +50,8 @@ def fill(
 
     add, add_sources, add_targets: more languages, at both ends or at one.
     square: every language is both a source and a target.
+    features: files of facts about languages, such as the size of their training data.
+    sides: the scores of another model or task.
     limits: the least and the greatest possible score, if the metric's name does not imply them.
     out: a folder for the table and a heatmap.
     """
@@ -52,15 +59,20 @@ def fill(
     advisor = harness.method(harness.catalog.defaults.advisor if method is None else method)
     if advisor.ranks_only:
         raise InputError(f"{advisor.name} orders sources and predicts no scores. Choose another with -m.")
-    loaded = matrix_or_list(harness, matrix, reading)
+    loaded = harness.with_sides(matrix_or_list(harness, matrix, reading), sides, reading)
+    if loaded.sides and "side-matrix" not in harness.uses(advisor):
+        warn(f"{advisor.name} reads no side matrices, so {option('sides')} changes nothing.")
     limits = limits_of(loaded, limits)
     grid = wanted_grid(loaded, add, add_sources, add_targets, square, reading)
-    folder = None if out is None else OutputFolder(out, [TABLE, *FIGURES], files_behind(harness, [matrix]))
+    advisor = with_feature_files(harness, advisor, features, grid.matrix, reading)
+    inputs = files_behind(harness, [matrix, *as_list(sides), *map(Path, as_list(features))])
+    folder = None if out is None else OutputFolder(out, [TABLE, *FIGURES], inputs)
 
     source, target = grid.cells
     gaps = np.isnan(grid.values)
     values = np.tile(grid.values, (3, 1))
     if gaps.any():
+        note_corpus(harness, advisor, grid.matrix, *map(np.flatnonzero, (grid.is_source, grid.is_target)))
         estimates = estimate(harness, grid.matrix, advisor, (source[gaps], target[gaps]), seed)
         values[:, gaps] = within(limits, estimates.in_units(grid.matrix))
         level = f"with {INTERVAL_LEVEL:.0%} intervals" if len(estimates.values) == 3 else "without intervals"
@@ -76,7 +88,8 @@ def fill(
         | dict(zip(("score", "low", "high"), values, strict=True))
         | {"measured": ~gaps, **loaded.info.meaning}
     )
-    ordered = table.sort_values(["source", "target"], ignore_index=True)
+    place = labels.argsort().argsort()
+    ordered = table.take(np.argsort(place[source] * len(place) + place[target])).reset_index(drop=True)
     if folder:
         folder.write({TABLE: render(ordered, "csv"), **_heatmaps(grid, table)})
         note(f"Saved {', '.join([TABLE, *FIGURES])} in {out}.")

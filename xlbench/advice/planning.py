@@ -1,6 +1,7 @@
 """`xlbench plan`: which pairs to measure next."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
@@ -10,22 +11,29 @@ from ..base.arrays import Floats, Ints
 from ..base.errors import InputError
 from ..base.hashing import seed_from
 from ..base.notes import note
-from ..base.options import option
-from ..base.wording import counted
+from ..base.options import as_list, option
+from ..base.wording import counted, listed
+from ..catalog.names import Paths
 from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, Setup, harness_for
 from ..languages.kinship import CLOSE_DESCENT, Kinship
 from .design import design
 from .named_languages import Labels
+from .target_plan import USUAL_BUDGET, plan_for
 from .wanted_pairs import matrix_or_list, wanted_grid
 
 ERRATIC = 1.5  # times the usual residual variance
 
 
 def plan(
-    matrix: MatrixLike | Sequence[str],
-    budget: int,
+    matrix: MatrixLike | Sequence[str] | None = None,
+    budget: int | None = None,
     *,
+    for_target: Labels | None = None,
+    task: str | None = None,
+    candidates: Labels | Path = (),
+    features: Paths = (),
+    sides: MatrixLike | Sequence[MatrixLike] = (),
     add: Labels = (),
     add_sources: Labels = (),
     add_targets: Labels = (),
@@ -38,10 +46,33 @@ def plan(
     """Choose up to `budget` unmeasured pairs to measure next, most useful first, each with a reason.
 
     `matrix` may be a list of labels, or a file of them. The other options are those of `fill`.
+
+    for_target: look for this target's best source, and not for the whole matrix. It needs no `matrix`.
+    task, candidates, features, sides: with `for_target`, as in `recommendation`.
     """
-    if budget < 1:
+    if budget is not None and budget < 1:
         raise InputError(f"{option('budget')} must be at least 1.")
     harness, reading = harness_for(harness, setup), reading or {}
+    if for_target is not None:
+        if stray := [
+            option(name) for name, on in (("add_targets", len(add_targets)), ("square", square)) if on
+        ]:
+            raise InputError(
+                f"{listed(stray)} does not go with {option('for_target')}, which names the targets."
+            )
+        evidence = task, candidates, (add, add_sources), features, sides
+        return plan_for(harness, matrix, for_target, budget or USUAL_BUDGET, *evidence, seed, reading)
+    for_one = {"task": task, "candidates": candidates, "features": features, "sides": sides}
+    if stray := [option(name) for name, given in for_one.items() if as_list(given)]:
+        raise InputError(
+            f"{listed(stray)} applies only to the search for a best source: add {option('for_target')}."
+        )
+    if matrix is None:
+        raise InputError(
+            f"Give a matrix or a list of languages, or name a target with {option('for_target')}."
+        )
+    if budget is None:
+        raise InputError(f"Say how many pairs you can measure, with {option('budget')}.")
     grid = wanted_grid(
         matrix_or_list(harness, matrix, reading), add, add_sources, add_targets, square, reading
     )

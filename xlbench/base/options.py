@@ -20,6 +20,7 @@ _FLAGS = {
     "limits": "--range",
     "jobs": "-j",
     "sides": "--with",
+    "for_target": "--for",
 }
 _FIELDS = {"feature": "features", "label": "labels"}
 

@@ -7,10 +7,11 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from anyascii import anyascii
 
-from ..base.terminal import align
+from ..base.terminal import GAP, align, cells_in
 
 FORMULA_START = re.compile(r"^(?=[=+\-@\t\r']|\s+[=+\-@])")
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
@@ -26,6 +27,7 @@ SHRINK = (
     r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
     "}}",
 )
+LONG = 100_000  # rows, from which a table is written a column at a time
 LINES_A_PAGE = 38
 LETTERS_A_CELL = 44  # longer text is set as a paragraph, 20 em wide
 
@@ -52,6 +54,8 @@ def _plain(value: Any) -> Any:
 
 
 def to_csv(frame: pd.DataFrame) -> str:
+    if len(frame) >= LONG:
+        return to_large_csv([frame]).decode()
     return _without_formulas(frame).to_csv(index=False, lineterminator="\n")
 
 
@@ -83,7 +87,22 @@ def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def to_text(frame: pd.DataFrame, width: int | None = None) -> str:
+    if len(frame) >= LONG:
+        columns = [_padded(column) for _, column in frame.items()]
+        return "".join(GAP.join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
     return "".join(line + "\n" for line in align(_cells(frame), _right(frame), width))
+
+
+def _padded(column: "pd.Series[Any]") -> list[str]:
+    """The header and cells, all of one width. Each distinct value is spelt once."""
+    if pd.api.types.is_float_dtype(column):
+        column = column.where(column.abs() < 1e-3, column.round(3))
+    codes, distinct = pd.factorize(column)
+    texts = [printable(number(cell)) for cell in (*distinct.tolist(), column.name, None)]
+    width, right = max(map(cells_in, texts)), _is_numeric(column)
+    spaces = [" " * (width - cells_in(text)) for text in texts]
+    padded = [space + text if right else text + space for text, space in zip(texts, spaces, strict=True)]
+    return list(np.array(padded, object)[np.append(-2, codes)])
 
 
 def to_markdown(frame: pd.DataFrame) -> str:
