@@ -35,8 +35,7 @@ def drawn(rng, kind, n):
     return xlbench.Features(pairs={"distance": distance}), -distance
 
 
-def trial(rng, pool, options):
-    harness = xlbench.Harness(jobs=0, cache=False)
+def trial(rng, pool, harness, options):
     matrix = harness.matrix(options.matrix) if options.matrix else None
     n = len(matrix.languages) if matrix else options.languages
     scores, names = rng.normal(size=(n, n)) + rng.normal(size=(n, 1)) + rng.normal(size=n), []
@@ -45,6 +44,7 @@ def trial(rng, pool, options):
             table, effect = drawn(rng, kind, n)
             scores += effect * (truth == "planted")
             names.append(f"{truth} {kind}")
+            harness.features.forget(names[-1])
             harness.features.providers[names[-1]] = Given(table)
     if not matrix:
         source, target = np.nonzero((rng.random((n, n)) < options.measured) & ~np.eye(n, dtype=bool))
@@ -64,7 +64,8 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     rng, pool = np.random.default_rng(options.seed), xlbench.load_matrix("atlas-38").languages
-    rows = pd.concat([trial(rng, pool, options) for _ in range(options.trials)])
+    harness = xlbench.Harness(jobs=0, cache=False)
+    rows = pd.concat([trial(rng, pool, harness, options) for _ in range(options.trials)])
     rows = rows[rows["metric"].isin(["skill", "regret"])]
     rows = rows.assign(helps=rows["low"] > 0, hurts=rows["high"] < 0)
     rates = rows.groupby(["protocol", "metric", "provider", "setting"])[["helps", "hurts", "value"]].mean()

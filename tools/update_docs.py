@@ -1,6 +1,7 @@
 """Rewrite the generated tables in docs/: python tools/update_docs.py
 
-A table stands between `<!-- list KIND -->` or `<!-- api MODULE [NAME...] -->` and `<!-- end -->`.
+A table stands between `<!-- list KIND -->`, `<!-- api MODULE [NAME...] -->` or `<!-- ablation FOLDER -->`
+and `<!-- end -->`.
 """
 
 import importlib
@@ -11,9 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import xlbench
+from xlbench.harness.ablation_file import published_ablation
+from xlbench.report.ablations import as_markdown
 
 DOCS = Path(__file__).parents[1] / "docs"
-BLOCK = re.compile(r"^(<!-- (list|api) ([^\n]*?) -->\n).*?^(<!-- end -->)", re.DOTALL | re.MULTILINE)
+BLOCK = re.compile(r"^(<!-- (list|api|ablation) ([^\n]*?) -->\n).*?^(<!-- end -->)", re.DOTALL | re.MULTILINE)
 COLUMNS = {
     "matrices": ["suite", "task", "model", "description"],
     "suites": ["matrices", "protocols", "description"],
@@ -61,8 +64,13 @@ def api(module_name: str, *names: str) -> str:
     return table(["Name", "Summary"], rows)
 
 
+def ablation(folder: str) -> str:
+    published = published_ablation(DOCS.parent / folder)
+    return "" if published is None else f"\n{as_markdown(published)}\n"
+
+
 def updated(page: str) -> str:
-    tables = {"list": registered, "api": api}
+    tables = {"list": registered, "api": api, "ablation": ablation}
     return BLOCK.sub(lambda found: found[1] + tables[found[2]](*found[3].split()) + found[4], page)
 
 

@@ -22,6 +22,7 @@ QUICK = f"-m {LONG} -m ǃXóõ -m a_b&c -m two-way-means -m tuned-forest-wals -m
 # A command that is not here is run on FILE alone. In order: later ones read what earlier ones write.
 EXAMPLES = {
     "run": [f"FILE {QUICK} --out saved", f"FILE {QUICK} -p loso --groups", f"--suite tiny {QUICK}"],
+    "ablate": ["FILE -m ridge --provider uriel:genetic --provider wals -p lolo"],
     "cite": ["saved core xlpredict grambank"],
     "compare": [f"{LONG} a_b&c FILE -p lolo"],
     "audit": [f"FILE -m {LONG} --replicates 19 --out audited"],
