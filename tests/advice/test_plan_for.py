@@ -11,9 +11,13 @@ SOURCES = ["eng", "deu", "fra", "spa", "rus", "pol", "hin", "tur", "fin", "jpn",
 TARGETS = ["nld", "ita", "ukr", "mar", "kaz", "est", "kor", "heb", "tha", "swh"]
 
 
-@pytest.fixture(scope="module")
-def harness():
-    return xlbench.Harness(jobs=0)
+@pytest.fixture(scope="module", autouse=True)
+def harness(tmp_path_factory):
+    """With only the installed studies, whose features take little time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("XLBENCH_MIRROR", raising=False)
+        patch.setenv("XLBENCH_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield xlbench.Harness(jobs=0)
 
 
 def table(scores):
