@@ -59,7 +59,7 @@ class Similarity:
         self.common = COMMON_SPREAD**2 * np.outer(common, common)
         self.spreads = np.where(common, SLOPE_SPREAD, ADDED_SPREAD)
         self.spreads[list(GROUPS).index("model")] = MODEL_SPREAD
-        self.on_grid = self.design(*grid.cells)
+        self.on_grid: Floats = self.design(*grid.cells)
         self.on_grid *= grid.measured
 
     def design(self, source: Ints, target: Ints) -> Floats:
@@ -103,7 +103,7 @@ class Affinity:
         self.dtype: Any = np.float32 if large else np.float64
         self.tolerance = ROUGH_TOLERANCE if large else TOLERANCE
         measured, values = grid.measured.astype(self.dtype), values.astype(self.dtype)
-        design = np.asarray(similarity.on_grid, self.dtype)
+        design: Floats = np.asarray(similarity.on_grid, self.dtype)
         left = values - np.tensordot(similarity.slopes(design, values, 1), design, 1)
         # With few cells the effects absorb most of `values`, so what is left understates new errors.
         absorbed = max(1 - np.vdot(values, values) / measured.sum(), 0)
