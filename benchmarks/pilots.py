@@ -59,12 +59,13 @@ def main() -> None:
     parser.add_argument("--remote", action="store_true")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    catalog, rng = xlbench.Harness().catalog, np.random.default_rng(options.seed)
+    harness, rng = xlbench.Harness(jobs=0), np.random.default_rng(options.seed)
+    catalog = harness.catalog
     names = catalog.suites[options.suite].matrices if options.suite else catalog.matrices
     matrices = [matrix for name in names if not (matrix := xlbench.load_matrix(name)).info.ranks_only]
     rows = []
     for matrix, share in zip(matrices, np.array_split(range(options.pilots), len(matrices)), strict=True):
-        pairs = xlbench.featurize(matrix, XLPredict.features, jobs=0)
+        pairs = harness.pairs(matrix, harness.method("xlpredict"))  # these name the study to be withheld
         # A user's pilot seldom has columns of its own, so every other one goes without.
         bare = pairs.with_features({name: each for name, each in pairs.features.items() if name != "matrix"})
         for i in share:
