@@ -124,7 +124,8 @@ def _besides(
             spellings = [code] * bool(plain and plain.variety == language.variety)
             spellings += [f"{code}_{language.script}"] * bool(language.script)
             label = next((x for x in (*spellings, language.glottocode) if x and x not in labels), f"{code}'")
-            have[language.variety] = replace(language, label=label)
+            # As the label will read when it comes back in the user's file.
+            have[language.variety] = replace(plain if plain and label == code else language, label=label)
             labels.add(label)
     taken = {each.variety for each in usual}
     # Two names of one written language, such as Filipino and Tagalog, are one candidate.
