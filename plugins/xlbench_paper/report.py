@@ -1,6 +1,6 @@
 """The reproduction as a page, with the paper's tables and its ten figures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from xlbench.report import Report, file_names, heatmap, null_histogram
 
 from .published import summary
 from .recipe import RUNS, Recipe, Reproduced
+from .recipes import RECIPES
 from .recipes.significance import NULL
 from .study import Study
 
@@ -28,10 +29,20 @@ TITLES = {
 }
 FIGURES = ["null", "measured", *(f"{kind}-{name}" for kind in ("predicted", "error") for name in TITLES)]
 LONG = 40  # rows; a longer table is folded
+# Of every experiment, so that a folder never holds tables that its report does not show.
+FILES = file_names(["verdicts", *(recipe.name for recipe in RECIPES)], FIGURES)
+TERMS = {
+    "LOLO": "Leave one language out: its pairs, as source and as target, are predicted from all the others.",
+    "rho": "The paper's name for pearson.",
+    "match": "Ours is within the tolerance of the paper's. For a figure that depends on a seed, that is "
+    "three standard deviations over seeds, and at most 0.05 for a correlation.",
+    "not-comparable": "The paper's figure rests on a sample of Wikipedia that is not published.",
+}
 
 
-def output_names(recipes: Sequence[Recipe]) -> list[str]:
-    return file_names(["verdicts", *(recipe.name for recipe in recipes)], FIGURES if NULL in recipes else [])
+def _side_by_side(verdicts: pd.DataFrame) -> pd.DataFrame:
+    shown = verdicts[["quantity", "expected", "value", "status", "tolerance"]]
+    return shown.rename(columns={"expected": "paper", "value": "ours"})
 
 
 def build_report(study: Study, findings: Mapping[Recipe, Reproduced], verdicts: pd.DataFrame) -> Report:
@@ -42,14 +53,12 @@ def build_report(study: Study, findings: Mapping[Recipe, Reproduced], verdicts: 
     report.text(
         summary(verdicts),
         "All of this follows the paper's own procedure. It reads the rows of the ATLAS matrix as sources, "
-        "although they are targets, and when two folds predict a pair it keeps the later one. LOLO holds out "
-        "one language at a time. A figure that depends on a seed matches if it is within three standard "
-        "deviations over seeds, and within 0.05 for a correlation.",
+        "although they are targets, and when two folds predict a pair it keeps the later one.",
     )
+    report.terms(["pearson", "r2", "mae"], TERMS)
     if len(differing := verdicts[verdicts["status"] == "differs"]):
-        shown = differing[["quantity", "expected", "value", "tolerance"]]
-        report.table(None, shown, "The figures that are outside their tolerance.")
-    report.table("verdicts", verdicts, "Every published figure beside ours.", folded=True)
+        report.table(None, _side_by_side(differing), "The figures that are outside their tolerance.")
+    report.table("verdicts", verdicts, "All the figures in one table", folded=True)
     for experiment, title in EXPERIMENTS.items():
         own = [recipe for recipe in findings if recipe.experiment == experiment]
         if own:
@@ -57,7 +66,12 @@ def build_report(study: Study, findings: Mapping[Recipe, Reproduced], verdicts: 
         for recipe in own:
             table = findings[recipe].table
             caption = recipe.caption + (f" Mean of {RUNS} runs." if recipe.runs > 1 else "")
-            report.table(recipe.name, table, caption, folded=len(table) > LONG)
+            published = verdicts[verdicts["id"].isin(list(findings[recipe].figures))]
+            if len(published):
+                report.table(None, _side_by_side(published), caption)
+                report.table(recipe.name, table, "Our whole table", folded=True)
+            else:
+                report.table(recipe.name, table, caption, folded=len(table) > LONG)
     if NULL in findings:
         report.section("Figures")
         _add_null(report, findings[NULL].table)
@@ -83,7 +97,7 @@ def _add_heatmaps(report: Report, study: Study) -> None:
             cells,
             values,
             title=title,
-            label="Measured less predicted" if reach else matrix.info.metric,
+            label="Measured less predicted" if reach else matrix.info.colour_bar["label"],
             diverging=True,
             limits=(-reach, reach) if reach else scale,
             decimals=2 if reach else 1,

@@ -11,7 +11,7 @@ import xlbench
 from .published import verdicts
 from .recipe import Recipe
 from .recipes import RECIPES
-from .report import EXPERIMENTS, build_report, output_names
+from .report import EXPERIMENTS, FILES, build_report
 from .study import Data, Study
 
 
@@ -32,6 +32,7 @@ def reproduce(
     *,
     nested: bool = False,
     out: str | Path | None = None,
+    harness: xlbench.Harness | None = None,
     **setup: Unpack[xlbench.Setup],
 ) -> pd.DataFrame:
     """A row a published figure: id, table, quantity, expected, value, tolerance, kind and status.
@@ -39,8 +40,8 @@ def reproduce(
     `experiments` are among E1 to E5; by default all. `out` is a folder for the report.
     """
     recipes = select(experiments, nested)
-    folder = xlbench.OutputFolder(out, output_names(recipes)) if out else None
-    study = Study(Data(xlbench.Harness(**setup)))
+    folder = xlbench.OutputFolder(out, FILES) if out else None
+    study = Study(Data(xlbench.harness_for(harness, setup)))
     findings = {}
     for number, recipe in enumerate(recipes, 1):
         xlbench.note(f"[{number}/{len(recipes)}] {recipe.name}")

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import xlbench
 from xlbench import analysis
-from xlbench.analysis.bootstraps import middle
+from xlbench.analysis.resampling import middle
 
 
 @pytest.fixture

@@ -8,8 +8,8 @@ import xlbench
 from xlbench_builtin.forest import Forest
 from xlbench_paper import recipes
 from xlbench_paper.published import NESTED, published, verdicts
-from xlbench_paper.report import build_report, output_names
-from xlbench_paper.reproduction import select
+from xlbench_paper.report import FILES, build_report
+from xlbench_paper.reproduction import reproduce, select
 from xlbench_paper.study import Data, Study
 
 FEW = {
@@ -64,7 +64,7 @@ def test_the_report_has_every_table_and_ten_figures(quick):
     study, findings, table = quick
     blocks = [block for section in build_report(study, findings, table).sections for block in section.blocks]
     named = {block.name: block for block in blocks if getattr(block, "name", None)}
-    assert set(named) == {name.split(".")[0] for name in output_names(list(findings))[1:]}
+    assert set(named) == {name.split(".")[0] for name in FILES[1:]} - {"e1-nested", "e1-tuning-sweep"}
     assert sum(block.kind == "picture" for block in named.values()) == 10
     assert "MAE 0.277" in named["predicted-glm-ridge"].caption
 
@@ -84,6 +84,14 @@ def test_the_command(cli, tmp_path):
     text = cli("reproduce", "E2").stdout
     assert "1 of 1 exact figures match. 3 of 3 figures" in text
     assert max(map(len, text.splitlines())) <= 100
+
+
+@pytest.mark.mirror
+def test_a_folder_holds_only_what_its_report_shows(tmp_path):
+    xlbench.OutputFolder(tmp_path).write({"e1-tiers.csv": "earlier", "null.pdf": "earlier"})
+    (tmp_path / "notes.txt").write_text("mine")
+    reproduce(["E2"], out=tmp_path, harness=xlbench.Harness())
+    assert {path.stem for path in tmp_path.glob("[!.]*")} == {"report", "verdicts", "e2-scripts", "notes"}
 
 
 @pytest.mark.mirror

@@ -65,3 +65,38 @@ def test_hundreds_of_languages_are_labelled_by_family():
     figure = heatmap(xlbench.Pairs(languages, source, target), source - target)
     assert labels(figure.axes[0].yaxis) == ["F0", "F1", "F2", "F3", "F4"]
     assert max(figure.get_size_inches()) < 10
+
+
+def perplexities(labels=("eng", "deu", "fin")):
+    info = xlbench.MatrixInfo(metric="perplexity", higher_is_better=False, transform="log")
+    languages = dict(zip(labels, xlbench.resolve_all(["eng", "deu", "fin"]), strict=True))
+    return xlbench.Matrix.from_pairs("m", labels, np.roll(labels, 1), [10, 100, 1000], info, languages)
+
+
+def test_log_scores_get_log_colours_in_their_own_units():
+    axes, bar = perplexities().plot().axes
+    assert axes.images[0].norm(100) == pytest.approx(0.5)
+    assert bar.get_ylabel() == "perplexity, log scale\nlower is better"
+    assert {"10", "100", "1000"} <= {text.get_text() for text in bar.get_yticklabels()}
+
+
+@pytest.mark.parametrize(
+    ("limits", "pointed"), [(None, "neither"), ((10, 500), "max"), ((50, 1000), "min"), ((50, 500), "both")]
+)
+def test_a_colour_bar_points_to_values_beyond_it(limits, pointed):
+    assert heatmap(perplexities(), limits=limits).axes[0].images[0].colorbar.extend == pointed
+
+
+def test_long_labels_stay_distinct():
+    labels = [f"a_rather_long_name_of_a_dataset_{code}" for code in ("eng", "deu", "fin")]
+    assert {text.get_text() for text in perplexities(labels).plot().axes[0].get_yticklabels()} == set(labels)
+
+
+def test_fill_s_figure_says_what_is_predicted(tmp_path, monkeypatch):
+    figures = []
+    monkeypatch.setattr(xlbench.report, "figure_bytes", lambda figure, _: figures.append(figure) or b"")
+    xlbench.fill(perplexities(), method="mean", out=tmp_path)
+    axes = figures[0].axes[0]
+    assert axes.get_title("left") == "m: 3 pairs measured, 3 predicted"
+    assert "predicted" in figures[0].legends[0].get_texts()[-1].get_text()
+    assert axes.images[0].norm(100) == pytest.approx(0.5)

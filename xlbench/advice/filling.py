@@ -115,8 +115,8 @@ def _heatmaps(grid: WantedPairs, table: pd.DataFrame) -> dict[str, bytes]:
     figure = heatmap(
         Pairs(matrix.languages, *grid.cells),
         table["score"],
-        title=f"{matrix.name}: {len(matrix):,} of {len(table):,} pairs measured",
-        label=matrix.info.metric + ("" if matrix.info.higher_is_better else " (lower is better)"),
+        title=f"{matrix.name}: {len(matrix):,} pairs measured, {len(table) - len(matrix):,} predicted",
         marked=table["measured"],
+        **matrix.info.colour_bar,
     )
     return {name: figure_bytes(figure, kind) for name, kind in FIGURES.items()}

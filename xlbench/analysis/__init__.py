@@ -10,7 +10,6 @@ from .bias import bias_ablation as bias_ablation
 from .bias import bias_layer as bias_layer
 from .bias import debias as debias
 from .bias import descriptor_subsets as descriptor_subsets
-from .bootstraps import draw_counts as draw_counts
 from .distance_tests import mantel as mantel
 from .distance_tests import mrm as mrm
 from .importance import feature_importance as feature_importance
@@ -22,6 +21,7 @@ from .nulls import shuffled_languages_null as shuffled_languages_null
 from .nulls import shuffled_scores_null as shuffled_scores_null
 from .resampling import bootstrap as bootstrap
 from .resampling import bootstrap_predictions as bootstrap_predictions
+from .resampling import draw_counts as draw_counts
 from .robustness import add_noise as add_noise
 from .robustness import coverage_floors as coverage_floors
 from .robustness import feature_ablation as feature_ablation

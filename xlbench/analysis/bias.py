@@ -13,7 +13,7 @@ from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.fits import predict_folds
 from ..scoring.variance import explained
-from .trials import Trial, with_scores
+from .trials import Metrics, Trial, with_scores
 
 Descriptors = Sequence[str] | pd.DataFrame | None
 
@@ -100,7 +100,7 @@ def bias_ablation(
     protocol: ProtocolLike | None = None,
     descriptors: Descriptors = None,
     *,
-    metrics: Sequence[str] | None = None,
+    metrics: Metrics = None,
     seed: int = 0,
     harness: Harness | None = None,
 ) -> pd.DataFrame:

@@ -16,7 +16,7 @@ from ..scoring.control import TwoWayMeans
 from ..scoring.judging import metric_key
 from ..scoring.metrics import SAME, better, tolerance
 from ..scoring.tally import Key, Scorer
-from .bootstraps import middle
+from .resampling import middle
 from .trials import Trial, predict_trials
 
 Shuffle = Callable[[np.random.Generator], Matrix]

@@ -1,17 +1,37 @@
 """How many features a method needs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
+from ..base.arrays import Floats
 from ..base.errors import InputError, unknown_name
+from ..core.pairs import Pairs
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
-from ..scoring.fits import feature_names, predict_selected
-from .feature_ranking import Ranker, rank_by_fit, rank_in_fold
+from ..scoring.fits import feature_names, keep_features, predict_selected
+from ..scoring.fitting import in_fold
+from ..scoring.splits import SplitFold
 from .trials import Metrics, Trial
 
+Ranker = Callable[[Pairs, Floats], Sequence[str]]
 Ranking = Ranker | Mapping[str, Sequence[str]] | Sequence[str]
+
+
+def rank_by_fit(pairs: Pairs, scores: Floats) -> list[str]:
+    """Features, best first, by the adjusted R2 of least squares on each one's own columns."""
+    names, errors, centred = feature_names(pairs), [], scores - scores.mean()
+    for name in names:
+        alone = pairs.derived(("alone", name), lambda name=name: keep_features(pairs, [name]))  # type: ignore[misc]
+        frame = alone.between(pairs.source, pairs.target).frame
+        columns = np.nan_to_num((frame - frame.mean()).to_numpy(float))
+        weights, _, rank, _ = np.linalg.lstsq(columns, centred)
+        errors.append(np.sum((centred - columns @ weights) ** 2) / max(len(pairs) - rank - 1, 1))
+    return [names[position] for position in np.argsort(errors, kind="stable")]
+
+
+def rank_in_fold(ranker: Ranker, pairs: Pairs, scores: Floats, fold: SplitFold) -> Sequence[str]:
+    return in_fold(ranker, pairs, scores, fold, lambda train, known, _: list(ranker(train, known)))
 
 
 def fold_rankings(trial: Trial, ranker: Ranker) -> dict[str, Sequence[str]]:

@@ -10,7 +10,7 @@ from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.jackknife import estimate, without_each
 from ..scoring.variance import two_way_effects
 from .bias import Descriptors, debias
-from .bootstraps import bootstrapped, draw_counts
+from .resampling import bootstrapped, draw_counts
 from .trials import Trial, with_scores
 
 DIGITS = 9  # means that agree this far, relative to the largest, are tied

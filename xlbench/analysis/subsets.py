@@ -10,8 +10,7 @@ from ..base.arrays import Floats, Mask
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.jackknife import estimate, without_each
 from ..scoring.metrics import METRICS
-from .bootstraps import bootstrapped, draw_counts
-from .resampling import Unit, as_mask, bootstrap_predictions
+from .resampling import Unit, as_mask, bootstrap_predictions, bootstrapped, draw_counts
 from .trials import Metrics, Trial
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 from ..analysis.bias import bias_layer
 from ..analysis.sources import source_rankings
 from ..base.wording import listed
+from ..core.matrix import Matrix
 from ..report import Report, drawing
 from ..report.figures import BLUE, MUTED, RED, legible
 from .case import Case
@@ -38,15 +39,22 @@ def check_sources(case: Case) -> Finding:
     def illustrate(report: Report) -> None:
         shown = table[(table["measured_rank"] <= DRAWN) | (table["debiased_rank"] <= DRAWN)][: 3 * DRAWN]
         _draw_ranks(shown, report)
+        info = case.matrix.info
         caption = (
-            "All sources: the level of each on an average target, after the bias layer, and on targets of "
-            "other families. Higher is better"
+            f"All sources: each one's {info.metric} ({info.meaning['better']} is better) on an average "
+            "target, after the bias layer, and on targets of other families"
         )
-        report.table("audit-sources", table, caption, folded=True)
-        caption = "The bias layer: a ridge on all pairs, with weights for one standard deviation"
+        report.table("audit-sources", _in_units(table, case.matrix), caption, folded=True)
+        caption = f"The bias layer: the gain from one standard deviation of each descriptor{case.in_logs}"
         report.table("audit-bias-layer", layer.drop(columns="r2"), caption, folded=True)
 
     return Finding(sentences, rows, illustrate)
+
+
+def _in_units(table: pd.DataFrame, matrix: Matrix) -> pd.DataFrame:
+    levels = table[["measured", "debiased", "cross_family"]].copy()
+    levels["debiased"] += matrix.scores.mean()  # which the layer took with it
+    return table.assign(**{str(name): matrix.to_units(each.to_numpy()) for name, each in levels.items()})
 
 
 def _draw_ranks(table: pd.DataFrame, report: Report) -> None:

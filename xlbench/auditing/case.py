@@ -73,6 +73,15 @@ class Case:
     def ranks_only(self) -> bool:
         return self.method.ranks_only or self.matrix.info.ranks_only
 
+    @property
+    def in_logs(self) -> str:
+        return ", in logs" * (self.matrix.info.transform == "log")
+
+    @property
+    def shuffled(self) -> str:
+        """What moves when languages are shuffled. A method with no features may read `pairs.languages`."""
+        return "features" if self.method.features else "identities"
+
     def analyse(self, function: Any, **options: Any) -> Any:
         """Call one of `xlbench.analysis` on this case."""
         return function(

@@ -16,7 +16,7 @@ from ..report import Report, interval_chart
 from ..scoring.metrics import METRICS, RANKING_METRICS, better, tolerance
 from ..scoring.tally import Scorer
 from .case import Case
-from .findings import Finding, Row, figure, not_applicable, with_interval
+from .findings import Finding, Row, directed, figure, not_applicable, with_interval
 
 NAMED, DRAWN = 3, 24  # in a sentence; in a figure
 MOST_REPEATS = 4
@@ -49,7 +49,7 @@ def check_languages(case: Case) -> Finding:
         return listed(f"{label} ({figure(without)})" for label, _, without, _ in part.itertuples(False))
 
     helping, hurting = table[table["adds"] > same][:NAMED], table[table["adds"] < -same][::-1][:NAMED]
-    sentences = [f"Over all held-out languages, {case.metric} is {figure(case.score)}."]
+    sentences = [f"With all languages, {directed(case.metric)} is {figure(case.score)}."]
     sentences += [f"It is worst without {name(helping)}."] if len(helping) else []
     sentences += [f"It is best without {name(hurting)}."] if len(hurting) else []
     if case.metric.endswith("skill") and (np.sign(table["without it"]) != np.sign(case.score)).any():
@@ -65,7 +65,10 @@ def check_languages(case: Case) -> Finding:
             label if name == label else f"{name} ({label})" for label, name, _, _ in shown.itertuples(False)
         ]
         chart = interval_chart(
-            names, shown["without it"], label=f"{case.metric} without the language", reference=case.score
+            names,
+            shown["without it"],
+            label=f"{directed(case.metric)} without the language",
+            reference=case.score,
         )
         caption = (
             f"The {len(shown)} languages that move the score most, when the pairs of one are "
@@ -93,8 +96,7 @@ def check_features(case: Case) -> Finding:
     if unit == "blocks":
         sentences.append(
             f"The {count} features are shuffled in {len(table)} blocks of neighbours "
-            f"({option('blocks', count)} takes "
-            "them one by one)."
+            f"({option('blocks', count)} takes them one by one)."
         )
     if top := [
         f"{name} ({figure(loss)})" for name, loss, _, _ in table[:NAMED].itertuples(False) if loss > 0

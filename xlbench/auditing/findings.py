@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 
 from ..report import Report
+from ..scoring.metrics import better
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,11 @@ def figure(value: float) -> str:
     if not np.isfinite(value):
         return "undefined"
     return f"{value:.1g}" if 1e-9 < abs(value) < 0.005 else f"{value:z.2f}"
+
+
+def directed(metric: str) -> str:
+    """A metric's name, with a warning where lower is better."""
+    return metric + " (lower is better)" * (better(metric) < 0)
 
 
 def with_interval(value: float, low: float, high: float) -> str:

@@ -7,6 +7,7 @@ from importlib.metadata import version
 import pandas as pd
 
 from ..report import Report, file_names
+from ..report.web import glossary
 from .case import Case
 from .findings import Finding, figure
 from .shuffles import CLOSE_CALL
@@ -27,6 +28,12 @@ FILES = file_names(
     [f"audit-{name}" for name in (*HEADINGS, "measured", "predicted") if name != "variance"],
     PAGE,
 )
+TERMS = {
+    "replicate": "One whole evaluation of a shuffled matrix. Together, the replicates are the null.",
+    "p": "How often chance alone would give a result this strong. At 0.05 or less, it counts as shown.",
+    "bias layer": "A ridge regression of the scores on script, kinship, distance and Wikipedia size.",
+    "jaccard": "The features that two lists share, over those in either. 1 is the same list.",
+}
 COLUMNS = ["check", "item", "view", "metric", "value", "low", "high", "p"]
 
 
@@ -59,7 +66,7 @@ class Audit:
         lead = controls.evidence or 0
         answer = "No" if lead < 0 else ["Not shown", "Partly", "Yes"][lead + (shuffled.evidence or 0)]
         verb = "do" if shuffled.evidence else "are not shown to do"
-        features = f"The true features {verb} better than shuffled ones."
+        features = f"The true {case.shuffled} {verb} better than shuffled ones."
         if shuffled.close_call and lead >= 0:  # nothing turns a No
             features += f" {CLOSE_CALL}"
         if shuffled.status == "not-applicable":
@@ -86,12 +93,13 @@ class Audit:
 
     def report(self) -> Report:
         case, matrix = self.case, self.case.matrix
+        folds = len(case.outcome.split.folds)
         report = Report(
             self.title,
-            f"{len(matrix):,} measured pairs of {len(matrix.languages)} languages; "
-            f"{len(case.outcome.split.folds)} folds of {case.protocol.name}; seed {case.seed}.",
+            f"{matrix.summary}. {folds} folds of {case.protocol.name}; seed {case.seed}.",
         )
         report.text(self.verdict)
+        report.terms([case.metric, "control"], {case.protocol.name: case.protocol.description})
         for check, finding in self.findings.items():
             report.section(HEADINGS[check])
             report.bullets(finding.sentences)
@@ -99,6 +107,11 @@ class Audit:
                 finding.illustrate(report)
         report.section("The main figures")
         report.table("audit-summary", self.summary, "low and high: a 95% interval, or a null's middle 95%.")
+        report.section("Terms")
+        used = {*self.table["metric"], *self.table["view"]}
+        report.terms(
+            [*(name for name in glossary.METRICS | glossary.VIEWS if name in used), "interval", "tied"], TERMS
+        )
         report.section("What was run")
         sources = [*matrix.sources, *case.outcome.sources]
         about = [f"Method: {case.method.name}. {case.method.description} {case.method.citation}"]

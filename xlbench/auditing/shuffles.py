@@ -12,7 +12,7 @@ from ..report import Report, null_histogram
 from ..scoring.jackknife import LEVEL
 from ..scoring.judging import metric_key
 from .case import Case
-from .findings import Finding, Row, figure, not_applicable
+from .findings import Finding, Row, directed, figure, not_applicable
 
 CLOSE_CALL = "That is a close call; more replicates would sharpen it."
 SHOWN = ("skill", "within-skill", "pearson", "regret", "ndcg@3", "spearman")
@@ -45,15 +45,15 @@ def check_shuffled_languages(case: Case) -> Finding:
         mean, observed = np.nanmean(null.replicates[pearson]), null.observed[pearson]
         more.append(f"Pearson averages {figure(mean)}; the observed is {figure(observed)}.")
     more.append(
-        "The features say something about the scores, if only through kinship, script or resources."
+        f"The {case.shuffled} say something about the scores, if only through kinship, script or resources."
         if null.p <= LEVEL
-        else "The true features are not shown to do better than shuffled ones."
+        else f"The true {case.shuffled} are not shown to do better than shuffled ones."
     )
     if not case.method.features:
-        more.append("The method names no features, so only what it may read in pairs.languages moved.")
+        more.append("The method has no features, only each language's identity: its name, script and family.")
     if stuck:
-        more.append(f"Languages that kept their features, as no other has the same roles: {stuck}.")
-    return _finding(null, most, "languages", "With each language given another's features", more)
+        more.append(f"Languages that kept their {case.shuffled}, as no other has the same roles: {stuck}.")
+    return _finding(null, most, "languages", f"With the languages' {case.shuffled} swapped", more)
 
 
 def _finding(null: Null, most: int, shuffled: str, opening: str, more: list[str]) -> Finding:
@@ -66,7 +66,8 @@ def _finding(null: Null, most: int, shuffled: str, opening: str, more: list[str]
     elif not null.reached:
         remark = ", the least that so many can give"
     sentences = [
-        f"{opening}, {null.metric} averages {figure(mean)}; the observed is {figure(null.observed[key])}.",
+        f"{opening}, {directed(null.metric)} averages {figure(mean)}; "
+        f"the observed is {figure(null.observed[key])}.",
         f"{null.reached} of {len(null)} replicates did as well (p = {null.p:.2g}{remark}).",
         *more,
     ]
@@ -80,7 +81,7 @@ def _finding(null: Null, most: int, shuffled: str, opening: str, more: list[str]
     def illustrate(report: Report) -> None:
         beside = metric_key("regret" if null.metric in ("pearson", "spearman") else "pearson")
         panels = {
-            f"{each[1]}, {shuffled} shuffled": (null.replicates[each], null.observed[each])
+            f"{directed(each[1])}, {shuffled} shuffled": (null.replicates[each], null.observed[each])
             for each in (key, beside)
             if each in null.observed and np.isfinite(null.replicates[each]).any()
         }

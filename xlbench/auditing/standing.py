@@ -10,7 +10,7 @@ from ..scoring.judging import metric_key
 from ..scoring.metrics import RANKING_METRICS
 from ..scoring.tally import Key
 from .case import Case
-from .findings import Finding, Row, figure, with_interval
+from .findings import Finding, Row, directed, figure, with_interval
 
 DIRECTIONS = {
     "all": "Over all pairs",
@@ -60,7 +60,7 @@ def _score(case: Case, key: Key) -> tuple[float, float, float]:
 def _standing(case: Case, hardest: pd.DataFrame, key: Key) -> str:
     own, control, theirs = (hardest[column][key] for column in ("value", "control", "its value"))
     verb = STANDINGS[_evidence(hardest, key)]
-    return f"In {key[1]}, {case.method.name} ({figure(own)}) {verb}, {control} ({figure(theirs)})."
+    return f"In {directed(key[1])}, {case.method.name} ({figure(own)}) {verb}, {control} ({figure(theirs)})."
 
 
 def _directions(case: Case) -> list[str]:
@@ -102,9 +102,13 @@ def check_controls(case: Case) -> Finding:
         shown = best[best["metric"].isin(["skill", "within-skill", *RANKING_METRICS])]
         names = [f"{metric}, {view}" for view, metric in zip(shown["view"], shown["metric"], strict=True)]
         chart = interval_chart(
-            names, shown["lead"], shown["low"], shown["high"], label="Lead over the best control"
+            names,
+            shown["lead"],
+            shown["low"],
+            shown["high"],
+            label="Lead over the best control (above 0 is better)",
         )
-        report.figure("audit-controls", chart, "Paired 95% intervals, from leaving out each language.")
+        report.figure("audit-controls", chart, "The lines are paired 95% intervals.")
         report.table(None, best, "Against the best control in each score. A lead above 0 is better.")
         report.table("audit-controls", table, "Against every control", folded=True)
 

@@ -22,7 +22,7 @@ def check_variance(case: Case) -> Finding:
         sentences.append("So a method can correlate well by knowing each language's level and no more.")
 
     def illustrate(report: Report) -> None:
-        report.table("audit-variance", table, "Shares of the variance of all measured scores.")
+        report.table("audit-variance", table, f"Shares of the variance of all measured scores{case.in_logs}.")
         _draw_matrices(case, report)
 
     rows = [Row(part, None, "share", share, headline=True) for part, share, _ in table.itertuples(False)]
@@ -45,8 +45,8 @@ def _draw_matrices(case: Case, report: Report) -> None:
             matrix,
             values,
             title=title,
-            label=matrix.info.metric,
             diverging=low < 0 < high,
             limits=(low, high),
+            **matrix.info.colour_bar,
         )
         report.figure(f"audit-{name}", picture, caption)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -47,6 +47,15 @@ class MatrixInfo:
             "metric": self.metric,
             "better": better,
             "scale": "log" if self.transform == "log" else "linear",
+        }
+
+    @property
+    def colour_bar(self) -> dict[str, Any]:
+        """The arguments with which `heatmap` shows these scores."""
+        log = self.transform == "log"
+        return {
+            "label": f"{self.metric}{', log scale' * log}\n{self.meaning['better']} is better",
+            "log": log,
         }
 
 

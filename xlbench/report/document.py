@@ -1,7 +1,7 @@
 """A report: sections of sentences, tables and figures, as one HTML page and as files for a paper."""
 
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -11,12 +11,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from .figures import figure_bytes, shown_width
 from .tables import number, render
+from .web import glossary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 PAGE = "report.html"
 MOST_ROWS = 500  # on the page; the files have all
+TABLE_FORMATS, FIGURE_FORMATS = {"csv": "CSV", "tex": "LaTeX"}, {"pdf": "PDF", "png": "PNG"}
 
 
 def fill_template(path: str, **values: object) -> str:
@@ -35,8 +37,8 @@ def fill_template(path: str, **values: object) -> str:
 
 def file_names(tables: Iterable[str] = (), figures: Iterable[str] = (), page: str = PAGE) -> list[str]:
     """What `Report.files` will hold, for an `OutputFolder` made before the work."""
-    names = [f"{name}.{suffix}" for name in tables for suffix in ("csv", "tex")]
-    return [page, *names, *(f"{name}.{suffix}" for name in figures for suffix in ("pdf", "png"))]
+    names = [f"{name}.{suffix}" for name in tables for suffix in TABLE_FORMATS]
+    return [page, *names, *(f"{name}.{suffix}" for name in figures for suffix in FIGURE_FORMATS)]
 
 
 @dataclass(frozen=True)
@@ -51,9 +53,15 @@ class Bullets:
     items: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Terms:
+    kind = "terms"
+    meanings: Mapping[str, str]
+
+
 @dataclass(frozen=True, eq=False)
 class TableBlock:
-    kind = "table"
+    kind, formats = "table", TABLE_FORMATS
     name: str | None
     frame: pd.DataFrame
     caption: str
@@ -78,7 +86,7 @@ class TableBlock:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    kind = "picture"
+    kind, formats = "picture", FIGURE_FORMATS
     name: str | None
     figure: "Figure"
     caption: str
@@ -102,7 +110,7 @@ class Picture:
 @dataclass
 class Section:
     heading: str
-    blocks: list[Paragraph | Bullets | TableBlock | Picture] = field(default_factory=list)
+    blocks: list[Paragraph | Bullets | Terms | TableBlock | Picture] = field(default_factory=list)
 
 
 class Report:
@@ -126,6 +134,11 @@ class Report:
     def bullets(self, items: Iterable[str]) -> None:
         self.sections[-1].blocks.append(Bullets(tuple(items)))
 
+    def terms(self, names: Iterable[str], own: Mapping[str, str] | None = None) -> None:
+        """Define metrics, views and other terms of the leaderboard's glossary, then the report's `own`."""
+        known = glossary.TERMS | glossary.VIEWS | glossary.METRICS
+        self.sections[-1].blocks.append(Terms({**{name: known[name] for name in names}, **(own or {})}))
+
     def table(
         self, name: str | None, frame: pd.DataFrame, caption: str = "", *, folded: bool = False
     ) -> None:
@@ -135,13 +148,13 @@ class Report:
     def figure(self, name: str | None, figure: "Figure", caption: str = "") -> None:
         self.sections[-1].blocks.append(Picture(name, figure, caption))
 
-    def html(self) -> str:
-        """One page that needs no other file, no script and no network."""
-        return fill_template("templates/report.html", report=self, most_rows=MOST_ROWS)
+    def html(self, *, linked: bool = False) -> str:
+        """One page that needs no other file, no script and no network. If `linked`, it links to `files`."""
+        return fill_template("templates/report.html", report=self, most_rows=MOST_ROWS, linked=linked)
 
     def files(self, page: str = PAGE) -> dict[str, str | bytes]:
         """For `OutputFolder.write`: the page, each table as CSV and LaTeX, each figure as PDF and PNG."""
-        files: dict[str, str | bytes] = {page: self.html()}
+        files: dict[str, str | bytes] = {page: self.html(linked=True)}
         for block in (block for section in self.sections for block in section.blocks):
             if isinstance(block, TableBlock | Picture) and block.name:
                 own = block.files()

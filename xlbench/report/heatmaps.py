@@ -1,5 +1,6 @@
 """A transfer matrix as a heatmap."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..base.arrays import Floats, Ints
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
+from ..languages import Language
 from .families import OTHER_COLOUR, family_axes, group_colours, groups_of
 from .figures import INK, drawing, legible
 
@@ -29,6 +31,7 @@ def heatmap(
     title: str = "",
     label: str = "",
     diverging: bool = False,
+    log: bool = False,
     limits: tuple[float, float] | None = None,
     decimals: int | None = None,
     marked: ArrayLike | None = None,
@@ -38,11 +41,12 @@ def heatmap(
 
     One value for each of `cells` (by default a matrix's own), ordered and coloured by family.
 
-    `label` names the colour bar and `limits` is its range. `diverging` colours are white at 0. `marked` is a
-    mask of the cells that get a "measured" mark.
+    `label` names the colour bar and `limits` is its range; a pointed end says that values lie beyond it.
+    `diverging` colours are white at 0, and `log` colours follow ratios. `marked` is a mask of the cells that
+    are measured, among predicted ones.
     """
     from matplotlib import colormaps
-    from matplotlib.colors import Normalize
+    from matplotlib.colors import LogNorm, Normalize
 
     shown = np.asarray(cells.values if values is None and isinstance(cells, Matrix) else values, float)
     groups = groups_of(cells.languages)
@@ -51,7 +55,7 @@ def heatmap(
     y, x = (_positions(axis, len(groups))[end] for axis, end in zip((down, across), ends, strict=True))
     grid = np.full((len(down), len(across)), np.nan)
     grid[y, x] = shown
-    low, high = limits or _limits(shown, diverging)
+    low, high = limits or _limits(shown, diverging, log)
     reach = max(abs(low), abs(high))
     longest = max(grid.shape)
     side = 0.36 if longest <= 12 else 0.27 if longest <= MOST_WITH_VALUES else min(0.13, 9.5 / longest)
@@ -62,13 +66,13 @@ def heatmap(
         image = axes.imshow(
             grid,
             cmap=colormaps["RdBu_r" if diverging else "viridis"].with_extremes(bad=GAP),
-            norm=Normalize(-reach, reach) if diverging else Normalize(low, high),
+            norm=Normalize(-reach, reach) if diverging else (LogNorm if log else Normalize)(low, high),
             interpolation="nearest",
             aspect="auto",
         )
         axes.spines[:].set_visible(False)
         colours = group_colours([groups[i] for i in dict.fromkeys([*down, *across])])
-        names = [legible(language.label, language.name, 24) for language in cells.languages]
+        names = _names(cells.languages)
         for which, members, inches in (("y", down, height), ("x", across, width)):
             _label_axis(
                 axes, which, [names[i] for i in members], [groups[i] for i in members], colours, inches
@@ -77,12 +81,22 @@ def heatmap(
         axes.set_xlabel("Target language" if rows == "source" else "Source language")
         axes.set_title(legible(title), loc="left")
         if longest <= MOST_WITH_VALUES:
-            _write_values(axes, image, grid, side, decimals)
+            _write_values(axes, image, grid, side, decimals, log)
         if marked is not None:
             mask = np.asarray(marked, bool)
             _mark(axes, x[mask], y[mask], side, in_corner=longest <= MOST_WITH_VALUES)
         _key(figure, image, label, (low, high), colours, marked is not None)
     return figure
+
+
+def _names(languages: Sequence[Language]) -> list[str]:
+    """Labels are cut short, but never so that two become the same."""
+    short = [legible(language.label, language.name, 24) for language in languages]
+    uses = Counter(short)
+    return [
+        name if uses[name] == 1 else legible(language.label, f"{language.name} ({language.script})")
+        for name, language in zip(short, languages, strict=True)
+    ]
 
 
 def _positions(members: Ints, size: int) -> Ints:
@@ -91,12 +105,12 @@ def _positions(members: Ints, size: int) -> Ints:
     return positions
 
 
-def _limits(values: Floats, diverging: bool) -> tuple[float, float]:
+def _limits(values: Floats, diverging: bool, log: bool) -> tuple[float, float]:
     known = values[np.isfinite(values)]
-    low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
+    low, high = (float(known.min()), float(known.max())) if len(known) else (float(log),) * 2
     if diverging:
         low, high = min(low, 0.0), max(high, 0.0)
-    return (low, high) if low < high else (low - 0.5, high + 0.5)
+    return (low, high) if low < high else (low / 2, high * 2) if log else (low - 0.5, high + 0.5)
 
 
 def _label_axis(
@@ -128,7 +142,9 @@ def _label_axis(
         text.set_color(colours.get(group, OTHER_COLOUR))
 
 
-def _write_values(axes: "Axes", image: "AxesImage", grid: Floats, side: float, decimals: int | None) -> None:
+def _write_values(
+    axes: "Axes", image: "AxesImage", grid: Floats, side: float, decimals: int | None, log: bool
+) -> None:
     """As one collection of outlines, which draws ten times as fast as a text for each cell."""
     from matplotlib.collections import PathCollection
     from matplotlib.textpath import TextPath
@@ -139,7 +155,9 @@ def _write_values(axes: "Axes", image: "AxesImage", grid: Floats, side: float, d
         return
     values = grid[y, x]
     largest = np.abs(values).max()
-    if decimals is None and (largest >= 1e5 or 0 < largest < 0.01):
+    if decimals is None and log:  # each in its own size, or an outlier would round the rest away
+        texts = [f"{value:.0f}" if 100 <= value < 1e5 else f"{value:.3g}" for value in values]
+    elif decimals is None and (largest >= 1e5 or 0 < largest < 0.01):
         texts = [f"{value:.1e}" for value in values]
     else:
         if decimals is None:
@@ -182,21 +200,34 @@ def _key(
     marked: bool,
 ) -> None:
     """The colour bar and, to its right, the families."""
+    from matplotlib.colors import LogNorm
     from matplotlib.lines import Line2D
+    from matplotlib.ticker import LogFormatter
 
     width, height = figure.get_size_inches()
     length = min(1, 3 / height)
-    bar = figure.colorbar(image, cax=figure.add_axes((1 + 0.15 / width, 1 - length, 0.13 / width, length)))
+    values = np.ma.compressed(np.ma.masked_invalid(image.get_array()))
+    below, above = (values < limits[0]).any(), (values > limits[1]).any()
+    bar = figure.colorbar(
+        image,
+        cax=figure.add_axes((1 + 0.15 / width, 1 - length, 0.13 / width, length)),
+        extend=("both" if above else "min") if below else "max" if above else "neither",
+    )
+    if isinstance(image.norm, LogNorm):  # the default labels are mathematics, which the style turns off
+        bar.ax.yaxis.set_major_formatter("{x:g}")
+        bar.ax.yaxis.set_minor_formatter(LogFormatter(minor_thresholds=(2, 0.5)))
     bar.ax.set_ylim(*limits)
-    bar.set_label(legible(label))
+    bar.set_label("\n".join(map(legible, label.splitlines())))
     bar.ax.spines[:].set_visible(False)
     entries = {legible(group, limit=36): (colour, "s", colour) for group, colour in colours.items()}
-    entries |= {"no value": (GAP, "s", GAP)} | ({"measured": ("white", "o", INK)} if marked else {})
+    entries["no value"] = (GAP, "s", GAP)
+    if marked:
+        entries["measured (no dot: predicted)"] = ("white", "o", INK)
     handles = [
         Line2D([], [], ls="", mfc=face, marker=shape, mec=edge) for face, shape, edge in entries.values()
     ]
     below_bar = height >= 3.3 + 0.17 * len(entries)
-    corner = (1 + 0.07 / width, 1 - 3.2 / height) if below_bar else (1 + 0.95 / width, 1)
+    corner = (1 + 0.07 / width, 1 - 3.2 / height) if below_bar else (1 + 1.15 / width, 1)
     figure.legend(
         handles,
         entries,

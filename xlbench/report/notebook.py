@@ -39,7 +39,7 @@ def matrix_html(matrix: Matrix) -> str:
 
 
 def matrix_chart(matrix: Matrix) -> "Figure":
-    return heatmap(matrix, title=matrix.name, label=matrix.info.metric)
+    return heatmap(matrix, title=matrix.name, **matrix.info.colour_bar)
 
 
 def sources_chart(table: pd.DataFrame) -> "Figure":
