@@ -11,8 +11,8 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-WIDTH = 1160
-MOST_METHODS = 10  # above the controls, so that the picture fits on a screen
+WIDTH = 1280
+MOST_METHODS = 12  # so that the picture fits on a screen
 
 
 def screenshot(page_file: Path) -> bytes:
@@ -26,8 +26,8 @@ def screenshot(page_file: Path) -> bytes:
         if not page.locator("#board table").count():
             raise SystemExit(f"{page_file} has no board. Add entries with `xlbench submit`.")
         page.add_style_tag(
-            content=f".board tbody:first-of-type tr:nth-child(n + {MOST_METHODS + 1}), .reading, .source,"
-            " section:not(#board), footer { display: none }"
+            content=f".board tbody:first-of-type tr:nth-child(n + {MOST_METHODS + 1}), .source,"
+            " .board tbody + tbody, section:not(#board), footer { display: none }"
         )
         height = page.evaluate("document.getElementById('board').getBoundingClientRect().bottom") + 20
         return page.screenshot(full_page=True, clip={"x": 0, "y": 0, "width": WIDTH, "height": height})

@@ -11,9 +11,17 @@ import xlbench
 from xlbench.entries.benchmarks import Benchmarks
 from xlbench.entries.building import build_entry, run_benchmark
 from xlbench.entries.format import entry_text
+from xlbench.report.ablations import COLUMNS
+from xlbench.scoring.metrics import SCORING
 
 SCRIPTS = {"eng": 0, "deu": 0, "fra": 0, "fin": 0, "tur": 0, "rus": 1, "ukr": 1, "hin": 2, "mar": 2, "ara": 3}
 MARKUP, FORMULA = "<script>alert(1)</script>", "=1+1"
+GAINS = [
+    ["both", "wals", "alone", "lolo", "skill", 0.05, -0.02, 0.12],
+    ["both", "wals", "added", "lolo", "skill", -0.04, -0.07, -0.01],
+    ["both", MARKUP, "alone", "lolo", "skill", 0.2, 0.1, 0.3],
+    ["both", MARKUP, "added", "lolo", "skill", 0.01, None, None],
+]
 
 
 class SourceMean(xlbench.Predictor):
@@ -65,7 +73,7 @@ def registry(tmp_path_factory):
         write_matrix(folder / "matrices" / f"{name}.csv", seed)
         (folder / "matrices" / f"{name}.toml").write_text(f'version = 1\nfile = "{name}.csv"\n')
     (folder / "suites" / "both.toml").write_text(
-        'version = 1\nmatrices = ["one", "two"]\nprotocols = ["lolo"]\n'
+        'version = 1\nmatrices = ["one", "two"]\nprotocols = ["lolo"]\ndeveloped_here = ["script-ridge"]\n'
     )
     for file, name, table in [("markup", MARKUP, "genetic"), ("formula", FORMULA, "geographic")]:
         text = "".join(f'{key} = "{name}"\n' for key in ("name", "description", "citation"))
@@ -101,6 +109,8 @@ def published(registry, tmp_path_factory):
             author = FORMULA if method.name == FORMULA else MARKUP
             entry = build_entry(results, method, stated, author, harness.catalog)
             (folder / "entries" / f"{name}-{number}.json").write_text(entry_text(entry), encoding="utf-8")
+    ablation = {"version": 1, "scoring": SCORING, "method": "xlpredict", "suite": "both", "seed": 0}
+    (folder / "ablation.json").write_text(json.dumps(ablation | {"columns": COLUMNS, "rows": GAINS}))
     xlbench.leaderboard(folder, registry=[registry])
     return folder
 

@@ -11,35 +11,9 @@ from PIL import Image
 
 import xlbench
 
+from .page_reading import download, matches, names, numbers, scored, shown
+
 MARKUP, FORMULA = "<script>alert(1)</script>", "=1+1"
-
-
-def names(page, within="#board"):
-    return page.locator(f"{within} tbody th.method button").all_inner_texts()
-
-
-def numbers(cells):
-    return [float(text.replace("−", "-").replace("–", "nan")) for text in cells.all_inner_texts()]
-
-
-def shown(page):
-    rows = page.locator("#board tr:has(.dot)")
-    return dict(zip(rows.locator("th button").all_inner_texts(), numbers(rows.locator(".main")), strict=True))
-
-
-def scored(results, protocol="lolo", view="all", metric="skill"):
-    rows = results.scores.query("protocol == @protocol and view == @view and metric == @metric")
-    return rows.dropna(subset="value").set_index("method")
-
-
-def matches(page, results, **what):
-    return shown(page) == pytest.approx(scored(results, **what)["value"].to_dict(), abs=6e-4)
-
-
-def download(page, label):
-    with page.expect_download() as started:
-        page.get_by_role("button", name=f"Download {label}").click()
-    return started.value.path().read_text(encoding="utf-8")
 
 
 def test_switches_change_the_board_and_survive_a_reload(visit, local_run):
@@ -79,11 +53,11 @@ def test_columns_sort_both_ways_by_keyboard(visit, local_run):
     results, folder = local_run
     page = visit(folder)
     methods = "#board tbody:first-of-type"
-    regret = scored(results, view="new-target", metric="regret").query("not control")["value"].sort_values()
+    regret = scored(results, view="new-target", metric="regret").drop("english-first")["value"].sort_values()
     page.locator("#board").get_by_role("button", name="regret").focus()
-    for direction, order in [("ascending", regret.index), ("descending", regret.index[::-1])]:
+    for direction, order in [("ascending", list(regret)), ("descending", list(regret)[::-1])]:
         page.keyboard.press("Enter")
-        assert page.locator(f"{methods} th button").all_inner_texts() == list(order)
+        assert list(regret[page.locator(f"{methods} th button").all_inner_texts()]) == pytest.approx(order)
         assert page.locator(f"#board th[aria-sort={direction}]").inner_text() == "regret"
     page.get_by_role("radio", name="all").focus()
     page.keyboard.press("ArrowRight")
@@ -96,11 +70,11 @@ def test_each_kind_of_row_has_its_place(visit, local_run):
     page = visit(folder)
     groups = [body.locator("th button").all_inner_texts() for body in page.locator("#board tbody").all()]
     assert [set(group) for group in groups] == [
-        {"script-ridge", "source-mean"},
-        {"two-way-means", "mean"},
+        {"script-ridge", "source-mean", "two-way-means", "mean"},
         {"english-first"},
         {"absent", "broken"},
     ]
+    assert page.locator("#board td.rank span").all_inner_texts()[-1] == "4"
     absent, broken = page.locator("#board .problem").all_inner_texts()
     assert absent.startswith("unavailable") and "needs a download" in absent
     assert broken.startswith("failed") and MARKUP in broken
@@ -113,6 +87,7 @@ def test_each_kind_of_row_has_its_place(visit, local_run):
             ".rank"
         )
         assert rank.inner_text() == f"{row['rank']}{'=' * row.tied}"
+    assert "Not shown" in (verdict := page.locator(".verdict").inner_text()) and "could be chance" in verdict
 
 
 def test_bars_share_a_linear_scale(visit, local_run):
@@ -147,9 +122,11 @@ def test_downloads_are_the_board_as_sorted(visit, local_run):
     for column, theirs in [("skill", "value"), ("low", "low"), ("high", "high"), ("rank", "rank")]:
         assert table[column].dropna().to_dict() == pytest.approx(expected[theirs].to_dict(), abs=6e-4)
     assert table.loc["broken", "status"] == "failed"
-    rows = [line for line in download(page, "LaTeX").splitlines() if line.endswith(r"\\")]
+    latex = download(page, "LaTeX")
+    rows = [line for line in latex.splitlines() if line.endswith(r"\\")]
     assert {row.count(" & ") for row in rows} == {6} and len(rows) == 1 + len(table)
-    assert f"source-mean & ${expected['value']['source-mean']:.3f}$" in rows[1]
+    assert f"source-mean & ${expected['value']['source-mean']:.3f}$" in latex
+    assert "two-way-means (control) &" in latex and "english-first (ranker, control) &" in latex
 
 
 def test_groups_and_languages(visit, local_run):
@@ -165,31 +142,11 @@ def test_groups_and_languages(visit, local_run):
     page = visit(folder)
     held_out = results.predictions.query("protocol == 'lolo' and fold == 'fin'")
     error = ((held_out["predicted"] - held_out["score"]) ** 2).groupby(held_out["method"]).sum()
-    skill = (1 - error / error["two-way-means"]).drop("english-first").sort_values(ascending=False)
-    page.locator("#languages").get_by_role("button", name="Finnish").click()
-    column = page.locator("#languages thead button").all_inner_texts().index("Finnish") + 1
-    assert names(page, "#languages") == list(skill.index)
-    assert numbers(page.locator(f"#languages td:nth-child({column})")) == pytest.approx(
-        list(skill), abs=0.006
-    )
-
-
-def test_heatmaps_read_out_their_cells(visit, local_run):
-    results, folder = local_run
-    page = visit(folder, "#method=script-ridge&when=the+source+is+new")
-    page.locator(".map").first.focus()
-    page.keyboard.press("ArrowRight")
-    source, target = page.locator(".sources span").first, page.locator(".targets span").nth(1)
-    (cell,) = results.predictions.query(
-        "protocol == 'lolo' and method == 'script-ridge' and view == 'new-source' "
-        f"and source == {source.inner_text()!r} and target == {target.inner_text()!r}"
-    ).itertuples()
-    read = [
-        float(text.split()[-1].replace("−", "-")) for text in page.locator(".readout span").all_inner_texts()
-    ]
-    assert read == pytest.approx([cell.score, cell.predicted, cell.predicted - cell.score], rel=0.01)
-    page.locator("#choose-method").select_option("english-first")
-    assert page.locator("figcaption strong").all_inner_texts() == ["Measured", "Predicted order"]
+    skill = 1 - error / error["two-way-means"]
+    page.get_by_label("Find a language").first.fill("finnish")
+    assert page.locator("#languages thead button").all_inner_texts()[1:] == names(page)[:4]
+    assert page.locator("#languages tbody th").all_inner_texts() == ["fin (Finnish)"]
+    assert numbers(page.locator("#languages td")) == pytest.approx(list(skill[names(page)[:4]]), abs=0.006)
 
 
 def test_awkward_names_stay_text(visit, published):
@@ -232,12 +189,7 @@ def test_the_downloaded_latex_compiles_and_fits(visit, small_matrix, tmp_path, p
 
 def test_a_suite_leads_to_its_matrices_and_keeps_stale_entries_out(visit, published):
     page = visit(published)
-    assert page.locator("#choose-matrix option").all_inner_texts() == [
-        "both (suite)",
-        "both/one",
-        "two",
-        "one",
-    ]
+    assert page.locator("#choose-matrix option").all_inner_texts() == ["both", "one", "two", "one/alone"]
     assert "mean" not in names(page)
     assert "older data (two)" in page.locator("#stale tr", has_text="mean").inner_text()
     mean = shown(page)["script-ridge"]
@@ -247,7 +199,7 @@ def test_a_suite_leads_to_its_matrices_and_keeps_stale_entries_out(visit, publis
     page.get_by_role("button", name="Open two").click()
     assert shown(page)["script-ridge"] == pytest.approx(each[1], abs=0.006)
     page.get_by_label("Metric").select_option("pearson")
-    assert "not tested here" in page.locator(".verdict").inner_text()
+    assert "Unknown" in (verdict := page.locator(".verdict").inner_text()) and "not tested here" in verdict
 
 
 def test_the_board_can_be_limited_to_methods_that_use_the_same(visit, small_matrix, tmp_path):
@@ -259,6 +211,25 @@ def test_the_board_can_be_limited_to_methods_that_use_the_same(visit, small_matr
     left = scored(results, "new-study", "new-target", "regret").drop("nearest-udhr")
     assert names(page) == list(left.sort_values("value").index)
     assert [rank[0] for rank in page.locator("#board tbody td.rank").all_inner_texts()] == ["1", "2"]
+
+
+def test_a_limit_that_hides_the_best_tests_ties_anew(visit, registry, tmp_path):
+    class Modelled(xlbench.TwoWayMeans):
+        name, uses, control = "modelled", ("model",), False
+
+        def predict(self, pairs):
+            scripts = pd.Series([language.script for language in pairs.languages]).to_numpy()
+            return super().predict(pairs) + 8 * (scripts[pairs.source] == scripts[pairs.target])
+
+    plain = ["two-way-means", "english-first", "mean", "random"]
+    options = {"registry": [registry], "jobs": 0}
+    everyone = xlbench.evaluate("one", [Modelled, *plain], "lolo", out=tmp_path / "run", **options)
+    assert scored(everyone, view="new-target", metric="regret")["rank"]["modelled"] == 1
+    expected = scored(xlbench.evaluate("one", plain, "lolo", **options), view="new-target", metric="regret")
+    assert expected["tied"].sum() > 1
+    page = visit(tmp_path / "run", "#uses=none&metric=regret")
+    ranks = dict(zip(names(page), page.locator("#board tbody .rank").all_inner_texts(), strict=True))
+    assert ranks == {name: f"{row['rank']}{'=' * row.tied}" for name, row in expected.iterrows()}
 
 
 def test_a_dark_phone_needs_no_sideways_scrolling(visit, local_run, published):

@@ -11,13 +11,12 @@ from hypothesis import strategies as st
 import xlbench
 from xlbench.harness import run_page as heatmaps
 from xlbench.report.web import glossary
-from xlbench.report.web.boards import rounded
+from xlbench.report.web.boards import packed, rounded
 from xlbench.scoring.metrics import MACRO_METRICS, METRICS, VIEWS
 
 
-def unpacked(packed, maps):
-    codes = np.frombuffer(base64.b64decode(packed["codes"]), "<u2").reshape(len(maps["sources"]), -1)
-    return np.where(codes == 65535, np.nan, packed["low"] + codes * packed["step"])
+def unpacked(text, maps):
+    return np.frombuffer(base64.b64decode(text), "<f4").reshape(len(maps["sources"]), -1)
 
 
 def test_every_metric_and_view_is_explained():
@@ -33,7 +32,14 @@ def test_the_last_bit_does_not_tip_a_half(thousandths, metric):
     assert repr(below) == repr(above) and abs(below - half) < 6e-4
 
 
-def test_perplexities_are_drawn_in_logs_the_right_way_up(page_data, tmp_path):
+@given(st.lists(st.lists(st.none() | st.floats(-1e20, 1e20).map(rounded), min_size=1), min_size=1))
+def test_a_packed_table_reads_back(rows):
+    for row, text in zip(rows, packed(rows).split(";"), strict=True):
+        read = [float(cell) if cell else None for cell in text.split(",")]
+        assert read + [None] * (len(row) - len(read)) == pytest.approx(row)
+
+
+def test_perplexities_are_drawn_in_their_own_units(page_data, tmp_path):
     pairs = list(itertools.permutations(["eng", "deu", "fra", "rus", "hin"], 2))
     values = np.random.default_rng(0).uniform(5, 500, len(pairs))
     info = xlbench.MatrixInfo(higher_is_better=False, transform="log")
@@ -42,10 +48,10 @@ def test_perplexities_are_drawn_in_logs_the_right_way_up(page_data, tmp_path):
     maps = page_data(tmp_path)["contests"][0]["boards"][0]["heatmaps"]
     rows, columns = ([label for label, _ in maps[axis]] for axis in ("sources", "targets"))
     new_targets = results.predictions.query("view == 'new-target'")
-    assert maps["cases"][0] == "the target is new"
-    for column, packed in [("score", maps["measured"]), ("predicted", maps["predicted"][0]["maps"][0])]:
+    assert maps["cases"][0]["name"] == "new-target"
+    for column, text in [("score", maps["measured"]), ("predicted", maps["predicted"][0]["maps"][0])]:
         expected = new_targets.pivot(index="source", columns="target", values=column).loc[rows, columns]
-        np.testing.assert_allclose(np.exp(unpacked(packed, maps)), expected, rtol=1e-4)
+        np.testing.assert_allclose(unpacked(text, maps), expected, rtol=1e-6)
 
 
 def test_large_heatmaps_show_a_part_of_the_languages(local_run, monkeypatch):

@@ -53,6 +53,12 @@ def test_names_stay_text_in_markdown_and_in_every_format(build, clone):
         assert "alert(1)" in printed and "<script" not in printed
 
 
+def test_the_readme_says_what_a_lead_and_a_provider_are_worth(published):
+    readme = (published / "README.md").read_text()
+    assert "Higher is better" in readme and "script-ridge was developed on both" in readme
+    assert "+0.050" in readme.split("## What each feature provider is worth")[1]
+
+
 def test_the_files_depend_on_nothing_but_the_entries(clone, published, registry, tmp_path):
     for name in FILES:
         (clone / name).unlink()
@@ -76,7 +82,12 @@ def test_check_fails_until_the_files_follow_the_entries(build, clone, published)
     assert ran.status == 1 and "README.md, index.html" in ran.stderr
     assert contents(clone) == contents(published)
     assert build().status == build("--check").status == 0
-    assert sorted(path.name for path in clone.iterdir()) == ["README.md", "entries", "index.html"]
+    assert sorted(path.name for path in clone.iterdir()) == [
+        "README.md",
+        "ablation.json",
+        "entries",
+        "index.html",
+    ]
 
 
 def test_a_checkout_with_crlf_is_current(build, clone):

@@ -14,6 +14,7 @@ class Suite(Strict):
     matrices: list[str] = pydantic.Field(min_length=1)
     protocols: list[str] = pydantic.Field(min_length=1)
     repeats: int | None = pydantic.Field(None, ge=1)
+    developed_here: list[str] = pydantic.Field(default_factory=list)  # methods; the leaderboard marks them
     # For a matrix too large for a protocol, the one that stands in: {matrix: {protocol: stand-in}}.
     instead: dict[str, dict[str, str]] = {}  # noqa: RUF012 (pydantic copies defaults)
 

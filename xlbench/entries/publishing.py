@@ -14,6 +14,7 @@ import pandas as pd
 from ..base.errors import InputError
 from ..base.notes import note, warn
 from ..base.storage import write_atomically
+from ..harness.ablation_file import published_ablation
 from ..harness.session import Harness, Setup, harness_for
 from ..report.web.page import render_page
 from ..scoring.table import COLUMNS, allowed_uses
@@ -50,9 +51,10 @@ def leaderboard(
     contests, stale = contests_of(filed, catalog), stale_rows(filed)
     for entry in stale:
         warn(f"{entry['file']} is stale, so it is not ranked: {entry['reason']}.")
+    ablation = published_ablation(folder)
     files = {
-        "README.md": render_readme(contests, stale),
-        "index.html": render_page(list(contests.values()), stale=stale),
+        "README.md": render_readme(contests, stale, ablation),
+        "index.html": render_page(list(contests.values()), stale=stale, ablation=ablation),
     }
     (require_current if check else write_generated)(folder, files)
     note(f"{' and '.join(str(folder / name) for name in files)} are up to date.")

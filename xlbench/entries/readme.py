@@ -4,24 +4,31 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
+from ..report.ablations import as_markdown
 from ..report.board import Board, make_boards, rank_cells, select
 from ..report.tables import escape_markdown, to_markdown
 from ..report.web import glossary
 from ..report.web.boards import rounded
 from ..report.web.content import Contest
+from ..scoring.metrics import better
 
-INTRODUCTION = """# xlbench leaderboard
+INTRODUCTION = f"""# xlbench leaderboard
 
-How well can cheap features predict transfer between languages that a method has not seen?
+{glossary.PURPOSE}
 [index.html](index.html), opened in a browser, has every matrix, protocol, view and metric.
-`xlbench submit METHOD` adds a file to [entries/](entries/), and `xlbench verify` re-runs the entries."""
-LEGEND = "`=` marks a tie with the best. A ranker has no skill: compare it by regret."
+To [submit a method](../docs/writing-a-method.md#submitting-an-entry), run `xlbench submit METHOD`.
+It adds a file to [entries/](entries/), and `xlbench verify` re-runs the entries."""
+LEGEND = "`=` marks a tie with the best: the gap could be chance. Compare rankers by regret."
 
 
-def render_readme(contests: Mapping[str, Contest], stale: Sequence[Mapping[str, str]]) -> str:
+def render_readme(
+    contests: Mapping[str, Contest], stale: Sequence[Mapping[str, str]], ablation: pd.DataFrame | None
+) -> str:
     parts = [INTRODUCTION]
     for name, contest in contests.items():
         parts += _benchmark(name, contest)
+    if ablation is not None:
+        parts += ["## What each feature provider is worth", as_markdown(ablation)]
     if contests:
         terms = {name: glossary.METRICS[name] for name in ("skill", "within-skill", "pearson", "regret")}
         explained = (f"- **{term}**: {text}" for term, text in (terms | glossary.TERMS).items())
@@ -40,9 +47,17 @@ def _benchmark(name: str, contest: Contest) -> Iterator[str]:
     (board,) = make_boards(scores[scores["matrix"] == name])
     yield f"## {escape_markdown(name)}"
     yield escape_markdown(contest.matrices[name].description)
-    yield escape_markdown(f"Ranked by {board.metric} under {board.protocol}, view {board.view}. ") + LEGEND
-    table = _table(board)
-    yield to_markdown(table)
+    yield escape_markdown(
+        f"Ranked by {board.metric} under {board.protocol}, view {board.view}. "
+        f"{'Higher' if better(board.metric) > 0 else 'Lower'} is better. {glossary.METRICS[board.metric]}"
+    )
+    developed = {
+        f"{method} was developed on {suite}, which favours it."
+        for (method, matrix), suite in contest.developed_on.items()
+        if method in board.rows.index and matrix in contest.matrices
+    }
+    yield " ".join([LEGEND, *map(escape_markdown, sorted(developed))])
+    yield to_markdown(_table(board))
     if contest.suite:
         by_matrix = select(scores[scores["matrix"] != name], board.metric, board.view)
         by_matrix = by_matrix.drop_duplicates(["matrix", "method"])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from ..catalog.names import Catalog
 from ..languages import try_resolve
-from ..report.web.content import About, Contest, facts, matrix_about, settings
+from ..report.web.content import About, Contest, described, facts, matrix_about, settings
 from .filed import Filed
 from .format import Entry
 from .scores import entry_records, entry_scores, suite_of
@@ -49,17 +49,26 @@ def _contest(filed: Sequence[Filed], catalog: Catalog) -> Contest:
         matrices[suite] = About(
             catalog.suites[suite].description, facts=facts(release=entries[0].benchmark.release)
         )
-    protocols = {name for result in results for name in (result.protocol, result.stands_for)}
+    protocols = dict.fromkeys(name for result in results for name in (result.stands_for, result.protocol))
     keys = {key for result in results for key in result.languages}
+    names = {key: f"{language.name} ({key})" for key in keys if (language := try_resolve(key))}
+    methods = {each.entry.method.name: _about_entry(each.entry, each.path.name) for each in filed}
     return Contest(
         list(seconds),
         entry_scores(entries),
         suite,
-        methods={each.entry.method.name: _about_entry(each.entry, each.path.name) for each in filed},
+        methods=methods,
         matrices=matrices,
-        protocols={name: catalog.protocol(name).description for name in protocols},
+        protocols={name: described(catalog.protocol(name)) for name in protocols},
         seconds=seconds,
-        languages={key: language.name for key in keys if (language := try_resolve(key))},
+        languages=dict.fromkeys(sources, names),
+        citations=[(name, about.citation) for name, about in (*matrices.items(), *methods.items())],
+        developed_on={
+            (method, matrix): each.name
+            for each in catalog.suites.values()
+            for method in each.developed_here
+            for matrix in each.matrices
+        },
     )
 
 

@@ -3,7 +3,6 @@
 import importlib.metadata
 import json
 import platform
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
@@ -19,7 +18,6 @@ from ..base.sourcecode import source_hash
 from ..base.storage import OutputFolder
 from ..base.wording import listed
 from ..catalog.methods import Method
-from ..core.interfaces import Protocol
 from ..languages import language_table_source
 from ..report.bibtex import Citation, bibliography
 from ..report.figures import quick_files
@@ -27,6 +25,7 @@ from ..report.paper_tables import PaperTable, Run, paper_tables
 from ..report.score_charts import board_chart, grid_chart
 from ..report.tables import to_csv, to_large_csv
 from ..report.typesetting import typeset
+from ..report.web.content import described
 from ..scoring.metrics import SCORING
 from ..scoring.splits import Split
 from ..scoring.table import NOT_RERUN, Record, score_table
@@ -106,7 +105,7 @@ class Results:
     def _tables(
         self, rank_by: str | None = None, view: str | None = None, across: str | None = None
     ) -> list[PaperTable]:
-        descriptions = {name: _described(split.protocol) for (_, name), split in self.splits.items()}
+        descriptions = {name: described(split.protocol) for (_, name), split in self.splits.items()}
         stands_for = {(r.matrix, r.protocol): r.stands_for for r in self.records if r.stands_for}
         run = Run(self.scores, self.suite, descriptions, stands_for)
         return paper_tables(run, rank_by or self.rank_by, view or self.view, across)
@@ -221,12 +220,6 @@ class Results:
                 for name, chart in FIGURES.items():
                     files |= quick_files(name, chart(tables[0]))
         return files
-
-
-def _described(protocol: Protocol) -> str:
-    """With the value of each `setting` that its description names."""
-    settings = protocol.get_params()
-    return re.sub(r"`([^`]*)`", lambda name: str(settings.get(name[1], name[1])), protocol.description)
 
 
 def library_versions() -> dict[str, str]:

@@ -10,8 +10,9 @@ import numpy as np
 
 from ..base.arrays import Floats, Ints, Mask
 from ..catalog.methods import Method
+from ..core.matrix import Matrix
 from ..report.families import family_axes
-from ..report.web.content import About, Contest, Key, facts, matrix_about, settings
+from ..report.web.content import About, Contest, Key, described, facts, matrix_about, settings
 from ..report.web.page import render_page
 from ..scoring.splits import Split
 from .outcomes import Outcome
@@ -19,9 +20,14 @@ from .outcomes import Outcome
 if TYPE_CHECKING:
     from .results import Results
 
-MOST_CELLS = 1_500_000  # in all the predicted maps of a page: 4 MB
+MOST_CELLS = 1_000_000  # in all the predicted maps of a page: 5 MB
 FEWEST_SHOWN = 40  # sources or targets, however many maps there are
-GAP = 2**16 - 1  # the code of a cell without a value
+CASES = {  # by the view that they belong to
+    "new-target": "the target is new",
+    "new-source": "the source is new",
+    "both-new": "both are new",
+    "new-pair": "the pair is new",
+}
 
 
 def run_page(results: "Results") -> str:
@@ -39,9 +45,10 @@ def run_page(results: "Results") -> str:
         matrices={
             name: matrix_about(matrix.info, pairs=f"{len(matrix):,}") for name, matrix in matrices.items()
         },
-        protocols={name: split.protocol.description for (_, name), split in results.splits.items()},
+        protocols={name: described(split.protocol) for (_, name), split in results.splits.items()},
         seconds={r: seconds[r.matrix, r.protocol, r.method] for r in results.records if not r.reason},
-        languages={each.key: each.name for matrix in matrices.values() for each in matrix.languages},
+        languages={name: _language_names(matrix) for name, matrix in matrices.items()},
+        citations=results.citations,
         group_sizes={key: split.sizes for key, split in results.splits.items()},
         heatmaps=heatmaps(outcomes),
     )
@@ -49,6 +56,7 @@ def run_page(results: "Results") -> str:
     return render_page(
         [contest],
         local=True,
+        opening={"metric": results.rank_by, "view": results.view},
         made_with=f"Seed {results.seed}; " + ", ".join(f"{name} {v}" for name, v in libraries.items()),
     )
 
@@ -59,13 +67,25 @@ def _about_method(method: Method, provenance: Mapping[str, Any]) -> About:
     return About(method.description, method.citation, chosen | facts(data=data))
 
 
+def _language_names(matrix: Matrix) -> dict[str, str]:
+    """The user's labels come first. Varieties that are held out together have one key."""
+    labels, names = defaultdict(list), {}
+    for language in matrix.languages:
+        labels[language.key].append(language.label)
+        names.setdefault(language.key, language.name)
+    return {
+        key: " + ".join(own) + ("" if names[key] in own else f" ({names[key]})")
+        for key, own in labels.items()
+    }
+
+
 def heatmaps(outcomes: Sequence[Outcome]) -> dict[Key, dict[str, Any]]:
     by_board: dict[Key, list[Outcome]] = defaultdict(list)
     for outcome in outcomes:
         if outcome.status == "ok":
             by_board[outcome.matrix.name, outcome.split.protocol.name].append(outcome)
     cases = {key: _cases(ran[0].split) for key, ran in by_board.items()}
-    axes = {key: family_axes(ran[0].matrix) for key, ran in by_board.items()}
+    axes = {key: _axes(ran[0].matrix) for key, ran in by_board.items()}
 
     def cells(side: int) -> int:
         return sum(
@@ -78,18 +98,24 @@ def heatmaps(outcomes: Sequence[Outcome]) -> dict[Key, dict[str, Any]]:
     return {key: _maps(ran, cases[key], axes[key], side) for key, ran in by_board.items()}
 
 
+def _axes(matrix: Matrix) -> list[Ints]:
+    """A language that the file lists without a score comes last, so that its gaps show."""
+    return [
+        np.append(scored, np.setdiff1d(np.flatnonzero(np.isin(matrix.labels, list(listed))), scored))
+        for scored, listed in zip(family_axes(matrix), matrix.listed, strict=True)
+    ]
+
+
 def _cases(split: Split) -> dict[str, Mask]:
     """A pair's predictions as a new target and as a new source stay apart: their mean is never scored."""
     source, target = split.new_source, split.new_target
     if source.all() and target.all():
-        return {"both are new": source}
-    cases = {"the target is new": target, "the source is new": source, "the pair is new": ~source & ~target}
+        return {"both-new": source}
+    cases = {"new-target": target, "new-source": source, "new-pair": ~source & ~target}
     return {name: mask for name, mask in cases.items() if mask.any()}
 
 
-def _maps(
-    outcomes: Sequence[Outcome], cases: dict[str, Mask], axes: tuple[Ints, Ints], side: int
-) -> dict[str, Any]:
+def _maps(outcomes: Sequence[Outcome], cases: dict[str, Mask], axes: list[Ints], side: int) -> dict[str, Any]:
     matrix, split = outcomes[0].matrix, outcomes[0].split
     sources, targets = (axis[np.linspace(0, len(axis) - 1, min(side, len(axis)), dtype=int)] for axis in axes)
     size, languages = len(sources) * len(targets), matrix.languages
@@ -99,20 +125,21 @@ def _maps(
     cell = cell_of_pair[split.rows]
     drawn = [np.flatnonzero(mask & (cell >= 0)) for mask in cases.values()]
 
-    def packed(cells: Ints, values: Floats, are_scores: bool) -> dict[str, Any]:
+    def packed(cells: Ints, values: Floats, are_scores: bool) -> str:
+        """Each cell's mean as a little-endian float of four bytes; scores go back to the matrix's units."""
         with np.errstate(invalid="ignore", over="ignore"):
             means = np.bincount(cells, values, size) / np.bincount(cells, minlength=size)
-        # Colours follow the scale that is scored, but a larger value stays larger.
-        return _pack(-means if are_scores and not matrix.info.higher_is_better else means)
+            return base64.b64encode((matrix.to_units(means) if are_scores else means).astype("<f4")).decode()
 
     return {
         "sources": [[languages[i].label, languages[i].name] for i in sources],
         "targets": [[languages[i].label, languages[i].name] for i in targets],
         "whole": [len(axis) for axis in axes],
         "unit": matrix.info.metric,
+        "better": 1 if matrix.info.higher_is_better else -1,
         "logs": matrix.info.transform == "log",
-        "cases": list(cases),
-        "measured": packed(cell_of_pair[cell_of_pair >= 0], matrix.scores[cell_of_pair >= 0], True),
+        "cases": [{"name": name, "text": CASES[name]} for name in cases],
+        "measured": packed(cell_of_pair[cell_of_pair >= 0], matrix.values[cell_of_pair >= 0], False),
         "predicted": [
             {
                 "method": outcome.method.name,
@@ -125,12 +152,3 @@ def _maps(
             for outcome in outcomes
         ],
     }
-
-
-def _pack(values: Floats) -> dict[str, Any]:
-    """Two bytes a cell, little-endian: value = low + code * step."""
-    known = np.isfinite(values)
-    low, high = (float(values[known].min()), float(values[known].max())) if known.any() else (0.0, 0.0)
-    step = (high / (GAP - 1) - low / (GAP - 1)) or 1.0
-    codes = np.where(known, np.rint((values - low) / step), GAP).astype("<u2")
-    return {"low": low, "step": step, "codes": base64.b64encode(codes.tobytes()).decode()}

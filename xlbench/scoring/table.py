@@ -71,7 +71,7 @@ def _rows(board: list[Record]) -> Iterable[list[Any]]:
         if not np.isfinite(values[:, 0]).any():
             continue
         scores = intervals(values, metric).tolist()
-        ranks, tied = _standing(values, metric, better(metric) if view != "paper" else 0)
+        ranks, tied = standing(values, metric, better(metric) if view != "paper" else 0)
         for i in sorted(range(len(members)), key=lambda i: ranks[i] or len(members) + 1):
             yield _row(members[i], view, metric, scores[i], ranks[i], tied[i])
     for record in board:
@@ -90,7 +90,7 @@ def _display_order(key: tuple[str, str]) -> tuple[bool, str, bool, str]:
     return key[0] != "all", key[0], key[1] != "skill", key[1]
 
 
-def _standing(values: Values, metric: str, direction: int) -> tuple[list[int | None], list[bool | None]]:
+def standing(values: Values, metric: str, direction: int) -> tuple[list[int | None], list[bool | None]]:
     """Ranks, and whether each row is not shown to differ from the best."""
     if not direction:
         return [None] * len(values), [None] * len(values)

@@ -1,13 +1,16 @@
 """What a page shows, whether it comes from a local run or from entries."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
+from ...core.interfaces import Protocol
 from ...core.matrix import MatrixInfo
 from ...scoring.table import Record
+from ..bibtex import Citation
 
 Key = tuple[str, str]  # a matrix and a protocol
 
@@ -32,7 +35,9 @@ class Contest:
     matrices: Mapping[str, About]  # the suite's too
     protocols: Mapping[str, str]  # descriptions
     seconds: Mapping[Record, float]  # of CPU
-    languages: Mapping[str, str]  # names, by the keys of the tallies
+    languages: Mapping[str, Mapping[str, str]]  # names, by matrix and the keys of its tallies
+    citations: Sequence[Citation]
+    developed_on: Mapping[tuple[str, str], str] = field(default_factory=dict)  # a suite, by method and matrix
     group_sizes: Mapping[Key, Mapping[str, Sequence[int]]] = field(default_factory=dict)
     heatmaps: Mapping[Key, Mapping[str, Any]] = field(default_factory=dict)
 
@@ -45,6 +50,12 @@ def matrix_about(info: MatrixInfo, **more: object) -> About:
         info.citation,
         facts(model=info.model, measures=measures, **more, licence=info.license),
     )
+
+
+def described(protocol: Protocol) -> str:
+    """With the value of each `setting` that its description names."""
+    chosen = protocol.get_params()
+    return re.sub(r"`([^`]*)`", lambda name: str(chosen.get(name[1], name[1])), protocol.description)
 
 
 def settings(

@@ -1,5 +1,10 @@
 """The page's explanations, in the order of its switches."""
 
+PURPOSE = (
+    "A matrix holds the scores of training on one language and testing on another. "
+    "Methods are ranked by how well they predict scores that were hidden from them."
+)
+
 METRICS = {
     "skill": "The share of the squared error of two-way-means, a model with no features, that the method "
     "removes. 1 is perfect, 0 means that features added nothing, and below 0 they did harm.",
@@ -31,6 +36,8 @@ VIEWS = {
 }
 
 TERMS = {
+    "matrix": "Measured scores for one task and model: train on a source language, test on a target.",
+    "protocol": "The rule for which scores are hidden from a method, for it to predict.",
     "interval": "95%, from leaving out each language in turn, as a source and as a target. Under loso and "
     "lofo a whole group is left out.",
     "tied": "The paired difference from the best is not significant at 5%. Two bars can overlap without "
@@ -38,11 +45,20 @@ TERMS = {
     "control": "A baseline for the other methods to beat. Controls are ranked along with them.",
     "uses": "What a method sees beyond public facts and text: the matrix's own columns, a pretrained model, "
     "other studies' scores, or a side matrix. Compare methods that use the same.",
+    "developed on": "Choices in the method were made on these matrices, so its scores there may flatter it.",
+    "not re-run": "The predictions were made elsewhere, so xlbench cannot tell what the method saw.",
     "ranker": "A method that orders sources and predicts no scores. It has regret, ndcg@3 and spearman only.",
     "suite": "The unweighted mean over its matrices. A method that lacks one of them is not ranked.",
     "CPU time": "For fitting and predicting all folds, on the machine that ran the method. Computing the "
     "features is not counted.",
 }
+
+SUBMITTING = (
+    ("Install xlbench.", "pip install ."),
+    ("Start from a working method, and edit it.", "xlbench new predictor my-idea\npip install -e my-idea"),
+    ("Run it on the suite, which writes its entry.", 'xlbench submit my-idea --author "Your Name"'),
+    ("Rebuild the leaderboard.", "xlbench leaderboard"),
+)
 
 STALE = (
     "These ran with older data, protocols or scoring, so they are never ranked with the current ones. "

@@ -6,30 +6,21 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import pandas as pd
+
 from ...scoring.metrics import IN_UNITS, MACRO_METRICS, RANKING_METRICS, better
+from ..bibtex import HEADING, bibliography
 from ..board import BESIDE
 from ..document import fill_template
 from ..tables import FORMULA_START, SHRINK, latex_spellings
 from . import glossary
-from .boards import contest_data
+from .boards import contest_data, worth_data
 from .content import Contest
 
 HERE = Path(__file__).parent
 STYLES = ("base", "switches", "tables", "charts")
-SCRIPTS = (
-    "elements",
-    "state",
-    "switches",
-    "sorting",
-    "bars",
-    "board",
-    "downloads",
-    "grids",
-    "scatter",
-    "heatmaps",
-    "methods",
-    "main",
-)
+SCRIPTS = ["elements", "data", "state", "switches", "sorting", "bars", "summary", "board", "downloads"]
+SCRIPTS += ["grids", "worth", "languages", "scatter", "panels", "heatmaps", "methods", "main"]
 
 
 def render_page(
@@ -38,7 +29,10 @@ def render_page(
     local: bool = False,
     made_with: str = "",
     stale: Sequence[Mapping[str, str]] = (),
+    opening: Mapping[str, str] | None = None,
+    ablation: pd.DataFrame | None = None,
 ) -> str:
+    """`opening` has the switches that the page starts with, and `ablation` the records of `ablate`."""
     data: dict[str, object] = {
         "contests": [contest_data(contest) for contest in contests],
         "metrics": [
@@ -47,6 +41,8 @@ def render_page(
             for name, text in glossary.METRICS.items()
         ],
         "views": [{"name": name, "text": text} for name, text in glossary.VIEWS.items()],
+        "opening": opening or {},
+        "worth": None if ablation is None else worth_data(ablation),
         "beside": BESIDE,
         # Downloads escape text by the same rules as the command line.
         "formulaStart": FORMULA_START.pattern,
@@ -61,6 +57,8 @@ def render_page(
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         glossary=glossary,
+        protocols={name: text for contest in contests for name, text in contest.protocols.items()},
+        bibtex=bibliography([]).removeprefix(HEADING).strip(),
         local=local,
         made_with=made_with,
         stale=stale,

@@ -41,12 +41,11 @@ function barScale(rows, metric) {
     );
 
   function bar(row) {
-    const label = row.low == null ? "no interval" : `${score(row.low, metric)} to ${score(row.high, metric)}`;
     const beyond = row.value < low ? "below" : row.value > high ? "above" : "";
     const cut = `${row.low < low ? "cut-low" : ""} ${row.high > high ? "cut-high" : ""}`;
     return html(
       "div",
-      { class: "bar", role: "img", "aria-label": label, title: `95% interval: ${label}` },
+      { class: "bar", "aria-hidden": "true" },
       marks.map((mark) => html("i", { class: "rule", style: at(mark) })),
       control && html("i", { class: "reference", style: at(control.value) }),
       row.low != null &&

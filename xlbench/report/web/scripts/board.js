@@ -1,8 +1,6 @@
 // The board: a row a method, with the chosen metric, its interval and the usual scores beside it.
 
 const tone = (row) => (row.control ? "control" : row.tied ? "top" : "");
-const directionOf = (metric) =>
-  ["Lower is better.", "It ranks nothing.", "Higher is better."][metric.better + 1];
 
 function besideColumns({ board, metric, view }) {
   const others = DATA.beside.map((name) => METRICS.get(name));
@@ -10,10 +8,8 @@ function besideColumns({ board, metric, view }) {
   return (metric.ranking ? [...ranking, others[0]] : others)
     .filter((other) => other !== metric && other.name in board.scores)
     .map((other) => {
-      // A ranking metric has no choice of view, so `skill` stands beside it as the boards rank it.
-      const shown = metric.ranking ? "all" : view.name;
-      const value = (row) => scoreOf(board, row.index, other, shown)?.value;
-      const title = `${other.text} View: ${viewOf(board.scores, other, shown)}.`;
+      const value = (row) => scoreOf(board, row.index, other, view.name)?.value;
+      const title = `${other.text} View: ${viewOf(board.scores, other, view.name)}.`;
       return { name: other.name, metric: other, first: bestFirst(other), value, title };
     });
 }
@@ -24,58 +20,36 @@ function layOut(state) {
   const rank = { name: "rank", first: "ascending", value: (row) => row.rank };
   const main = { name: metric.name, first: bestFirst(metric), value: (row) => row.value };
   const time = { name: "CPU time", first: "ascending", value: (row) => row.seconds };
+  const author = { name: "author", first: "ascending", value: (row) => aboutMethod(board, row).facts.author };
   const beside = besideColumns(state);
+  const further = [
+    ...beside.map((column) => ({ ...column, text: (value) => score(value, column.metric) })),
+    { ...time, text: duration },
+    ...(rows.some(author.value) ? [{ ...author, text: String }] : []),
+  ];
   const ranked = rows.some((row) => row.rank);
-  const order = sorter("sort", [rank, METHOD_COLUMN, main, ...beside, time], ranked ? main : undefined);
+  const order = sorter("sort", [rank, METHOD_COLUMN, main, ...further], ranked ? main : undefined);
 
   function groupOf(row) {
     if (row.status !== "ok") return "Not ranked";
-    if (row.value != null) return row.control ? "Controls" : "";
+    if (row.value != null) return "";
     const own = DATA.metrics.filter((m) =>
-      Object.values(board.scores[m.name] ?? {}).some((c) => c[row.index]),
+      Object.keys(board.scores[m.name] ?? {}).some((view) => scoreOf(board, row.index, m, view)),
     );
     return own.length && !metric.ranking && own.every((m) => m.ranking)
       ? "Rankers"
       : `Without ${metric.name}`;
   }
 
-  const groups = ["", "Controls", "Rankers", `Without ${metric.name}`, "Not ranked"]
+  const groups = ["", "Rankers", `Without ${metric.name}`, "Not ranked"]
     .map((title) => ({ title, rows: order.sorted(rows.filter((row) => groupOf(row) === title)) }))
     .filter((group) => group.rows.length);
-  return { rank, main, time, beside, ranked, order, groups };
+  return { rank, main, author, beside, further, ranked, order, groups };
 }
 
-function verdict({ rows, metric }) {
-  const [best] = rows;
-  if (!best?.rank) return null;
-  const tied = rows.filter((row) => row.tied && row !== best);
-  const control = rows.find((row) => row.control && row.rank);
-  const methods = rows.filter((row) => !row.control && row.rank);
-  const others = rows.filter((row) => row.rank).length - 1;
-  const withControl = tied.some((row) => row.control) ? ", a control among them" : "";
-  const tile = (label, value, remark) =>
-    html(
-      "div",
-      {},
-      html("dt", {}, label),
-      html("dd", {}, html("strong", {}, value), html("span", {}, remark)),
-    );
-  return html(
-    "dl",
-    { class: "verdict" },
-    tile(`Best ${metric.name}`, score(best.value, metric), best.method),
-    best.tied
-      ? tile("Tied with the best", String(tied.length), `of ${plural(others, "other")}${withControl}`)
-      : tile("Tied with the best", DASH, `differences in ${metric.name} are not tested here`),
-    control &&
-      methods.length &&
-      tile(
-        "Ahead of every control",
-        String(methods.filter((row) => row.rank < control.rank).length),
-        `of ${plural(methods.length, "method")}, before allowing for chance`,
-      ),
-  );
-}
+/** A phone hides the further columns, but for the one that the board is sorted by. */
+const furtherClass = ({ order }, column) =>
+  `${column.name === "author" ? "author" : "number"} ${column === order.column ? "sorted" : "beside"}`;
 
 function boardRow(state, layout, scale, row) {
   const title = row.tied && "The best, or tied with it";
@@ -95,29 +69,29 @@ function boardRow(state, layout, scale, row) {
         " ",
         row.reason,
       ),
-      html("td", { class: "beside", colspan: layout.beside.length + 1 }),
+      html("td", { class: "beside", colspan: layout.further.length }),
     );
   }
   return html(
     "tr",
     { class: tone(row) },
     start,
-    html("td", { class: "number main" }, score(row.value, state.metric)),
-    html("td", { class: "interval" }, row.value != null && scale.bar(row)),
-    layout.beside.map((column) =>
-      html("td", { class: "number beside" }, score(column.value(row), column.metric)),
+    html(
+      "td",
+      { class: "number main" },
+      html("b", {}, score(row.value, state.metric)),
+      html("small", {}, row.value != null && intervalText(row, state.metric)),
     ),
-    html("td", { class: "number beside" }, duration(row.seconds)),
+    html("td", { class: "interval" }, row.value != null && scale.bar(row)),
+    layout.further.map((column) =>
+      html("td", { class: furtherClass(layout, column) }, column.text(column.value(row))),
+    ),
   );
 }
 
 function boardTable(state, layout) {
   const { header } = layout.order;
   const scale = state.rows.some((row) => row.value != null) && barScale(state.rows, state.metric);
-  const remarks = {
-    Controls: "the baselines to beat",
-    Rankers: "they order sources: rank by regret to compare them",
-  };
   return html(
     "table",
     { class: "board" },
@@ -138,8 +112,9 @@ function boardTable(state, layout) {
           html("span", { class: "unseen" }, "95% interval"),
           scale && scale.axis(),
         ),
-        layout.beside.map((column) => header(column, { class: "number beside", title: column.title })),
-        header(layout.time, { class: "number beside" }),
+        layout.further.map((column) =>
+          header(column, { class: furtherClass(layout, column), title: column.title }),
+        ),
       ),
     ),
     layout.groups.map(({ title, rows }) =>
@@ -154,9 +129,9 @@ function boardTable(state, layout) {
               "th",
               { scope: "rowgroup", colspan: 4 },
               title,
-              remarks[title] && html("span", {}, remarks[title]),
+              title === "Rankers" && html("span", {}, "they order sources: rank by regret to compare them"),
             ),
-            html("td", { class: "beside", colspan: layout.beside.length + 1 }),
+            html("td", { class: "beside", colspan: layout.further.length }),
           ),
         rows.map((row) => boardRow(state, layout, scale, row)),
       ),
@@ -172,36 +147,32 @@ function legend({ rows, metric }, table) {
     { class: "legend" },
     rows.some((row) => tone(row) === "top") && item("top", "best, or tied with it (=)"),
     table.querySelector(".dot") && item("", "score and 95% interval"),
+    rows.some((row) => row.control) && item("control", "control: a baseline to beat"),
     control && item("reference", `best control: ${control.method}`),
     table.querySelector(".below, .above") && item("below", "off the scale"),
   );
 }
 
 function drawBoard(state) {
-  const { board, metric, view, members } = state;
+  const { board, view, members } = state;
   const layout = layOut(state);
   const table = boardTable(state, layout);
   const { description, citation, facts } = board.about;
   const about = { ...facts, ...(citation && { source: citation }) };
-  const term = (name, text) => html("div", {}, html("dt", {}, name), html("dd", {}, text));
+  const lacking = unmet(state);
   show(
     "board",
-    heading(
-      board.matrix,
-      description || (members.length && `The mean over ${members.length} matrices.`),
-      downloadButtons(state, layout),
-    ),
+    heading(board.id, description || (members.length && `The mean over ${members.length} matrices.`)),
+    lacking.length && html("p", { class: "notice" }, lacking),
     view.name === "paper" &&
       html("p", { class: "notice" }, html("strong", {}, "This view never ranks. "), view.text),
-    verdict(state),
+    summary(state),
     scroller("Board", table),
-    legend(state, table),
     html(
-      "dl",
-      { class: "reading" },
-      term(metric.name, `${metric.text} ${directionOf(metric)}`),
-      board.holdsOut && term(board.protocol, board.holdsOut),
-      view.name !== "paper" && term(view.name, view.text),
+      "div",
+      { class: "under" },
+      legend(state, table),
+      html("div", { class: "tools" }, downloadButtons(state, layout)),
     ),
     Object.keys(about).length &&
       html(
@@ -209,6 +180,7 @@ function drawBoard(state) {
         { class: "source", "data-key": "source" },
         html("summary", {}, `About ${board.matrix}`),
         factList(about),
+        bibtexBlock(board.about.bibtex),
       ),
   );
 }

@@ -1,4 +1,4 @@
-// The board, as it is sorted on the page, as CSV or LaTeX.
+// The board, as it is sorted on the page, as CSV or LaTeX; and its bibliography.
 
 const FORMULA_START = new RegExp(DATA.formulaStart);
 
@@ -8,7 +8,7 @@ function csvCell(cell) {
   return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-function boardCsv({ board, metric, view }, { groups, beside }) {
+function boardCsv({ board, metric, view }, { groups, beside, author }) {
   const header = [
     "matrix",
     "protocol",
@@ -24,6 +24,9 @@ function boardCsv({ board, metric, view }, { groups, beside }) {
     "cpu_seconds",
     "status",
     "reason",
+    "uses",
+    "developed_on",
+    "author",
   ];
   const lines = groups
     .flatMap((group) => group.rows)
@@ -42,6 +45,9 @@ function boardCsv({ board, metric, view }, { groups, beside }) {
       row.seconds,
       row.status,
       row.reason,
+      row.uses.join(" "),
+      row.developedOn,
+      author.value(row),
     ]);
   return [header, ...lines].map((cells) => `${cells.map(csvCell).join(",")}\n`).join("");
 }
@@ -54,10 +60,14 @@ const latexText = (text) =>
 function boardLatex({ board, metric, view }, { groups, beside }) {
   const number = (value, of) => (value == null ? "--" : `$${digits(value, of)}$`);
   const line = (cells) => `${cells.join(" & ")} \\\\`;
-  const body = (row) =>
+  function name(row, group) {
+    const labels = present([group === "Rankers" && "ranker", tagsOf(row).map(({ text }) => text)]);
+    return labels.length ? `${row.method} (${labels.join(", ")})` : row.method;
+  }
+  const body = (row, group) =>
     line([
       row.rankCell ?? "--",
-      latexText(row.status === "ok" && row.reason ? `${row.method} (${row.reason})` : row.method),
+      latexText(name(row, group)),
       row.status === "ok" ? number(row.value, metric) : row.status,
       row.low == null ? "--" : `[${number(row.low, metric)}, ${number(row.high, metric)}]`,
       ...beside.map((column) => number(column.value(row), column.metric)),
@@ -71,7 +81,7 @@ function boardLatex({ board, metric, view }, { groups, beside }) {
     line(
       ["rank", "method", metric.name, "95% interval", ...beside.map((column) => column.name)].map(latexText),
     ),
-    ...groups.flatMap((group) => ["\\midrule", ...group.rows.map(body)]),
+    ...groups.flatMap(({ title, rows }) => ["\\midrule", ...rows.map((row) => body(row, title))]),
     "\\bottomrule",
     `\\end{tabular}${DATA.shrink[1]}\n`,
   ].join("\n");
@@ -96,5 +106,6 @@ function downloadButtons(state, layout) {
   return [
     button("CSV", "csv", "text/csv", boardCsv),
     button("LaTeX", "tex", "application/x-tex", boardLatex),
+    button("BibTeX", "bib", "application/x-bibtex", ({ board }) => board.contest.bibtex),
   ];
 }

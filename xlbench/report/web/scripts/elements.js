@@ -17,10 +17,24 @@ const html = (tag, attributes = {}, ...children) => fill(document.createElement(
 const svg = (tag, attributes = {}, ...children) =>
   fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+/** Like replaceChildren, but a menu in use stays in the page, or it would forget what is being typed. */
+function refill(parent, fresh) {
+  const menu = document.activeElement;
+  const kept = menu?.matches("select") && [...parent.children].find((child) => child.contains(menu));
+  const twin = kept && fresh.find((node) => node.id === menu.id || node.querySelector?.(`#${menu.id}`));
+  if (!twin || (kept === menu && twin.textContent !== menu.textContent))
+    return parent.replaceChildren(...fresh);
+  for (const node of [...parent.childNodes]) if (node !== kept) node.remove();
+  kept.before(...fresh.slice(0, fresh.indexOf(twin)));
+  kept.after(...fresh.slice(fresh.indexOf(twin) + 1));
+  if (kept !== menu) refill(kept, [...twin.childNodes]);
+  else if (menu.value !== twin.value) menu.value = twin.value;
+}
+
 /** Fills a section of the page, or hides it if there is nothing to show. */
 function show(id, ...children) {
   const section = document.getElementById(id);
-  section.replaceChildren(...present(children));
+  refill(section, present(children));
   section.hidden = !section.hasChildNodes();
 }
 
@@ -61,6 +75,9 @@ function digits(value, metric, decimals = 3) {
 }
 
 const score = (value, metric, decimals) => (value == null ? DASH : minus(digits(value, metric, decimals)));
+
+const intervalText = ({ low, high }, metric) =>
+  low == null ? "no interval" : `${score(low, metric)} to ${score(high, metric)}`;
 
 function duration(seconds) {
   if (seconds == null) return DASH;

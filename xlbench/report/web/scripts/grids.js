@@ -1,36 +1,34 @@
-// Methods against matrices, groups or languages: coloured, sortable tables of one metric.
+// Methods against protocols, matrices or groups: coloured, sortable tables of one metric.
 
-/** From -1 to 1: how much better a score is than its column's baseline. */
-function shader(columns, rows, metric) {
-  const known = (column, among) => among.map(column.value).filter((value) => value != null);
-  const baselines = new Map(
-    columns.map((column) => {
-      if (metric.name.endsWith("skill")) return [column, 0];
-      const controls = known(
-        column,
-        rows.filter((row) => row.control),
-      );
-      const all = known(column, rows).sort((a, b) => a - b);
-      return [
-        column,
-        controls.length ? Math[metric.better < 0 ? "min" : "max"](...controls) : quantile(all, 0.5),
-      ];
-    }),
-  );
-  return (column, value) => {
-    const baseline = baselines.get(column);
+/** From -1 to 1: how much better a row's score is than its column's baseline. */
+function shader(columns, rows, usual) {
+  function baselineOf({ value, metric = usual }) {
+    if (metric.name.endsWith("skill")) return 0;
+    const known = (among) => among.map(value).filter((each) => each != null);
+    const controls = known(rows.filter((row) => row.control));
+    const all = known(rows).sort((a, b) => a - b);
+    return controls.length ? Math[metric.better < 0 ? "min" : "max"](...controls) : quantile(all, 0.5);
+  }
+  const baselines = new Map(columns.map((column) => [column, baselineOf(column)]));
+  return (column, row) => {
+    const [value, baseline, metric] = [column.value(row), baselines.get(column), column.metric ?? usual];
     const gain = (metric.better * (value - baseline)) / (metric.inUnits ? baseline || 1 : 1);
-    return gain / (Math.abs(gain) + 0.4);
+    return value == null ? 0 : gain / (Math.abs(gain) + 0.4);
   };
 }
 
-function colourKey(metric, rows) {
+function tinted(strength, text) {
+  const style = `--tint:var(--${strength < 0 ? "worse" : "better"});--strength:${Math.round(Math.abs(strength) * 65)}%`;
+  return html("td", { style }, text);
+}
+
+function colourKey(metric, rows, line = "column") {
   if (!metric.better) return null;
   const baseline = metric.name.endsWith("skill")
     ? "two-way-means"
     : rows.some((row) => row.control)
-      ? "the column's best control"
-      : "the column's median";
+      ? `the ${line}'s best control`
+      : `the ${line}'s median`;
   return html(
     "p",
     { class: "legend" },
@@ -40,21 +38,15 @@ function colourKey(metric, rows) {
   );
 }
 
-/** `columns` are {name, value(row)}; `extra` rows of plain cells follow the methods. */
-function grid(state, key, metric, given, { upright = false, extra = [], decimals = 3 } = {}) {
+/** `columns` are {name, value(row)}, with a `metric` if it is another; `extra` rows of plain cells follow the methods. */
+function grid(state, key, metric, given, { upright = false, extra = [] } = {}) {
   const columns = given
     .filter((column) => state.rows.some((row) => column.value(row) != null))
-    .map((column) => ({ ...column, first: bestFirst(metric) }));
+    .map((column) => ({ ...column, first: bestFirst(column.metric ?? metric) }));
   const order = sorter(`${key}-sort`, [METHOD_COLUMN, ...columns]);
   const rows = order.sorted(state.rows.filter((row) => columns.some((column) => column.value(row) != null)));
   const shade = shader(columns, rows, metric);
-
-  function cell(column, row) {
-    const value = column.value(row);
-    const strength = value == null ? 0 : shade(column, value);
-    const style = `--tint:var(--${strength < 0 ? "worse" : "better"});--strength:${Math.round(Math.abs(strength) * 65)}%`;
-    return html("td", { style }, score(value, metric, decimals));
-  }
+  const cell = (column, row) => tinted(shade(column, row), score(column.value(row), column.metric ?? metric));
 
   return [
     scroller(
@@ -102,27 +94,49 @@ function grid(state, key, metric, given, { upright = false, extra = [], decimals
   ];
 }
 
-function drawMatrices(state) {
-  const { members, metric, view } = state;
-  if (!members.length || !state.metrics.length) return show("matrices");
-  const columns = members.map((member) => ({
-    name: member.matrix,
-    id: member.id,
-    value: (row) => scoreOf(member, rowIn(member, row.method), metric, view.name)?.value,
+/** A column for each of other boards, with links to them. */
+function boardGrid(state, key, columns) {
+  const valued = columns.map(({ name, board, metric = state.metric }) => ({
+    name,
+    board,
+    metric,
+    value: (row) => scoreOf(board, rowIn(board, row.method), metric, state.view.name)?.value,
   }));
-  const open = ({ name, id }) =>
-    html("button", { class: "link", "aria-label": `Open ${name}`, onclick: () => openMatrix(id) }, "open");
+  const open = ({ name, board }) => boardLink(board, "open", `Open ${name}`);
+  return grid(state, key, state.metric, valued, { extra: [["full board", open]] });
+}
+
+/** The protocols of this matrix or suite; beside a suite, the other suites too. */
+function drawProtocols(state) {
+  const { board, siblings, metric } = state;
+  const suites = BOARDS.filter((other) => board.members && other.members && other.id !== board.id);
+  const columns = [...siblings, ...suites].map((other) => {
+    const own = [metric, METRICS.get("regret")].find(({ name }) => name in other.scores) ?? metric;
+    const name = [...new Set([other.id === board.id ? other.protocol : other.id, other.protocol])].join(", ");
+    return { board: other, metric: own, name: own === metric ? name : `${name}: ${own.name}` };
+  });
+  const usable = columns.filter((column) => column.metric === metric || !column.board.scores.skill);
+  if (usable.length < 2 || !state.metrics.length) return show("protocols");
+  const ranksOnly = usable.some((column) => column.metric !== metric);
   show(
-    "matrices",
-    heading("By matrix", `The suite's ${metric.name} is the mean of these.`),
-    grid(state, "matrix", metric, columns, { extra: [["full board", open]] }),
+    "protocols",
+    heading("Side by side", [
+      `Each method's ${metric.name} under each protocol${suites.length ? ", and on the other suites" : ""}. ${directionOf(metric)}`,
+      ranksOnly && " Where sources are only ranked, the column has regret: lower is better.",
+    ]),
+    boardGrid(state, "protocol", usable),
   );
 }
 
-function openMatrix(matrix) {
-  ask({ matrix });
-  document.getElementById("choose-matrix").focus();
-  scrollTo(0, 0);
+function drawMatrices(state) {
+  const { members, metric } = state;
+  if (!members.length || !state.metrics.length) return show("matrices");
+  const columns = members.map((board) => ({ name: board.matrix, board }));
+  show(
+    "matrices",
+    heading("By matrix", `The suite's ${metric.name} is the mean of these.`),
+    boardGrid(state, "matrix", columns),
+  );
 }
 
 /** Columns for names[i], from lists that follow the rows of `board`. */
@@ -156,33 +170,6 @@ function drawGroups(state) {
     grid(state, "group", metric, listColumns(state.detail, groups.names, groups.scores[metric.name]), {
       extra,
       upright: groups.names.length > 12,
-    }),
-  );
-}
-
-function drawLanguages(state) {
-  const { languages } = state.detail;
-  if (!languages)
-    return show(
-      "languages",
-      state.members.length > 1 &&
-        heading("By language", `${state.detail.matrix} has no scores.`, memberMenu(state, "languages-of")),
-    );
-  const metric = [METRICS.get(state.metric.pooled), ...DATA.metrics].find(
-    ({ name }) => name in languages.scores,
-  );
-  const views = languages.scores[metric.name];
-  const view = state.view.name in views ? state.view.name : Object.keys(views)[0];
-  show(
-    "languages",
-    heading(
-      "By language",
-      `Each language's own ${metric.name}, in the view ${view}. Select a language to sort by it.`,
-      memberMenu(state, "languages-of"),
-    ),
-    grid(state, "language", metric, listColumns(state.detail, languages.names, views[view], 100), {
-      upright: true,
-      decimals: 2,
     }),
   );
 }

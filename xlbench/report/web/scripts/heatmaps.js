@@ -1,103 +1,101 @@
-// A local run's measured, predicted and error matrices.
+// A local run's heatmaps: their axes, the readout of a cell, the search and the largest errors.
 
-const GAP = 65535;
+const LARGEST_ERRORS = 5;
+const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
-function unpack({ low, step, codes }) {
-  const bytes = atob(codes);
-  return Float64Array.from({ length: bytes.length / 2 }, (_, i) => {
-    const code = bytes.charCodeAt(2 * i) + 256 * bytes.charCodeAt(2 * i + 1);
-    return code === GAP ? NaN : low + code * step;
-  });
-}
+const languageName = ([label, name]) => (label === name ? label : `${label} (${name})`);
 
-/** The 1st and 99th percentiles, so that one outlier does not wash out the picture. */
-function range(values) {
-  const sorted = values.filter(Number.isFinite).sort();
-  return sorted.length ? [quantile(sorted, 0.01), quantile(sorted, 0.99)] : [0, 0];
-}
-
-/** 256 colours along the gradient that the style sheet gives to a ramp. */
-function palette(ramp) {
-  const stops = getComputedStyle(document.documentElement).getPropertyValue(`--${ramp}`).split(",");
-  const context = html("canvas", { width: 256, height: 1 }).getContext("2d");
-  context.fillStyle = context.createLinearGradient(0, 0, 256, 0);
-  stops.forEach((stop, i) => context.fillStyle.addColorStop(i / (stops.length - 1), stop.trim()));
-  context.fillRect(0, 0, 256, 1);
-  return new Uint32Array(context.getImageData(0, 0, 256, 1).data.buffer);
-}
-
-function paint(maps, { title, values, limits: [low, high], ramp }) {
-  const canvas = html("canvas", {
-    width: maps.targets.length,
-    height: maps.sources.length,
-    role: "img",
-    "aria-label": title,
-  });
-  const image = new ImageData(canvas.width, canvas.height);
-  const [pixels, colours] = [new Uint32Array(image.data.buffer), palette(ramp)];
-  values.forEach((value, i) => {
-    const share = high > low ? clamp((value - low) / (high - low), 0, 1) : 0.5;
-    if (!Number.isNaN(value)) pixels[i] = colours[Math.round(255 * share)];
-  });
-  canvas.getContext("2d").putImageData(image, 0, 0);
-  return canvas;
-}
-
-function panelsOf(maps, method, position) {
-  const [measured, predicted] = [unpack(maps.measured), unpack(method.maps[position])];
-  const inUnits = (value) => significant(maps.logs ? Math.exp(value) : value, 3);
-  const plain = (value) => significant(value, 3);
-  const first = {
-    title: "Measured",
-    values: measured,
-    limits: range(measured),
-    ramp: "sequential",
-    text: inUnits,
-  };
-  if (method.ranksOnly) {
-    return [
-      first,
-      { ...first, title: "Predicted order", values: predicted, limits: range(predicted), text: plain },
-    ];
-  }
-  const error = predicted.map((value, i) => value - measured[i]);
-  const [, reach] = range(error.map(Math.abs));
+function cellText({ sources, targets }, panels, cell) {
+  const pair = [sources[Math.floor(cell / targets.length)], targets[cell % targets.length]];
   return [
-    first,
-    { ...first, title: "Predicted", values: predicted },
-    {
-      title: maps.logs ? "Error, in logs" : "Error",
-      values: error,
-      limits: [-reach, reach],
-      ramp: "signed",
-      text: plain,
-    },
+    html("strong", {}, pair.map(languageName).join(" → ")),
+    ...panels.map(({ title, values, text }) =>
+      html("span", {}, `${title} ${Number.isNaN(values[cell]) ? DASH : text(values[cell])}`),
+    ),
   ];
+}
+
+function largestErrors(maps, panels) {
+  const { values, level } = panels[2];
+  const sizes = values.map((value) => Math.abs(level(value)));
+  const least =
+    sizes
+      .filter((size) => size > 0)
+      .sort()
+      .at(-LARGEST_ERRORS) ?? 0;
+  const cells = [...sizes.keys()].filter((cell) => sizes[cell] >= least).sort((a, b) => sizes[b] - sizes[a]);
+  const item = (cell) => html("li", {}, cellText(maps, panels, cell));
+  return [
+    html("h3", {}, "Largest errors"),
+    html("ol", { class: "errors" }, cells.slice(0, LARGEST_ERRORS).map(item)),
+  ];
+}
+
+function heatmapFigure(maps, panel, handlers) {
+  const axis = (kind) =>
+    html(
+      "div",
+      { class: kind, "aria-hidden": "true" },
+      maps[kind].map(([label]) => html("span", {}, label)),
+    );
+  const cells = {
+    class: "map",
+    tabindex: 0,
+    role: "group",
+    "aria-label": `${panel.title} cells`,
+    ...handlers,
+  };
+  return html(
+    "figure",
+    {},
+    html(
+      "figcaption",
+      {},
+      html("strong", {}, panel.title),
+      html("small", {}, panel.remark),
+      colourBar(panel),
+    ),
+    html(
+      "div",
+      { class: "frame", "data-key": `${panel.title} map` },
+      html("div", { class: "corner" }, html("span", {}, "target →"), html("span", {}, "source ↓")),
+      axis("targets"),
+      axis("sources"),
+      html("div", cells, paint(maps, panel), html("i", { class: "cursor" })),
+    ),
+  );
 }
 
 function heatmapFigures(maps, panels) {
   const [height, width] = [maps.sources.length, maps.targets.length];
-  const readout = html(
-    "p",
-    { class: "readout", role: "status" },
-    "Point at a cell, or focus a map and use the arrow keys.",
-  );
+  const hint = "Point at a cell, or focus a map and use the arrow keys.";
+  const readout = html("p", { class: "readout idle", role: "status" }, hint);
   const holder = html("div", { class: "maps", style: `--rows:${height};--columns:${width}` });
   let [row, column] = [0, 0];
+
+  function tell(parts) {
+    readout.classList.toggle("idle", !parts);
+    readout.replaceChildren(...(parts || [hint]));
+  }
 
   function point(down, across) {
     [row, column] = [clamp(down, 0, height - 1), clamp(across, 0, width - 1)];
     holder.classList.add("pointed");
     holder.style.setProperty("--row", row);
     holder.style.setProperty("--column", column);
-    const name = ([label, full]) => (label === full ? full : `${full} (${label})`);
-    readout.replaceChildren(
-      html("strong", {}, `${name(maps.sources[row])} → ${name(maps.targets[column])}`),
-      ...panels.map(({ title, values, text }) => {
-        const value = values[row * width + column];
-        return html("span", {}, `${title} ${Number.isNaN(value) ? DASH : text(value)}`);
-      }),
-    );
+    tell(cellText(maps, panels, row * width + column));
+  }
+
+  /** Moves the maps under their labels, and leaves the page where it is. */
+  function goTo(down, across) {
+    point(down, across);
+    for (const map of holder.querySelectorAll(".map")) {
+      const frame = map.parentElement;
+      frame.scrollTo(
+        ((column + 0.5) / width) * map.offsetWidth - (frame.clientWidth - map.offsetLeft) / 2,
+        ((row + 0.5) / height) * map.offsetHeight - (frame.clientHeight - map.offsetTop) / 2,
+      );
+    }
   }
 
   function onpointermove({ currentTarget, clientX, clientY }) {
@@ -109,76 +107,48 @@ function heatmapFigures(maps, panels) {
   }
 
   function onkeydown(event) {
-    const step = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] }[event.key];
+    const step = ARROWS[event.key];
     if (!step) return;
     event.preventDefault();
-    point(row + step[0], column + step[1]);
+    goTo(row + step[0], column + step[1]);
   }
 
-  function axis(kind, languages) {
-    const every = Math.ceil(languages.length / 26);
-    return html(
-      "div",
-      { class: kind, "aria-hidden": "true" },
-      languages.map(
-        ([label], i) =>
-          i % every === 0 && html("span", { style: `--at:${(100 * (i + 0.5)) / languages.length}%` }, label),
-      ),
-    );
+  /** Marks the languages on both axes, and goes to the closest match on each. */
+  function find(matches, text) {
+    const [down, across] = ["sources", "targets"].map((kind) => {
+      const found = maps[kind].map((names) => (text ? Math.max(...names.map(matches)) : 0));
+      for (const axis of holder.querySelectorAll(`.${kind}`))
+        found.forEach((closeness, i) => axis.children[i].classList.toggle("found", closeness > 0));
+      return found.indexOf(Math.max(1, ...found));
+    });
+    if (down >= 0 || across >= 0) goTo(down < 0 ? row : down, across < 0 ? column : across);
+    else tell(text && [`No language on these maps matches “${text}”.`]);
   }
 
-  holder.append(
-    ...panels.map((panel) =>
-      html(
-        "figure",
-        {},
-        html(
-          "figcaption",
-          {},
-          html("strong", {}, panel.title),
-          html(
-            "span",
-            { class: "legend" },
-            panel.text(panel.limits[0]),
-            html("i", { class: `ramp ${panel.ramp}` }),
-            panel.text(panel.limits[1]),
-          ),
-        ),
-        axis("sources", maps.sources),
-        html(
-          "div",
-          {
-            class: "map",
-            tabindex: 0,
-            role: "group",
-            "aria-label": `${panel.title} cells`,
-            onpointermove,
-            onpointerdown: onpointermove,
-            onkeydown,
-          },
-          paint(maps, panel),
-        ),
-        axis("targets", maps.targets),
-      ),
-    ),
-  );
-  return [readout, holder];
+  const handlers = { onpointermove, onpointerdown: onpointermove, onkeydown };
+  holder.append(...panels.map((panel) => heatmapFigure(maps, panel, handlers)));
+  return { find, figures: html("div", {}, holder, readout) };
 }
 
 function drawHeatmaps(state) {
   const maps = state.detail.heatmaps;
-  if (!maps) return show("heatmaps");
-  const methods = state.rows.flatMap((row) => maps.predicted.filter(({ method }) => method === row.method));
+  const methods = state.rows.flatMap(
+    (row) => maps?.predicted.filter((each) => each.method === row.method) ?? [],
+  );
+  if (!methods.length) return show("heatmaps");
   const method = pick(methods, "method", (each) => each.method);
-  const when = pick(maps.cases, "when", (name) => name);
+  const when = pick(maps.cases, "when", (each) => each.name, state.view.name);
   const [sources, targets] = maps.whole;
   const thinned = maps.sources.length < sources || maps.targets.length < targets;
+  const panels = panelsOf(maps, method, maps.cases.indexOf(when));
+  const { find, figures } = heatmapFigures(maps, panels);
+  const search = languageSearch("find", find);
   show(
     "heatmaps",
     heading(
       "Measured and predicted",
       [
-        `Rows are sources and columns are targets, with relatives side by side. Cells show the ${maps.unit}; error is predicted minus measured, and hatched cells have no value.`,
+        "Rows are sources and columns are targets, with relatives side by side. Hatched cells have no value.",
         thinned &&
           ` Shown: ${maps.sources.length} of ${sources} sources and ${maps.targets.length} of ${targets} targets, evenly spaced. predictions.csv has them all.`,
       ],
@@ -189,13 +159,11 @@ function drawHeatmaps(state) {
         methods.map((each) => ({ name: each.method })),
         method.method,
       ),
-      menu(
-        "Predicted when",
-        "when",
-        maps.cases.map((name) => ({ name })),
-        when,
-      ),
+      menu("Predicted when", "when", maps.cases, when.name),
+      search.field,
     ),
-    heatmapFigures(maps, panelsOf(maps, method, maps.cases.indexOf(when))),
+    figures,
+    !method.ranksOnly && largestErrors(maps, panels),
   );
+  search.run();
 }

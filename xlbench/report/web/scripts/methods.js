@@ -1,7 +1,24 @@
 // What each method is and how to cite it: in a list, and in a card that its name opens.
 
-function methodDetails({ citation, facts }) {
-  return factList({ cite: citation || "No citation was given.", ...facts });
+const bibtexBlock = (text) => text && html("pre", { tabindex: 0 }, text);
+
+function methodDetails({ citation, facts, bibtex }) {
+  return [
+    factList({
+      cite: citation || "It has no citation of its own. For a built-in method, cite xlbench.",
+      ...facts,
+    }),
+    bibtexBlock(bibtex),
+  ];
+}
+
+function tagsOf(row) {
+  return present([
+    row.control && { kind: "control", text: "control" },
+    row.developedOn && { kind: "caveat", text: `developed on ${row.developedOn}` },
+    notRerun(row) && { kind: "caveat", text: row.reason },
+    row.uses.map((text) => ({ kind: "uses", text })),
+  ]);
 }
 
 function openCard(method) {
@@ -24,10 +41,9 @@ function openCard(method) {
   card.showModal();
 }
 
-function methodCell({ contest }, row, table = "board") {
-  const method = contest.methods.find(({ name }) => name === row.method) ?? { name: row.method, facts: {} };
-  // On the board, a heading already sets apart the controls that have a score.
-  const tagged = row.control && (table !== "board" || row.value == null);
+function methodCell(board, row, table = "board") {
+  const method = aboutMethod(board, row);
+  const tags = tagsOf(row).filter(({ kind }) => table === "board" || kind === "control" || notRerun(row));
   return html(
     "th",
     { scope: "row", class: "method" },
@@ -41,9 +57,7 @@ function methodCell({ contest }, row, table = "board") {
       },
       row.method,
     ),
-    tagged && html("span", { class: "tag" }, "control"),
-    table === "board" && row.uses.map((what) => html("span", { class: "tag", title: `Uses: ${what}` }, what)),
-    row.status === "ok" && row.reason && html("span", { class: "tag" }, row.reason),
+    tags.map(({ kind, text }) => [" ", html("span", { class: `tag ${kind}` }, text)]),
   );
 }
 

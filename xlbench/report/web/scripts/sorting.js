@@ -24,7 +24,7 @@ function sorter(key, columns, usual) {
     );
   }
 
-  return { header, sorted: (rows) => (column ? [...rows].sort(compare) : rows) };
+  return { column, header, sorted: (rows) => (column ? [...rows].sort(compare) : rows) };
 }
 
 const METHOD_COLUMN = { name: "method", first: "ascending", value: (row) => row.method };

@@ -1,55 +1,31 @@
 // The URL's hash holds what the reader asked for. `choose` turns it into something that exists.
 
-const DATA = JSON.parse(document.getElementById("data").textContent);
-const METRICS = new Map(DATA.metrics.map((metric) => [metric.name, metric]));
-const BOARDS = DATA.contests.flatMap((contest) =>
-  contest.boards.map((board) => ({ ...board, contest, id: idOf(board.matrix, contest) })),
-);
-
-/** A matrix that is on several benchmarks has a board in each, and the suite's name tells them apart. */
-function idOf(matrix, contest) {
-  const shared = DATA.contests.some(
-    (other) => other !== contest && other.boards.some((b) => b.matrix === matrix),
-  );
-  return shared && contest.suite ? `${contest.suite}/${matrix}` : matrix;
-}
-
 const asked = () => new URLSearchParams(location.hash.slice(1));
 
-/** Changes the hash and redraws. A null value removes its key. */
-function ask(changes) {
+let byKeyboard = false;
+addEventListener("keydown", () => (byKeyboard = true), true);
+addEventListener("pointerdown", () => (byKeyboard = false), true);
+
+/** Changes the hash. A null value removes its key. Keystrokes on one switch make one step of history. */
+function remember(changes) {
   const hash = asked();
   for (const [key, value] of Object.entries(changes)) {
     if (value === null) hash.delete(key);
     else hash.set(key, value);
   }
-  history.pushState(null, "", `#${hash}`);
+  const [key] = Object.keys(changes);
+  history[byKeyboard && history.state === key ? "replaceState" : "pushState"](key, "", `#${hash}`);
+}
+
+function ask(changes) {
+  remember(changes);
   draw();
 }
 
-/** The item whose name was asked for under `key`, or else the first. */
-function pick(items, key, nameOf = (item) => item.name) {
-  const name = asked().get(key);
-  return items.find((item) => nameOf(item) === name) ?? items[0];
-}
-
-/** Some metrics exist in one view only, which then stands in for the others. */
-function viewOf(scores, metric, view) {
-  const views = scores[metric.name] ?? {};
-  return view in views
-    ? view
-    : metric.ranking || metric.pooled !== metric.name
-      ? Object.keys(views)[0]
-      : view;
-}
-
-const cellsOf = (scores, metric, view) => scores[metric.name]?.[viewOf(scores, metric, view)];
-
-function scoreOf(board, row, metric, view) {
-  const cell = cellsOf(board.scores, metric, view)?.[row];
-  if (!cell) return null;
-  const [value, low, high, rank, tied, rankCell] = cell;
-  return { value, low, high, rank, rankCell, tied: tied == null ? null : Boolean(tied) };
+/** The item whose name was asked for under `key`; or else the `usual` one, or the first. */
+function pick(items, key, nameOf = (item) => item.name, usual = DATA.opening[key]) {
+  const named = (name) => items.find((item) => nameOf(item) === name);
+  return named(asked().get(key)) ?? named(usual) ?? items[0];
 }
 
 /** Anything, then each set of things that some method on the board uses. */
@@ -62,23 +38,42 @@ function limitsOf(board) {
   return [{ name: "any", text: "anything" }, ...(names.length > 1 ? each : [])];
 }
 
-/** The rows within a limit, ranked among themselves. Ties were tested against the best of all. */
-function limited(rows, { name }) {
-  if (name === "any") return rows;
-  const kept = rows.filter((row) => row.uses.every((each) => name.split(",").includes(each)));
-  const tested = kept.some((row) => row.rank === 1);
-  const ties = tested && kept.filter((row) => row.tied).length > 1;
-  return kept.map((row) => {
-    if (!row.rank) return row;
-    const rank = 1 + kept.filter((other) => other.rank && other.rank < row.rank).length;
-    return { ...row, rank, tied: tested ? row.tied : null, rankCell: `${rank}${ties && row.tied ? "=" : ""}` };
-  });
+/** The rows within a limit, ranked among themselves. What a method that was not re-run uses is unknown. */
+function standing(board, metric, view, { name }) {
+  const allowed = (row) => !notRerun(row) && row.uses.every((each) => name.split(",").includes(each));
+  const rows = board.rows
+    .map((row, index) => ({ ...row, index, ...scoreOf(board, index, metric, view.name) }))
+    .filter((row) => name === "any" || allowed(row));
+  const ranked = rows.filter((row) => row.rank);
+  // Ties hold against the best of all. Without it, those of the limit's own best take their place.
+  const ties = ranked.some((row) => row.rank === 1)
+    ? ranked.map((row) => row.tied)
+    : ranked.map((row) => board.tiesWithin[name]?.[metric.name]?.[view.name]?.includes(row.index) ?? null);
+  const mark = ties.filter(Boolean).length > 1 ? "=" : "";
+  const ranks = ranked.map((row) => 1 + ranked.filter((other) => other.rank < row.rank).length);
+  ranked.forEach((row, i) =>
+    Object.assign(row, { rank: ranks[i], tied: ties[i], rankCell: `${ranks[i]}${ties[i] ? mark : ""}` }),
+  );
+  // The paper view must not rank even by its order, so it keeps that of the view `all`.
+  const place = (row) => row.rank ?? scoreOf(board, row.index, metric, "all")?.rank ?? board.rows.length + 1;
+  return rows.sort((a, b) => place(a) - place(b));
+}
+
+/** A sentence for each thing that the hash asks for and the page lacks. */
+function unmet({ board, metric, view, limit }) {
+  const shown = { matrix: board.id, protocol: board.protocol, metric: metric.name, uses: limit.name };
+  if (!hasOneView(metric)) shown.view = view.name;
+  return Object.entries(shown)
+    .map(([key, name]) => [key, name, asked().get(key) ?? name])
+    .filter(([key, name, wanted]) => wanted !== name && !(key === "matrix" && wanted === board.fullId))
+    .map(([key, name, wanted]) => `There is no result for ${key} “${wanted}” here, so this is ${name}. `);
 }
 
 function choose() {
-  const { id } = pick(BOARDS, "matrix", (board) => board.id);
+  const named = BOARDS.find((each) => each.fullId === asked().get("matrix"));
+  const { id } = named ?? pick(BOARDS, "matrix", (board) => board.id);
   const siblings = BOARDS.filter((board) => board.id === id);
-  const board = pick(siblings, "protocol", (board) => board.protocol);
+  const board = pick(siblings, "protocol", (board) => board.protocol, named?.protocol);
   const metrics = DATA.metrics.filter((metric) => metric.name in board.scores);
   const metric = pick(metrics, "metric") ?? DATA.metrics[0];
   const views = DATA.views.filter((view) => view.name in (board.scores[metric.name] ?? {}));
@@ -91,16 +86,8 @@ function choose() {
     .filter(Boolean);
   const limits = limitsOf(board);
   const limit = pick(limits, "uses");
-  const rows = limited(
-    board.rows.map((row, index) => ({ ...row, index, ...scoreOf(board, index, metric, view.name) })),
-    limit,
-  );
-  // The paper view must not rank even by its order, so it keeps that of the view `all`.
-  const place = (row) => row.rank ?? scoreOf(board, row.index, metric, "all")?.rank ?? rows.length + 1;
-  rows.sort((a, b) => place(a) - place(b));
+  const rows = standing(board, metric, view, limit);
   // On a suite's page, languages and heatmaps are those of one of its matrices.
   const detail = pick(members, "of", (member) => member.matrix) ?? board;
   return { board, siblings, metrics, metric, views, view, members, rows, detail, limits, limit };
 }
-
-const rowIn = (board, method) => board.rows.findIndex((row) => row.method === method);

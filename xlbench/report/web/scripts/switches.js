@@ -2,6 +2,10 @@
 
 function menu(label, key, options, chosen, { resets = {}, id = key } = {}) {
   const onchange = (event) => ask({ [key]: event.target.value, ...resets });
+  const option = ({ name, text = name }) => html("option", { value: name, selected: name === chosen }, text);
+  const group = (label) =>
+    html("optgroup", { label }, options.filter((each) => each.group === label).map(option));
+  const groups = [...new Set(options.map((each) => each.group))];
   return html(
     "div",
     { class: "switch" },
@@ -9,14 +13,12 @@ function menu(label, key, options, chosen, { resets = {}, id = key } = {}) {
     html(
       "select",
       { id: `choose-${id}`, "data-key": id, onchange },
-      options.map(({ name, text = name }) =>
-        html("option", { value: name, selected: name === chosen }, text),
-      ),
+      groups.length > 1 ? groups.map(group) : options.map(option),
     ),
   );
 }
 
-function segments(label, key, options, chosen) {
+function segments(label, key, options, chosen, resets = {}) {
   return html(
     "div",
     { class: "switch wide", role: "radiogroup", "aria-label": label },
@@ -35,7 +37,7 @@ function segments(label, key, options, chosen) {
             checked: name === chosen,
             disabled,
             "data-key": `${key} ${name}`,
-            onchange: () => ask({ [key]: name }),
+            onchange: () => ask({ [key]: name, ...resets }),
           }),
           html("span", {}, name),
         ),
@@ -45,19 +47,16 @@ function segments(label, key, options, chosen) {
 }
 
 function drawSwitches({ board, siblings, metrics, metric, views, view, limits, limit }) {
-  const matrices = new Map(BOARDS.map((b) => [b.id, b.members ? `${b.id} (suite)` : b.id]));
+  const matrices = new Map(
+    BOARDS.map(({ id, members }) => [id, { name: id, group: members ? "Suites" : "Matrices" }]),
+  );
   const protocols = siblings.map((sibling) => ({ name: sibling.protocol, text: sibling.holdsOut }));
   const everyView = DATA.views
     .filter(({ name }) => Object.values(board.scores).some((byView) => name in byView))
     .map((each) => ({ ...each, disabled: !views.includes(each) }));
   show(
     "switches",
-    menu(
-      "Matrix",
-      "matrix",
-      [...matrices].map(([name, text]) => ({ name, text })),
-      board.id,
-    ),
+    menu("Matrix", "matrix", [...matrices.values()], board.id, { resets: { of: null } }),
     metrics.length &&
       menu(
         "Metric",
@@ -68,8 +67,45 @@ function drawSwitches({ board, siblings, metrics, metric, views, view, limits, l
       ),
     limits.length > 1 && menu("Uses", "uses", limits, limit.name),
     segments("Protocol", "protocol", protocols, board.protocol),
-    everyView.length && segments("View", "view", everyView, view.name),
+    everyView.length && segments("View", "view", everyView, view.name, { when: null }),
   );
+}
+
+function boardLink({ id, protocol }, text, label) {
+  function onclick() {
+    ask({ matrix: id, protocol });
+    document.getElementById("choose-matrix").focus();
+    scrollTo(0, 0);
+  }
+  return html("button", { class: "link", "aria-label": label, onclick }, text);
+}
+
+const plainLetters = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+
+/** Calls `found(matches, text)`. `matches(name)` is 2 for one of the names typed, 1 if it holds one, or 0. */
+function languageSearch(key, found) {
+  const id = `search-${key}`;
+  const input = html("input", {
+    id,
+    type: "search",
+    "data-key": id,
+    value: asked().get(key),
+    placeholder: "Name or code",
+  });
+  function run() {
+    const wanted = input.value.split(",").map(plainLetters).filter(Boolean);
+    const closeness = (name) => wanted.includes(name) + wanted.some((part) => name.includes(part));
+    found((name) => (wanted.length ? closeness(plainLetters(name)) : 1), wanted.length ? input.value : "");
+  }
+  input.addEventListener("input", () => {
+    remember({ [key]: input.value || null });
+    run();
+    input.scrollIntoView(); // so that what is found is in view below it
+  });
+  return {
+    run,
+    field: html("div", { class: "switch" }, html("label", { for: id }, "Find a language"), input),
+  };
 }
 
 function memberMenu({ members, detail }, id) {
