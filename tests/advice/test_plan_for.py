@@ -1,5 +1,6 @@
 import io
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -112,6 +113,14 @@ def test_a_target_with_every_source_measured_has_no_runs(cli, small_matrix):
     ran = cli("plan", small_matrix, "--for", "rus", "--format", "json")
     assert json.loads(ran.stdout) == []
     assert "None is left to try" in ran.stderr
+
+
+def test_a_registered_study_is_no_evidence_for_its_own_hidden_scores(harness):
+    whole, none = harness.matrix("cltm-asr"), slice(0)
+    empty = replace(whole, source=whole.source[none], target=whole.target[none], values=whole.values[none])
+    stranger = replace(empty, name="mine", info=replace(whole.info, study=""))
+    own, other = (xlbench.plan(each, 3, for_target="de", harness=harness) for each in (empty, stranger))
+    assert own.gain.tolist() != other.gain.tolist()
 
 
 def test_a_side_matrix_steers_the_first_run(harness):

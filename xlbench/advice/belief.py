@@ -57,7 +57,7 @@ def _from_studies(
 ) -> tuple[Floats, Floats]:
     usual, like = with_usual_corpus(harness), unmeasured(matrix.info.task)
     method = usual.at_hand(method, matrix)
-    withheld = set(usual.evidence.about(matrix, False).withheld) if len(matrix) else set()
+    withheld = set(usual.evidence.about(matrix, False).withheld)
     withheld &= {study.study for study in usual.evidence.studies.load()[0]}
     # A fit that is keyed by the study, not by its scores, stays in the cache from one round to the next.
     like = replace(like, info=replace(like.info, study=min(withheld, default="")))

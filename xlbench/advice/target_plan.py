@@ -107,8 +107,8 @@ def ceiling_of(matrix: Matrix) -> float:
 
 
 def _no_scores(reading: Mapping[str, Any]) -> Matrix:
-    lower, transform = reading.get("lower_is_better"), reading.get("transform") or "none"
-    return replace(unmeasured(""), info=MatrixInfo(higher_is_better=not lower, transform=transform))
+    info = MatrixInfo(higher_is_better=not reading.get("lower_is_better"))
+    return replace(unmeasured(""), info=replace(info, transform=reading.get("transform") or info.transform))
 
 
 def _task(harness: Harness, task: str | None, matrix: Matrix) -> str:
