@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -195,3 +197,31 @@ def test_out_replaces_no_other_file(cli, small_matrix):
     ran = cli("ablate", small_matrix, "--provider", "metadata", "--out", small_matrix)
     assert (ran.status, small_matrix.read_bytes()) == (2, before)
     assert "not replaced" in ran.stderr
+
+
+def test_a_saved_result_reaches_the_leaderboard(cli, small_matrix, tmp_path):
+    (tmp_path / "board/entries").mkdir(parents=True)
+    (tmp_path / "suites").mkdir()
+    (tmp_path / "small.toml").write_text('version = 1\nfile = "small.csv"')
+    (tmp_path / "flipped.toml").write_text('version = 1\nfile = "small.csv"\nlower_is_better = true')
+    suite = 'version = 1\nmatrices = ["small", "flipped"]\nprotocols = ["lolo", "lofo"]'
+    (tmp_path / "suites/tiny.toml").write_text(suite)
+    path, readme = tmp_path / "board/ablation.json", tmp_path / "board/README.md"
+    for provider in ("metadata:geo_km", "metadata:script"):  # the second replaces the first
+        table = xlbench.ablate((), provider, suite="tiny", method="ridge", out=path, registry=[tmp_path])
+    skill = table.query("metric == 'skill' and setting == 'alone' and protocol == 'lolo'")
+    small, flipped, mean = skill.set_index("matrix").loc[["small", "flipped", "tiny"], "value"]
+    assert mean == pytest.approx((small + flipped) / 2)
+
+    assert cli("leaderboard", path.parent).status == 0
+    [line, _] = [line for line in readme.read_text().splitlines() if "metadata:" in line]
+    assert line.split("|")[2].strip().startswith(f"{mean:+.3f}")
+
+    stored = json.loads(path.read_text())
+    path.write_text(json.dumps(stored | {"scoring": 1}))
+    assert "another version of scoring" in cli("leaderboard", path.parent).stderr
+    assert "metadata:" not in readme.read_text()
+    path.write_text(json.dumps(stored | {"version": 2}))
+    ran = cli("leaderboard", path.parent)
+    assert ran.status == 2
+    assert "version" in ran.stderr
