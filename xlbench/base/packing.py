@@ -11,6 +11,13 @@ MEMOISED = type(functools.cache(len))
 
 
 def pack(value: object) -> bytes:
+    with io.BytesIO() as file:
+        _packer()(file, pickle.HIGHEST_PROTOCOL).dump(value)
+        return file.getvalue()
+
+
+@functools.cache
+def _packer() -> type[pickle.Pickler]:
     import cloudpickle
 
     class Packer(cloudpickle.Pickler):  # type: ignore[misc]
@@ -20,9 +27,7 @@ def pack(value: object) -> bytes:
                 return _memoised, (obj.__wrapped__, obj.cache_parameters())
             return super().reducer_override(obj)
 
-    with io.BytesIO() as file:
-        Packer(file, pickle.HIGHEST_PROTOCOL).dump(value)
-        return file.getvalue()
+    return Packer
 
 
 def _travels_by_value(function: Any, registered: set[str]) -> bool:

@@ -104,7 +104,7 @@ class Engine:
     def run(self, jobs: Sequence[Job], here: bool = False, advice: str = "") -> list[Done]:
         """One job's failure stops no other.
 
-        `here` keeps the work on this machine. `advice` is shown if it will take long.
+        `here` keeps the work on this machine, and xlbench's own in this process. `advice` is shown if it will take long.
         """
         results = []
         unfinished: dict[str, _Running] = {}
@@ -130,7 +130,7 @@ class Engine:
         self._told.update(unfinished, (run.key for run in reused))
         if unfinished:
             try:
-                self._execute(list(unfinished.values()), here, advice)
+                self._execute_all(list(unfinished.values()), here, advice)
             except BaseException as error:
                 self.close()
                 if isinstance(error, KeyboardInterrupt) and self.cache.writable:
@@ -159,10 +159,19 @@ class Engine:
                 self._backends[remote] = Local(self.jobs if self.jobs and self.jobs > 0 else _cores())
         return self._backends[remote]
 
-    def _execute(self, runs: list[_Running], here: bool, advice: str) -> None:
-        if not all(map(Read.holds, self._workers_read)):
-            self.close()  # they may hold old modules or data
-        backend = self._backend(here)
+    def _execute_all(self, runs: list[_Running], here: bool, advice: str) -> None:
+        from threadpoolctl import threadpool_limits
+
+        # Starting workers, each of which loads the same data, takes longer than computing our features.
+        if own := [run for run in runs if here and run.sources is None and not self.timeout]:
+            with threadpool_limits(1):
+                self._execute(own, InProcess(), advice)
+        if others := [run for run in runs if run not in own]:
+            if not all(map(Read.holds, self._workers_read)):
+                self.close()  # they may hold old modules or data
+            self._execute(others, self._backend(here), advice)
+
+    def _execute(self, runs: list[_Running], backend: Backend, advice: str) -> None:
         # Plugins that go to workers by value were imported here.
         read_here = frozenset() if isinstance(backend, InProcess) else reads()
         pending: dict[Future[Reply], tuple[_Running, int, float]] = {}

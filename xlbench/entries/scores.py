@@ -31,13 +31,13 @@ def entry_records(entry: Entry) -> list[Record]:
 def stored_tally(result: Result) -> Tally:
     """A score that has no shifts has unknown values without each unit."""
     units = tuple(result.units or result.languages)
-    unknown = np.full(len(units), np.nan)
-    values = {
-        (view, metric): value + SHIFT_UNIT * np.append(0, np.array(shifts.get(metric, unknown), float))
-        for view, scores in result.scores.items()
-        for shifts in [result.shifts.get(view, {})]
-        for metric, (value, _, _) in scores.items()
-    }
+    stated = {(view, m): score[0] for view, scores in result.scores.items() for m, score in scores.items()}
+    table = np.full((len(stated), 1 + len(units)), np.nan)
+    table[:, 0] = 0
+    for row, (view, metric) in enumerate(stated):
+        if shifts := result.shifts.get(view, {}).get(metric):
+            table[row, 1:] = shifts
+    values = dict(zip(stated, np.array([*stated.values()])[:, None] + SHIFT_UNIT * table, strict=True))
     by_language = {
         (view, metric): LANGUAGE_UNIT * np.array(each, float)
         for view, lists in result.by_language.items()

@@ -7,6 +7,7 @@ typed to all the languages that it may mean.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 
 from .facts import describe, language_level, up_to_language
 from .identity import Language
@@ -48,8 +49,9 @@ def _entries(language: Language) -> list[Languoid]:
     return entries + ([by_code(code)] if code in table("codes") else [])
 
 
-def _line_up(language: Language) -> list[Language]:
-    return [language, *relatives(language)]
+@cache
+def _line_up(language: Language) -> tuple[Language, ...]:
+    return (language, *relatives(language))
 
 
 def database_entries(languages: Sequence[Language], counts: Mapping[str, int]) -> list[str | None]:
@@ -59,7 +61,7 @@ def database_entries(languages: Sequence[Language], counts: Mapping[str, int]) -
     """
     # Databases file some languages under a dialect, as WALS does Indonesian.
     lects = defaultdict(list)
-    for code in sorted(counts, key=lambda code: (-counts[code], code)):
+    for code in counts:
         lects[language_level(code)].append(code)
 
     def codes(language: Language) -> Iterator[str | None]:
@@ -67,7 +69,7 @@ def database_entries(languages: Sequence[Language], counts: Mapping[str, int]) -
             yield from (each.iso639_3, each.glottocode)
             if language.fallbacks and each.glottocode:
                 level = language_level(each.glottocode)
-                yield from (level, *lects.get(level, ()))
+                yield from (level, *sorted(lects.get(level, ()), key=lambda code: (-counts[code], code)))
 
     def entry(language: Language) -> str | None:
         present = [code for code in codes(language) if code and code in counts]

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -64,7 +65,7 @@ def features(languages: Sequence[Language], all_vectors: bool) -> Features:
     entries = database_entries(languages, counts)
 
     vectors = imputed.take(entries)
-    with_ancestry = {code: 1 for code, row in tree.rows.items() if tree.values[row].any()}
+    with_ancestry = dict.fromkeys(compress(tree.rows, tree.values.any(axis=1)), 1)
     placed = database_entries(languages, with_ancestry)
     ancestry = tree.take(placed)
     pairs = {name: 1 - cosine(vectors[:, imputed.columns(prefix)]) for name, prefix in PREFIXES.items()}

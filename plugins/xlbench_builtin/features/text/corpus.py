@@ -1,5 +1,6 @@
 """What a corpus provides, and which of its texts stands for a language."""
 
+import functools
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
@@ -82,15 +83,19 @@ class CodedCorpus(Corpus):
 
 def written_in(text: CorpusText, script: str | None) -> bool:
     """Whether half of the text's first letters are in `script`; true of a script that cannot be checked."""
-    if script is None:
-        return True
+    size = 20_000 if isinstance(text.units, str) else 10
+    return script is None or _mostly_in(script, text.sample(size))
+
+
+@functools.lru_cache(maxsize=1000)
+def _mostly_in(script: str, sample: str) -> bool:
     classes = "".join(rf"\p{{Script={name}}}" for name in UNICODE_SCRIPTS.get(script, (script,)))
     try:
-        in_script = regex.compile(f"[{classes}]")
+        in_script = regex.compile(f"[{classes}]+")
     except regex.error:
         return True
-    letters = "".join(filter(str.isalpha, text.sample(20_000 if isinstance(text.units, str) else 10)))
-    return 2 * len(in_script.findall(letters)) >= len(letters)
+    letters = "".join(filter(str.isalpha, sample))
+    return 2 * sum(map(len, in_script.findall(letters))) >= len(letters)
 
 
 def tidy(text: str) -> str:
