@@ -158,3 +158,20 @@ def test_a_package_has_one_source_hash_wherever_it_is_installed(tmp_path, monkey
         for name in [name for name in sys.modules if name.startswith("own_package")]:
             del sys.modules[name]
     assert hashes[0] == hashes[1]
+
+
+def test_cached_scores_are_those_of_their_own_predictions_and_folds(small_matrix):
+    runs = [
+        {"methods": method, "protocols": protocol, "seed": seed}
+        for method, protocol, seed in [("random", "lolo", 0), ("random", "lolo", 1), ("mean", "leave-2", 1)]
+    ]
+    expected = [xlbench.run(small_matrix, **run, jobs=0, cache=False) for run in runs]
+    assert not expected[0].equals(expected[1])
+    for run, scores in zip(runs * 2, expected * 2, strict=True):
+        assert xlbench.run(small_matrix, **run, jobs=0).equals(scores)
+
+
+def test_built_in_features_start_no_worker(small_matrix, monkeypatch):
+    monkeypatch.setattr("xlbench.engine.slots.Slot", None)
+    pairs = xlbench.featurize(small_matrix, ["metadata"], jobs=2, cache=False)
+    assert "geo_km" in pairs.features["metadata"].pairs

@@ -8,9 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
-from ..base.hashing import digest_with_plugins
 from ..base.sealing import scores_sealed
-from ..base.sourcecode import installation_key
 from ..catalog.methods import Method
 from ..core.interfaces import Predictor
 from ..core.matrix import Matrix, MatrixInfo
@@ -66,12 +64,7 @@ def remembered(
     names = [name for name in patterns_by_provider(method.features) if name != OWN_COLUMNS]
     providers = [harness.features.provider(name, method.options) for name in names]
     scores = [(each.name, each.info, each.digest) for each in studies or harness.evidence.studies.load()[0]]
-    key, plugins = digest_with_plugins(installation_key(), what, method.predictor, providers, scores)
-    if plugins is not None:  # only the engine knows which files a plugin reads
-        return compute()
-    if (value := harness.engine.cache.get(key)) is None:
-        harness.engine.cache.put(key, value := compute())
-    return value  # type: ignore[no-any-return]
+    return harness.engine.remembered([what, method.predictor, providers, scores], compute)
 
 
 def outlooks_from_studies(

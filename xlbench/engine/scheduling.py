@@ -104,7 +104,8 @@ class Engine:
     def run(self, jobs: Sequence[Job], here: bool = False, advice: str = "") -> list[Done]:
         """One job's failure stops no other.
 
-        `here` keeps the work on this machine, and xlbench's own in this process. `advice` is shown if it will take long.
+        `here` keeps the work on this machine, and xlbench's own in this process.
+        `advice` is shown if it will take long.
         """
         results = []
         unfinished: dict[str, _Running] = {}
@@ -137,6 +138,15 @@ class Engine:
                     error.add_note("Finished work is cached: the same command goes on from here.")
                 raise
         return results
+
+    def remembered(self, what: object, compute: Callable[[], Value]) -> Value:
+        """`compute()` in this process, or from the cache. It must depend on `what` alone."""
+        key, plugins = digest_with_plugins(_installation(), what)
+        if plugins is not None:  # only a job knows which files a plugin reads
+            return compute()
+        if (value := self.cache.get(key)) is None:
+            self.cache.put(key, value := compute())
+        return value  # type: ignore[no-any-return]
 
     def close(self) -> None:
         """Stop the workers. They start again when needed."""

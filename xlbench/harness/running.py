@@ -1,12 +1,14 @@
 """`xlbench run`: methods x matrices x protocols."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
 import pandas as pd
 
 from ..base.errors import InputError
+from ..base.hashing import digest
 from ..base.notes import note, warn
 from ..base.options import as_list, option
 from ..base.storage import OutputFolder
@@ -265,16 +267,19 @@ def records_of(
     records = []
     for asked, split in splits.items():
         scored = split in controls and not matrix.info.ranks_only
-        scorer = Scorer(split, matrix.scores, controls[split].predicted if scored else None)
+        board = (split, matrix.scores, controls[split].predicted if scored else None)
+        scorer, key = Scorer(*board), digest("tally", board)
         name = split.protocol.name
         if split.protocol.ranking_metrics and (unranked := scorer.unranked_targets):
             note(f"{matrix.name}: {name} does not rank {len(unranked)} of its targets: few or equal scores.")
         for outcome in outcomes:
             if outcome.split is split:
-                method = outcome.method
-                tally = Tally() if outcome.values is None else scorer.tally(outcome.values, method.ranks_only)
-                if outcome.values is not None and not tally.values:
-                    note(f"{matrix.name}: {name} has no metric that applies to {method.name}.")
+                method, tally = outcome.method, Tally()
+                if outcome.values is not None:
+                    given = (outcome.values, method.ranks_only)
+                    tally = harness.engine.remembered([key, given], partial(scorer.tally, *given))
+                    if not tally.values:
+                        note(f"{matrix.name}: {name} has no metric that applies to {method.name}.")
                 mark = NOT_RERUN if isinstance(method.predictor, Outside) else None
                 reason = str(outcome.error) if outcome.error else mark
                 result = (tally, outcome.status, reason, method.control, asked, harness.uses(method, matrix))

@@ -1,6 +1,7 @@
 """A DataFrame in each output format. Users' text stays text in all of them."""
 
 import io
+import itertools
 import json
 import re
 import unicodedata
@@ -67,6 +68,19 @@ def to_large_csv(parts: Iterable[pd.DataFrame]) -> bytes:
     for part in parts:
         table = pyarrow.Table.from_pandas(_without_formulas(part), preserve_index=False)
         pyarrow.csv.write_csv(table, file, pyarrow.csv.WriteOptions(include_header=not file.tell()))
+    return file.getvalue()
+
+
+def to_parquet(parts: Iterable[pd.DataFrame]) -> bytes:
+    """The cells of `to_large_csv`, in a small part of the space."""
+    from pyarrow import Table, null, parquet, schema, string
+
+    tables = (Table.from_pandas(_without_formulas(part), preserve_index=False) for part in parts)
+    first, file = next(tables), io.BytesIO()
+    columns = schema([field.with_type(string()) if field.type == null() else field for field in first.schema])
+    with parquet.ParquetWriter(file, columns, compression="zstd") as writer:
+        for table in itertools.chain([first], tables):
+            writer.write_table(table.cast(columns))
     return file.getvalue()
 
 
