@@ -96,3 +96,28 @@ def test_a_second_audit_leaves_nothing_of_the_first(cli, small_matrix, tmp_path)
     second = files_after("mean", tmp_path)
     assert len(second) < len(first)
     assert [name for name, _ in first & second] == [small_matrix.name]
+
+
+def test_many_predictions_are_saved_as_parquet_with_nothing_lost(small_matrix, tmp_path, monkeypatch):
+    small_matrix.write_text(small_matrix.read_text().replace("fin", "nan").replace("mar", "=mar"))
+    setup = {"protocols": ["lolo", "loso"], "reading": {"label": {"=mar": "mar"}}, "jobs": 0}
+    elsewhere = xlbench.evaluate(small_matrix, "random", **setup).predictions
+    results = xlbench.evaluate(small_matrix, ["mean", "two-way-means"], predictions=elsewhere, **setup)
+    results.save(out := tmp_path / "out")
+    from_csv = xlbench.load_results(out)["predictions"]
+
+    monkeypatch.setattr("xlbench.harness.results.MOST_CSV_PREDICTIONS", len(from_csv) - 1)
+    results.save(out)
+    assert [path.name for path in out.glob("predictions.*")] == ["predictions.parquet"]
+    saved = xlbench.load_results(out)["predictions"]
+    pd.testing.assert_frame_equal(saved.fillna(np.nan), from_csv, check_exact=True)
+    assert saved["predicted"].tolist() == results.predictions["predicted"].tolist()
+
+    again = xlbench.run(small_matrix, "mean", predictions=out / "predictions.parquet", **setup)
+    skill = again.query("metric == 'skill'").groupby("method")["value"].agg(list)
+    assert skill["predictions/mean"] == skill["mean"]
+    where = {"protocol": "lolo", "view": "new-source", "method": "mean"}
+    matrix = xlbench.read_matrix(
+        out / "predictions.parquet", score="score", where=where, label={"'=mar": "mar"}
+    )
+    assert sorted(matrix.values) == sorted(pd.read_csv(small_matrix)["score"])

@@ -44,8 +44,9 @@ def test_a_version_2_entry_opens_with_its_checksum_and_intervals():
     assert list(skill[["value", "low", "high"]]) == stated
 
 
-def test_version_1_results_open():
-    saved = xlbench.load_results(HERE / "results-1")
+@pytest.mark.parametrize("version", [1, 2])
+def test_results_of_each_version_open(version):
+    saved = xlbench.load_results(HERE / f"results-{version}")
     assert saved["provenance"]["matrices"]["five"]["pairs"] == 20
     assert saved["groups"][["group", "train_pairs", "test_pairs"]].to_numpy().tolist() == [["Uralic", 12, 8]]
     cells = saved["predictions"]
@@ -57,6 +58,6 @@ def test_version_1_results_open():
 def test_results_of_a_newer_version_are_refused(tmp_path):
     folder = shutil.copytree(HERE / "results-1", tmp_path / "results")
     provenance = folder / "provenance.json"
-    provenance.write_text(provenance.read_text().replace('"version": 1', '"version": 2'))
-    with pytest.raises(xlbench.InputError, match="format version 2"):
+    provenance.write_text(provenance.read_text().replace('"version": 1', '"version": 3'))
+    with pytest.raises(xlbench.InputError, match="format version 3"):
         xlbench.load_results(folder)

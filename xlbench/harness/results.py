@@ -23,7 +23,7 @@ from ..report.bibtex import Citation, bibliography
 from ..report.figures import quick_files
 from ..report.paper_tables import PaperTable, Run, paper_tables
 from ..report.score_charts import board_chart, grid_chart
-from ..report.tables import to_csv, to_large_csv
+from ..report.tables import to_csv, to_large_csv, to_parquet
 from ..report.typesetting import typeset
 from ..report.web.content import described
 from ..scoring.metrics import SCORING
@@ -35,11 +35,13 @@ from .providers import ProviderOptions, options_of, patterns_by_provider
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+MOST_CSV_PREDICTIONS = 50_000  # 8 MB; more are saved as Parquet
 TABLES = ("scores", "predictions", "groups")
 FIGURES = {"board": board_chart, "by-matrix": grid_chart}
 FILES: tuple[str, ...] = (
     *(f"{table}.csv" for table in TABLES),
+    "predictions.parquet",
     "provenance.json",
     "index.html",
     "xlbench.bib",
@@ -205,7 +207,9 @@ class Results:
         """Write the tables and the provenance, which `load_results` reads back, and all for a paper."""
         from .run_page import run_page
 
-        files: dict[str, str | bytes] = {"predictions.csv": to_large_csv(self._predictions_in_parts())}
+        rows = sum(len(outcome.predicted) for outcome in self.outcomes if outcome.status == "ok")
+        kind, write = ("parquet", to_parquet) if rows > MOST_CSV_PREDICTIONS else ("csv", to_large_csv)
+        files: dict[str, str | bytes] = {f"predictions.{kind}": write(self._predictions_in_parts())}
         files |= {"scores.csv": to_csv(self.scores), "groups.csv": to_csv(self.groups)}
         files["provenance.json"] = json.dumps(self.provenance, indent=1) + "\n"
         files["index.html"] = run_page(self)
@@ -233,7 +237,7 @@ def reading_saved(folder: Path) -> Iterator[dict[str, Any]]:
     """Yields a saved run's provenance. Whatever is missing or malformed inside becomes one clear error."""
     try:
         provenance = json.loads((folder / "provenance.json").read_bytes())
-        if (version := provenance["version"]) != FORMAT_VERSION:
+        if (version := provenance["version"]) not in range(1, FORMAT_VERSION + 1):
             raise InputError(
                 f"{folder} has format version {version}; this xlbench reads {FORMAT_VERSION}. Upgrade it."
             )
@@ -255,13 +259,16 @@ def load_results(folder: str | Path) -> dict[str, Any]:
         # Python converts these: pandas's own parser may lose a number's last digit.
         numbers = ["weight", "score", "predicted", "value", "low", "high", "pearson", "skill"]
         for name in TABLES:
-            # Only an empty cell is missing: `nan` is Min Nan.
-            table = pd.read_csv(
-                folder / f"{name}.csv",
-                dtype={**text, **dict.fromkeys(numbers, "object"), "rank": "Int64", "tied": "boolean"},
-                keep_default_na=False,
-                na_values=[""],
-            )
+            if (parquet := folder / f"{name}.parquet").exists() and not parquet.with_suffix(".csv").exists():
+                table = pd.read_parquet(parquet).pipe(lambda cells: cells.mask(cells.eq("")))
+            else:
+                # Only an empty cell is missing: `nan` is Min Nan.
+                table = pd.read_csv(
+                    folder / f"{name}.csv",
+                    dtype={**text, **dict.fromkeys(numbers, "object"), "rank": "Int64", "tied": "boolean"},
+                    keep_default_na=False,
+                    na_values=[""],
+                )
             table = table.astype({column: float for column in numbers if column in table})
             if "uses" in table:
                 table["uses"] = [
