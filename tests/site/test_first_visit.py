@@ -130,3 +130,17 @@ def test_a_phone_shows_intervals_and_the_column_that_sorts(visit, local_run):
     assert names(page)[:4] == list(pearson.index)
     assert numbers(page.locator("#board td.sorted:visible"))[:4] == pytest.approx(list(pearson), abs=6e-4)
     assert page.locator("#board .scroller").evaluate("box => box.scrollWidth - box.clientWidth") == 0
+
+
+def test_predictions_made_elsewhere_are_marked_and_meet_no_limit(visit, local_run, registry, tmp_path):
+    own = local_run[0].predictions.query("method == 'source-mean' and protocol == 'lolo'")
+    own[["fold", "source", "target"]].assign(predicted=own["score"]).to_csv(
+        tmp_path / "mine.csv", index=False
+    )
+    options = {"predictions": tmp_path / "mine.csv", "registry": [registry], "jobs": 0}
+    xlbench.evaluate("one", ["mean", "nearest-udhr"], "lolo", out=tmp_path / "run", **options)
+    page = visit(tmp_path / "run")
+    assert re.search("mine leads.*not re-run", page.inner_text(".verdict"))
+    assert "mine (not re-run) &" in download(page, "LaTeX")
+    page.get_by_label("Uses").select_option("none")
+    assert names(page) == ["mean"]

@@ -69,7 +69,8 @@ def _about_method(method: Method, provenance: Mapping[str, Any]) -> About:
 
 def _language_names(matrix: Matrix) -> dict[str, str]:
     """The user's labels come first. Varieties that are held out together have one key."""
-    labels, names = defaultdict(list), {}
+    labels: dict[str, list[str]] = defaultdict(list)
+    names: dict[str, str] = {}
     for language in matrix.languages:
         labels[language.key].append(language.label)
         names.setdefault(language.key, language.name)
@@ -129,7 +130,8 @@ def _maps(outcomes: Sequence[Outcome], cases: dict[str, Mask], axes: list[Ints],
         """Each cell's mean as a little-endian float of four bytes; scores go back to the matrix's units."""
         with np.errstate(invalid="ignore", over="ignore"):
             means = np.bincount(cells, values, size) / np.bincount(cells, minlength=size)
-            return base64.b64encode((matrix.to_units(means) if are_scores else means).astype("<f4")).decode()
+            floats = (matrix.to_units(means) if are_scores else means).astype("<f4")
+        return base64.b64encode(floats.tobytes()).decode()
 
     return {
         "sources": [[languages[i].label, languages[i].name] for i in sources],

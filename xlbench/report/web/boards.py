@@ -65,7 +65,7 @@ def worth_data(ablation: pd.DataFrame) -> dict[str, Any]:
     tables: dict[Key, Any] = defaultdict(lambda: defaultdict(dict))
     for matrix, provider, setting, protocol, metric, *values in ablation.itertuples(index=False):
         row = tables[matrix, protocol][metric].setdefault(provider, {"provider": provider})
-        row[setting] = [rounded(value) for value in values]
+        row[setting] = [None if math.isnan(value) else value for value in values]
     drawn = [
         {"matrix": matrix, "protocol": protocol, "gains": {m: [*rows.values()] for m, rows in gains.items()}}
         for (matrix, protocol), gains in tables.items()
@@ -141,17 +141,20 @@ def _scores(scores: pd.DataFrame, methods: list[str]) -> dict[str, dict[str, str
 def _ties_within(board: Sequence[Record], scores: pd.DataFrame) -> dict[str, Any]:
     """For each limit on uses that leaves out the best, by metric and view: the rows tied with its own."""
     board = sorted(board, key=lambda record: record.method)
-    best = (
-        scores[(scores["rank"] == 1) & scores["tied"].notna()].groupby(["view", "metric"])["method"].agg(set)
-    )
+    leaders = scores[(scores["rank"] == 1) & scores["tied"].notna()]
+    best = defaultdict(set)
+    for view, metric, method in leaders[["view", "metric", "method"]].to_numpy():
+        best[view, metric].add(method)
     table: dict[str, Any] = defaultdict(lambda: defaultdict(dict))
     for limit in sorted({record.uses for record in board}):
         within = {i: r for i, r in enumerate(board) if set(r.uses) <= set(limit) and not r.reason}
-        for key, leaders in best.to_dict().items():
-            values = {i: r.tally.values[key] for i, r in within.items() if key in r.tally.values}
-            if values and not any(board[i].method in leaders for i in values):
-                _, tied = standing(np.array([*values.values()]), key[1], better(key[1]))
-                table[",".join(limit) or "none"][key[1]][key[0]] = list(compress(values, tied))
+        for (view, metric), methods in best.items():
+            values = {
+                i: r.tally.values[view, metric] for i, r in within.items() if (view, metric) in r.tally.values
+            }
+            if values and not any(board[i].method in methods for i in values):
+                _, tied = standing(np.array([*values.values()]), metric, better(metric))
+                table[",".join(limit) or "none"][metric][view] = list(compress(values, tied))
     return table
 
 

@@ -55,7 +55,7 @@ TERMS = {
 
 SUBMITTING = (
     ("Install xlbench.", "pip install ."),
-    ("Start from a working method, and edit it.", "xlbench new predictor my-idea\npip install -e my-idea"),
+    ("Start from a working method, and edit it.", "xlbench new predictor my-idea\npip install -e ./my-idea"),
     ("Run it on the suite, which writes its entry.", 'xlbench submit my-idea --author "Your Name"'),
     ("Rebuild the leaderboard.", "xlbench leaderboard"),
 )

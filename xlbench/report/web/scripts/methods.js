@@ -1,6 +1,6 @@
 // What each method is and how to cite it: in a list, and in a card that its name opens.
 
-const bibtexBlock = (text) => text && html("pre", { tabindex: 0 }, text);
+const bibtexBlock = (text) => text && html("pre", {}, text);
 
 function methodDetails({ citation, facts, bibtex }) {
   return [
