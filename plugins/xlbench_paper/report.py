@@ -33,6 +33,7 @@ LONG = 40  # rows; a longer table is folded
 FILES = file_names(["verdicts", *(recipe.name for recipe in RECIPES)], FIGURES)
 TERMS = {
     "LOLO": "Leave one language out: its pairs, as source and as target, are predicted from all the others.",
+    "LOSO, LOFO": "The same for all the languages of a script, or of a family.",
     "rho": "The paper's name for pearson.",
     "match": "Ours is within the tolerance of the paper's. For a figure that depends on a seed, that is "
     "three standard deviations over seeds, and at most 0.05 for a correlation.",

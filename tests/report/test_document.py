@@ -80,3 +80,9 @@ def test_matplotlib_loads_only_to_draw_and_pyplot_never():
         "print('matplotlib.pyplot' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "False"]
+
+
+def test_one_huge_interval_leaves_the_dots_readable():
+    [axes] = interval_chart(list("abc"), [1, 2, 2], [0.5, 1.5, -90], [1.5, 2.5, 90], label="x").axes
+    left, right = axes.get_xlim()
+    assert -10 < left < 0 and 2.5 < right < 10

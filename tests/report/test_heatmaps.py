@@ -100,3 +100,10 @@ def test_fill_s_figure_says_what_is_predicted(tmp_path, monkeypatch):
     assert axes.get_title("left") == "m: 3 pairs measured, 3 predicted"
     assert "predicted" in figures[0].legends[0].get_texts()[-1].get_text()
     assert axes.images[0].norm(100) == pytest.approx(0.5)
+
+
+def test_an_outlier_leaves_the_others_their_colours():
+    source, target = np.nonzero(1 - np.eye(7))
+    pairs = xlbench.Pairs(tuple(xlbench.all_languages()[:7]), source, target)
+    [image] = heatmap(pairs, [*range(1, 42), 7665]).axes[0].images
+    assert (image.norm.vmin, image.norm.vmax, image.colorbar.extend) == (1, 41, "max")

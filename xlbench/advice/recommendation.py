@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ..base.terminal import align, fit
+from ..base.terminal import align, fit, printable
 from ..base.wording import listed
-from ..report.tables import printable
+from ..display.notebook import table_html
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -44,14 +44,12 @@ class Recommendation:
         return f"<Recommendation for {targets}: {sources}>"
 
     def _repr_html_(self) -> str:
-        from ..report.notebook import table_html
-
         shown = self.rounded()
         return table_html(self.heading, shown.loc[:, (shown != "").any()], self.remarks)
 
     def plot(self) -> "Figure":
         """The sources with their intervals."""
-        from ..report.notebook import sources_chart
+        from ..report.charts import sources_chart
 
         return sources_chart(self.table)
 

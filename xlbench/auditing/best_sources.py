@@ -6,8 +6,8 @@ from ..analysis.bias import bias_layer
 from ..analysis.sources import source_rankings
 from ..base.wording import listed
 from ..core.matrix import Matrix
+from ..display.figures import BLUE, MUTED, RED, legible
 from ..report import Report, drawing
-from ..report.figures import BLUE, MUTED, RED, legible
 from .case import Case
 from .findings import Finding, Row, figure, not_applicable
 

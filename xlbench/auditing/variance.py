@@ -1,7 +1,8 @@
 """Where the variance of the measured scores lies."""
 
 from ..analysis.trials import Trial
-from ..report import Report, heatmap
+from ..display.heatmaps import colour_range, heatmap
+from ..report import Report
 from ..scoring.variance import variance_shares
 from .case import Case
 from .findings import Finding, Row, not_applicable
@@ -39,14 +40,15 @@ def _draw_matrices(case: Case, report: Report) -> None:
             f"Predicted: {case.method.name}, {case.protocol.name}",
             "Held-out predictions, averaged over the folds that test a pair, in the same colours.",
         )
-    low, high = matrix.values.min(), matrix.values.max()
+    diverging = matrix.values.min() < 0 < matrix.values.max()
+    limits = colour_range(matrix.values, diverging, matrix.info.transform == "log")
     for name, (values, title, caption) in drawn.items():
         picture = heatmap(
             matrix,
             values,
             title=title,
-            diverging=low < 0 < high,
-            limits=(low, high),
+            diverging=diverging,
+            limits=limits,
             **matrix.info.colour_bar,
         )
         report.figure(f"audit-{name}", picture, caption)

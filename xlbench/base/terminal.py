@@ -28,6 +28,11 @@ def terminal_width(stream: TextIO) -> int | None:
         return None
 
 
+def printable(text: str) -> str:
+    """Without line breaks and terminal escapes."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
+
+
 def cells_in(text: str) -> int:
     """The columns that `text` takes: two for a Chinese character, none for an accent."""
     if text.isascii():

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def echo(text: str = "", indent: str = "", *, bold: bool = False) -> None:
     """Print a paragraph, wrapped to the terminal's width or to 100 columns."""
-    from ..report.tables import printable
+    from ..base.terminal import printable
 
     if width := terminal_width(sys.stdout):
         text = fit(indent + printable(text), min(width, READABLE))

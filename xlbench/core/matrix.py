@@ -15,6 +15,8 @@ from ..base.hashing import digest
 from ..base.options import option
 from ..base.provenance import DataSource
 from ..base.wording import counted
+from ..display.heatmaps import heatmap
+from ..display.notebook import table_html
 from ..languages import Language, resolve_all
 from .features import Features
 from .pairs import Pairs
@@ -22,6 +24,8 @@ from .symmetry import is_symmetric, reverse_rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+CORNER_ROWS, CORNER_COLUMNS = 8, 10  # shown in a notebook
 
 
 @dataclass(frozen=True)
@@ -143,15 +147,19 @@ class Matrix:
         return f"<Matrix {self.summary}>"
 
     def _repr_html_(self) -> str:
-        from ..report.notebook import matrix_html
-
-        return matrix_html(self)
+        """What it is, and its top left corner."""
+        sources, targets = np.unique(self.source)[:CORNER_ROWS], np.unique(self.target)[:CORNER_COLUMNS]
+        shown = np.isin(self.source, sources) & np.isin(self.target, targets)
+        cells = pd.Series(self.values[shown], [self.source[shown], self.target[shown]])
+        labels = dict(enumerate(self.labels))
+        corner = cells.unstack().reindex(index=sources, columns=targets).rename(index=labels, columns=labels)
+        rest = f"The first {len(sources)} sources and {len(targets)} targets. plot() shows them all."
+        table = corner.rename_axis("source \\ target").reset_index()
+        return table_html([self.summary, self.info.description], table, [rest] * (not shown.all()))
 
     def plot(self) -> "Figure":
         """A heatmap, ordered by family."""
-        from ..report.notebook import matrix_chart
-
-        return matrix_chart(self)
+        return heatmap(self, title=self.name, **self.info.colour_bar)
 
     @property
     def study(self) -> str:

@@ -18,9 +18,9 @@ from ..base.sourcecode import source_hash
 from ..base.storage import OutputFolder
 from ..base.wording import listed
 from ..catalog.methods import Method
+from ..display.figures import quick_files
 from ..languages import language_table_source
 from ..report.bibtex import Citation, bibliography
-from ..report.figures import quick_files
 from ..report.paper_tables import PaperTable, Run, paper_tables
 from ..report.score_charts import board_chart, grid_chart
 from ..report.tables import to_csv, to_large_csv, to_parquet

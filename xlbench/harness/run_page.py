@@ -11,7 +11,7 @@ import numpy as np
 from ..base.arrays import Floats, Ints, Mask
 from ..catalog.methods import Method
 from ..core.matrix import Matrix
-from ..report.families import family_axes
+from ..display.families import family_axes
 from ..report.web.content import About, Contest, Key, described, facts, matrix_about, settings
 from ..report.web.page import render_page
 from ..scoring.splits import Split

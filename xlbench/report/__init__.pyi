@@ -4,4 +4,4 @@ from .document import Report as Report
 from .document import file_names as file_names
 from .figures import drawing as drawing
 from .figures import figure_bytes as figure_bytes
-from .heatmaps import heatmap as heatmap
+from .figures import heatmap as heatmap

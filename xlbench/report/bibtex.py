@@ -7,8 +7,8 @@ from itertools import count
 
 from anyascii import anyascii
 
-from ..base.terminal import wrap
-from .tables import escape_latex, printable
+from ..base.terminal import printable, wrap
+from .tables import escape_latex
 
 WIDTH = 78
 HEADING = (

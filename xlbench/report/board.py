@@ -8,10 +8,9 @@ from typing import Any
 import pandas as pd
 
 from ..base.errors import InputError, unknown_name
-from ..base.terminal import align, cells_in, fit
+from ..base.terminal import align, cells_in, fit, printable
 from ..core.interfaces import USES
 from ..scoring.metrics import IN_UNITS, MACRO_METRICS, METRICS, RANKING_METRICS, RANKING_VIEW, VIEWS, better
-from .tables import printable
 
 BESIDE = ("skill", "pearson", "within-skill", "regret")
 USE_MARKS = dict(zip(USES, "cmos", strict=True))

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 
-from .figures import BLUE, INK, MUTED, RED, drawing, legible
+from ..base.arrays import Floats
+from ..display.figures import BLUE, INK, MUTED, RED, drawing, legible
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -51,6 +53,9 @@ def interval_chart(
             axes.axvline(reference, color=MUTED, lw=0.8, ls="--")
         if low is not None and high is not None:
             axes.hlines(rows, np.asarray(low, float), np.asarray(high, float), color=BLUE, lw=1.2)
+            dots = np.append(np.asarray(values, float), [] if reference is None else reference)
+            if np.isfinite(dots).any():
+                axes.set_xlim(readable_range(dots[np.isfinite(dots)], np.append(low, high).astype(float)))
         axes.plot(np.asarray(values, float), rows, "o", color=BLUE, ms=4.5)
         axes.set_yticks(rows, [legible(name, limit=40) for name in names])
         axes.set(ylim=(len(names) - 0.4, -0.6), xlabel=legible(label))
@@ -59,3 +64,28 @@ def interval_chart(
         axes.set_axisbelow(True)
         axes.spines["left"].set_visible(False)
     return figure
+
+
+def readable_range(values: Floats, bounds: Floats) -> tuple[float, float]:
+    """All the dots, and the intervals as far as they leave the dots readable."""
+    spread = float(np.ptp(values)) or 1.0
+    known = np.concatenate([values, bounds[np.isfinite(bounds)]])
+    reach = max(spread, float(np.median(np.abs(known - np.median(values))))) * 3
+    low, high = max(known.min(), values.min() - reach), min(known.max(), values.max() + reach)
+    margin = 0.05 * ((high - low) or 1)
+    return low - margin, high + margin
+
+
+def sources_chart(table: pd.DataFrame) -> "Figure":
+    """The rows of a recommendation, with their intervals."""
+    names = [f"{name} ({source})" for source, name in zip(table["source"], table["name"], strict=True)]
+    if table["target"].nunique() > 1:
+        names = [f"{name} → {target}" for name, target in zip(names, table["target"], strict=True)]
+    if table["predicted"].notna().any():
+        label = "Predicted score, with its 90% interval"
+        return interval_chart(
+            names, table["predicted"], table["low"], table["high"], label=label, reference=None
+        )
+    if table["chance_best"].notna().any():
+        return interval_chart(names, table["chance_best"], label="Chance of being the best source")
+    return interval_chart(names, table["rank"], label="Rank", reference=None)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from .figures import figure_bytes, shown_width
+from ..display.figures import figure_bytes, shown_width
 from .tables import number, render
 from .web import glossary
 

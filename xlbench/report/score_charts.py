@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..base.terminal import wrap
+from ..display.figures import BLUE, INK, MUTED, drawing, inches_of, legible
 from ..scoring.metrics import IN_UNITS, better
 from .board import score_text
-from .figures import BLUE, INK, MUTED, drawing, inches_of, legible
+from .charts import readable_range
 from .paper_tables import DAGGER, PaperTable
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ def board_chart(table: PaperTable) -> "Figure":
             axes.hlines(range(len(methods)), 0, 1, "#ececec", lw=0.5, transform=axes.get_yaxis_transform())
             axes.hlines(y, low, high, colours, lw=1.2)
             axes.scatter(value, y, 22, faces, edgecolors=colours, linewidths=1, zorder=3)
-            axes.set_xlim(_range(value, np.concatenate([low, high])))
+            axes.set_xlim(readable_range(value, np.concatenate([low, high])))
             if column.metric.endswith("skill"):
                 axes.axvline(0, color=MUTED, lw=0.7, ls="--")
             axes.xaxis.set_major_locator(MaxNLocator(6 if len(columns) == 1 else 3, steps=[1, 2, 5, 10]))
@@ -55,16 +56,6 @@ def board_chart(table: PaperTable) -> "Figure":
         below = panels[0].get_position().y0 - 0.38 / figure.get_figheight()
         figure.text(middle, below, legible(f"{label} ({direction} is better)"), ha="center", size=SIZE)
     return figure
-
-
-def _range(values: np.ndarray, bounds: np.ndarray) -> tuple[float, float]:
-    """All the dots, and the intervals as far as they leave the dots readable."""
-    spread = float(np.ptp(values)) or 1.0
-    known = np.concatenate([values, bounds[np.isfinite(bounds)]])
-    reach = max(spread, float(np.median(np.abs(known - np.median(values))))) * 3
-    low, high = max(known.min(), values.min() - reach), min(known.max(), values.max() + reach)
-    margin = 0.05 * ((high - low) or 1)
-    return low - margin, high + margin
 
 
 def grid_chart(table: PaperTable) -> "Figure":

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from anyascii import anyascii
 
-from ..base.terminal import GAP, align, cells_in
+from ..base.terminal import GAP, align, cells_in, printable
 
 FORMULA_START = re.compile(r"^(?=[=+\-@\t\r']|\s+[=+\-@])")
 LATEX = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
@@ -203,11 +203,6 @@ def latex_spellings(text: str) -> dict[str, str]:
 def _latex_character(character: str) -> str:
     spelt = character if character in PDFLATEX or character in LATEX else anyascii(character)
     return "".join(LATEX.get(letter, letter) for letter in spelt)
-
-
-def printable(text: str) -> str:
-    """Without line breaks and terminal escapes."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", text)
 
 
 def number(value: Any) -> str:

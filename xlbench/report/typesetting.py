@@ -10,6 +10,7 @@ from anyascii import anyascii
 
 from ..base.errors import unknown_name
 from ..base.terminal import wrap
+from ..display.notebook import html_block
 from ..scoring.metrics import IN_UNITS
 from .board import score_text
 from .paper_tables import DAGGER, Column, PaperTable, Run, paper_tables
@@ -132,8 +133,3 @@ def _html(table: PaperTable) -> str:
         rows += [line(["<i>Controls</i>"])] * controls
         rows += [line(_row(table, method, HTML)) for method in methods]
     return html_block(f"<table>{''.join(rows)}</table><p>{html.escape(table.caption())}</p>")
-
-
-def html_block(content: str) -> str:
-    """The classes keep a notebook from reading a name with dollar signs as mathematics."""
-    return f'<div class="tex2jax_ignore mathjax_ignore">{content}</div>\n'

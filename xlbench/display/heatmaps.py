@@ -9,10 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Ints
-from ..core.matrix import Matrix
-from ..core.pairs import Pairs
 from ..languages import Language
-from .families import OTHER_COLOUR, family_axes, group_colours, groups_of
+from .families import OTHER_COLOUR, Cells, family_axes, group_colours, groups_of
 from .figures import INK, drawing, legible
 
 if TYPE_CHECKING:
@@ -25,7 +23,7 @@ MOST_WITH_VALUES, MOST_WITH_LABELS = 40, 110  # languages on an axis
 
 
 def heatmap(
-    cells: Matrix | Pairs,
+    cells: Cells,
     values: ArrayLike | None = None,
     *,
     title: str = "",
@@ -39,7 +37,7 @@ def heatmap(
 ) -> "Figure":
     """A heatmap of sources and targets.
 
-    One value for each of `cells` (by default a matrix's own), ordered and coloured by family.
+    One value for each of `cells`, a `Matrix` or `Pairs` (by default a matrix's own), ordered by family.
 
     `label` names the colour bar and `limits` is its range; a pointed end says that values lie beyond it.
     `diverging` colours are white at 0, and `log` colours follow ratios. `marked` is a mask of the cells that
@@ -48,14 +46,14 @@ def heatmap(
     from matplotlib import colormaps
     from matplotlib.colors import LogNorm, Normalize
 
-    shown = np.asarray(cells.values if values is None and isinstance(cells, Matrix) else values, float)
+    shown = np.asarray(getattr(cells, "values", None) if values is None else values, float)
     groups = groups_of(cells.languages)
     step = 1 if rows == "source" else -1
     (down, across), ends = family_axes(cells)[::step], (cells.source, cells.target)[::step]
     y, x = (_positions(axis, len(groups))[end] for axis, end in zip((down, across), ends, strict=True))
     grid = np.full((len(down), len(across)), np.nan)
     grid[y, x] = shown
-    low, high = limits or _limits(shown, diverging, log)
+    low, high = limits or colour_range(shown, diverging, log)
     reach = max(abs(low), abs(high))
     longest = max(grid.shape)
     side = 0.36 if longest <= 12 else 0.27 if longest <= MOST_WITH_VALUES else min(0.13, 9.5 / longest)
@@ -105,8 +103,13 @@ def _positions(members: Ints, size: int) -> Ints:
     return positions
 
 
-def _limits(values: Floats, diverging: bool, log: bool) -> tuple[float, float]:
+def colour_range(values: Floats, diverging: bool, log: bool) -> tuple[float, float]:
+    """From the least to the greatest, but for outliers that would leave all the others one colour."""
     known = values[np.isfinite(values)]
+    if len(known):
+        scaled = np.log(known) if log else known
+        first, last = np.quantile(scaled, [0.05, 0.95])
+        known = known[abs(scaled - scaled.clip(first, last)) <= (2 * (last - first) or np.inf)]
     low, high = (float(known.min()), float(known.max())) if len(known) else (float(log),) * 2
     if diverging:
         low, high = min(low, 0.0), max(high, 0.0)

@@ -2,18 +2,28 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import Protocol
 
 import numpy as np
 
 from ..base.arrays import Ints
-from ..core.matrix import Matrix
-from ..core.pairs import Pairs
 from ..languages import Language, try_resolve
 
 # Dark enough for small text on white.
 COLOURS: tuple[str, ...] = ("#0b69a8", "#c4500a", "#00795c", "#a8327f", "#7a5c00", "#5b3fb5", "#c01830")
 COLOURS += ("#007f95", "#5a7d00", "#14295e", "#6b2f1a", "#d6487e")
 OTHER, OTHER_COLOUR = "Other", "#555555"
+
+
+class Cells(Protocol):
+    """A `Matrix` or `Pairs`: each cell's two ends are positions among the languages."""
+
+    @property
+    def languages(self) -> Sequence[Language]: ...
+    @property
+    def source(self) -> Ints: ...
+    @property
+    def target(self) -> Ints: ...
 
 
 def groups_of(languages: Sequence[Language]) -> list[str]:
@@ -35,7 +45,7 @@ def _branch(language: Language) -> str:
     return family
 
 
-def family_axes(cells: Matrix | Pairs) -> tuple[Ints, Ints]:
+def family_axes(cells: Cells) -> tuple[Ints, Ints]:
     """The sources and the targets of a heatmap: large families first, and relatives next to each other."""
     languages, groups = cells.languages, groups_of(cells.languages)
     sizes = Counter(language.family for language in languages if language.family)
