@@ -147,7 +147,9 @@ def write_input(path: Path) -> None:
         generate(size, measured=measured).to_csv(path, index=False)
     elif path.name.endswith("-predictions.csv"):
         rows = xlbench.folds(generate(int(path.name.partition("-")[0])), "groups-10", repeats=1)
-        rows.assign(predicted=rows.index % 100).query("role == 'test'").to_csv(path, index=False)
+        rows.assign(matrix=path.name.partition("-")[0], predicted=rows.index % 100).query(
+            "role == 'test'"
+        ).to_csv(path, index=False)
     elif path.name == "30-side.csv":
         rows = generate(30)
         rows.assign(score=rows["score"] + rows.index % 17).to_csv(path, index=False)
