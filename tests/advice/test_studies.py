@@ -153,3 +153,8 @@ def test_a_published_matrix_is_judged_on_another_study(cli, registry):
 def test_bad_input(cli, registry, arguments, message):
     ran = cli("recommend", *arguments, "--registry", registry)
     assert (ran.status, ran.stdout) == (2, "") and message in ran.stderr
+
+
+def test_no_prediction_passes_the_best_score_on_record():
+    table = xlbench.recommend("Galician,Afrikaans,Belarusian,Malay", task="asr")
+    assert table.predicted.max() <= xlbench.load_matrix("cltm-asr").values.max() + 1e-9

@@ -87,8 +87,10 @@ def outlooks_from_studies(
             if scales is not None:
                 level, doubt, spread = scales[place]
                 usual = np.isin(sources, matrix.source)
-                mean = level + spread * (mean - (mean[usual] if usual.any() else mean).mean())
-                covariance = spread**2 * covariance
+                lead = mean - (mean[usual] if usual.any() else mean).mean()
+                # Scores bunch near the top, and the usual spread could put a source above any on record.
+                spread = np.clip((matrix.scores.max() - level) / max(lead.max(), 1e-9), spread / 4, spread)
+                mean, covariance = level + spread * lead, spread**2 * covariance
                 reach = REACH * np.sqrt(doubt**2 + covariance.diagonal())
                 values = np.vstack(
                     [matrix.to_units(mean), np.sort(matrix.to_units(mean + np.outer([-1, 1], reach)), 0)]
