@@ -57,6 +57,7 @@ class Recommendation:
         """The table as text, with no more digits than its intervals support."""
         table = self.table
         widths = (table["gap_high"] - table["gap_low"]).dropna()
+        widths = widths if widths.any() else (table["high"] - table["low"]).dropna()
         exact = (table["low"] == table["high"]) & table["measured"].notna()
         digits = max(0, 1 - math.floor(math.log10(widths[widths > 0].median()))) if widths.any() else None
 
