@@ -64,7 +64,6 @@ from .harness.running import run as run
 from .harness.session import Harness as Harness
 from .harness.session import Setup as Setup
 from .harness.session import featurize as featurize
-from .harness.session import harness_for as harness_for
 from .harness.session import load_matrix as load_matrix
 from .languages import Language as Language
 from .languages import all_languages as all_languages

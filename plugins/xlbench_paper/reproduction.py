@@ -39,9 +39,11 @@ def reproduce(
 
     `experiments` are among E1 to E5; by default all. `out` is a folder for the report.
     """
+    if harness and setup:
+        raise xlbench.InputError(f"A harness is already set up. Give {', '.join(setup)} to it instead.")
     recipes = select(experiments, nested)
     folder = xlbench.OutputFolder(out, FILES) if out else None
-    study = Study(Data(xlbench.harness_for(harness, setup)))
+    study = Study(Data(harness or xlbench.Harness(**setup)))
     findings = {}
     for number, recipe in enumerate(recipes, 1):
         xlbench.note(f"[{number}/{len(recipes)}] {recipe.name}")

@@ -209,7 +209,7 @@ def _key(
 
     width, height = figure.get_size_inches()
     length = min(1, 3 / height)
-    values = np.ma.compressed(np.ma.masked_invalid(image.get_array()))
+    values = np.asarray(image.get_array())
     below, above = (values < limits[0]).any(), (values > limits[1]).any()
     bar = figure.colorbar(
         image,
