@@ -154,6 +154,25 @@ def test_a_side_file_is_read_as_the_matrix_is(tmp_path):
     assert mae == pytest.approx((ours.score - side.score).abs().mean())
 
 
+def test_no_reading_option_is_lost_between_a_registered_matrix_and_its_side(harness):
+    both = pd.concat([frame(6).assign(model="a"), frame(7).assign(model="b")])
+    with pytest.raises(xlbench.InputError, match=r"(?s)where = .* matrix TOML"):
+        xlbench.run("ours-a", "mean", sides=both, harness=harness)
+    with pytest.raises(xlbench.InputError, match="ours-a states how it is read"):
+        xlbench.run("ours-a", "mean", sides=frame(6), reading={"lower_is_better": True}, harness=harness)
+    side = frame(6).assign(other=frame(7).score)
+    results = xlbench.evaluate(
+        "ours-a", Curious, "lolo", sides=side, reading={"score": "other"}, harness=harness
+    )
+    assert set(results.predictions.predicted.round(6)) == set(side.other.round(6))
+
+
+def test_a_tuned_method_does_without_the_same_providers(harness):
+    ranker = harness.method("mean").with_features([])
+    ranker.predictor.optional = ("corpus-size",)
+    assert ranker.with_tuning([{}], harness.protocol("lolo")).predictor.optional == ("corpus-size",)
+
+
 def test_another_study_comes_with_features_for_the_languages_at_hand(harness):
     class Borrowing(Curious):
         features = ("metadata:geo_km",)

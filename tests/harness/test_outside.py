@@ -163,3 +163,26 @@ def test_protocols_that_cannot_run_are_passed_over_in_the_search(small_matrix):
     matrix = xlbench.load_matrix(small_matrix).restrict(["eng", "deu", "fra", "fin", "rus"])
     table = training_means(xlbench.folds(matrix, "random-pairs", scores=True)).drop(columns="protocol")
     assert set(xlbench.run(matrix, "mean", predictions=table)["protocol"]) == {"random-pairs"}
+
+
+def test_a_limit_on_uses_leaves_outside_predictions_out(small_matrix, answers):
+    def rows(uses):
+        return set(xlbench.run(small_matrix, "mean", "lolo", predictions={"mine": answers}, uses=uses).method)
+
+    assert rows(None) == {"mean", "mine"}
+    assert rows("none") == rows("model,own-columns") == {"mean"}
+
+
+def test_predictions_for_a_new_study_meet_the_methods_that_need_no_scores(small_matrix):
+    answers = xlbench.folds(small_matrix, "new-study").assign(predicted=1.0)
+    assert "nearest" in set(xlbench.run(small_matrix, predictions=answers).method)
+
+
+def test_a_stand_in_cannot_also_run_as_itself(small_matrix, tmp_path):
+    suite = tmp_path / "suite.toml"
+    suite.write_text(
+        f'version = 1\nmatrices = ["{small_matrix.as_posix()}"]\nprotocols = ["lolo", "leave-2"]\n'
+        f'[instead.{small_matrix.stem}]\nlolo = "leave-2"\n'
+    )
+    with pytest.raises(xlbench.InputError, match="leave-2 for both lolo and leave-2"):
+        xlbench.folds(suite=str(suite))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urljoin, urlsplit
 
-from .errors import Unavailable
+from .errors import Unavailable, Unreachable
 from .storage import cache_dir, write_atomically
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def _get(url: str) -> bytes:
             "If a proxy signs your traffic, set REQUESTS_CA_BUNDLE to the file of its certificate."
         ) from error
     except (requests.ConnectionError, requests.Timeout) as error:
-        raise Unavailable(f"needs a download from {host}, which cannot be reached. {REMEDY}") from error
+        raise Unreachable(f"needs a download from {host}, which cannot be reached. {REMEDY}") from error
     except requests.RequestException as error:
         raise Unavailable(f"the download of {url} was cut off. Try again.") from error
     status, pause = response.status_code, response.headers.get("Retry-After", "")

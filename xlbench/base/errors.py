@@ -16,6 +16,10 @@ class Unavailable(RuntimeError):
     """Data that cannot be had here. The message gives the reason and the remedy. Exit status 1."""
 
 
+class Unreachable(Unavailable):
+    """A download's host does not answer."""
+
+
 class MethodFailed(RuntimeError):
     """Plugin code raised, hung, died or returned something unusable. Exit status 1."""
 

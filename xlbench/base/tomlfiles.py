@@ -19,14 +19,7 @@ Model = TypeVar("Model", bound=pydantic.BaseModel)
 
 def read_toml(path: Path, model: type[Model], version: int = 1) -> Model:
     """The file as `model`, which has no field for the `version` that the file must state."""
-    try:
-        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8, which TOML requires. Save it as UTF-8.") from error
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from error
+    content = raw_toml(path)
     stated = content.pop("version", None)
     if stated is None:
         raise InputError(f"{path} does not state its format. Add the first line `version = {version}`.")
@@ -51,5 +44,9 @@ def read_toml(path: Path, model: type[Model], version: int = 1) -> Model:
 def raw_toml(path: Path) -> dict[str, object]:
     try:
         return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from error
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8, which TOML requires. Save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}.") from error

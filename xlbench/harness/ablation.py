@@ -17,14 +17,14 @@ from ..report.ablations import COLUMNS
 from ..scoring.metrics import RANKING_METRICS, RANKING_VIEW, better
 from ..scoring.table import Record, boards, paired
 from .ablation_file import require_replaceable, save_ablation
-from .boards import distinct_protocols, load_all, splits_of, stated_suite
+from .agenda import Agenda
 from .feature_methods import add_feature_file
 from .providers import patterns_by_provider
-from .running import CONTROL, outcomes_of, records_of, share_out, suite_name
+from .recording import CONTROL, predict_and_score
 from .session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
 
 
-class Trial(NamedTuple):
+class Contrast(NamedTuple):
     provider: str
     setting: str
     having: Method
@@ -58,42 +58,33 @@ def ablate(
     The other arguments are those of `evaluate`.
     """
     harness = harness_for(harness, setup)
-    defaults, matrices, files = harness.catalog.defaults, as_list(matrices), as_list(features)
+    defaults, files = harness.catalog.defaults, as_list(features)
     alone = harness.method(defaults.fair_method)
     method = harness.method(defaults.ablated_method if method is None else method)
     if out is not None:
         require_replaceable(Path(out).expanduser())
-    stated = stated_suite(harness, suite, matrices)
-    repeats = repeats if repeats is not None or not stated else stated.repeats
-    plan = distinct_protocols(harness, as_list(protocols) or (stated or defaults).protocols, repeats)
-    specs = stated.matrices if stated else matrices or [defaults.matrix]
-    sources = [spec if isinstance(spec, Matrix) else harness.matrix_source(spec) for spec in specs]
-    any_file = any(isinstance(source, Path | pd.DataFrame) for source in sources)
-    for_matrices, for_features = share_out(reading or {}, any_file, bool(files))
-    loaded, missing = load_all(harness, sources, for_matrices, any_file)
-    if missing:  # a suite's mean is over all its matrices
-        raise Unavailable("\n".join(f"{name}: {reason}" for name, reason in missing.items()))
+    agenda = Agenda(harness, matrices, protocols, suite, seed, repeats)
+    agenda.load(reading, bool(files))
+    agenda.require_every_matrix()  # a suite's mean is over them all
 
     named = {each: each for each in as_list(providers) or (() if files else harness.catalog.providers)}
     harness.sweeps.refuse(patterns_by_provider(list(named)))
     for path in files:
-        provider = add_feature_file(harness, path, loaded, for_features)
+        provider = add_feature_file(harness, path, agenda.matrices, agenda.feature_reading)
         stem = Path(path).stem
         named[provider if stem in {*named, *harness.catalog.providers} else stem] = provider
-    trials, complete = _trials(harness, named, loaded, alone, method)
-    splits = {matrix: splits_of(harness, matrix, plan, stated, seed, repeats) for matrix in loaded}
-    lineup = list(dict.fromkeys(each for trial in trials for each in (trial.having, trial.lacking)))
-    outcomes = outcomes_of(harness, splits, lineup)
-    records: list[Record] = []
-    for matrix, own in splits.items():
-        records += records_of(harness, matrix, own, [each for each in outcomes if each.matrix is matrix])
+    contrasts, complete = _contrasts(harness, named, agenda.matrices, alone, method)
+    lineup = list(
+        dict.fromkeys(each for contrast in contrasts for each in (contrast.having, contrast.lacking))
+    )
+    _, records = predict_and_score(agenda, lineup)
     for record in {(each.method, each.status): each for each in records if each.status != "ok"}.values():
         warn(f"{record.status}: {record.method} on {record.matrix}: {record.reason}")
         complete &= record.status != "failed"
 
-    together = suite_name(stated, for_matrices, loaded)
+    together = agenda.suite_name
     table = pd.DataFrame(
-        [row for board in boards(records, together) for row in _rows(board, trials)], columns=COLUMNS
+        [row for board in boards(records, together) for row in _rows(board, contrasts)], columns=COLUMNS
     )
     if table.empty:
         raise InputError("Nothing could be compared under these protocols.")
@@ -103,13 +94,13 @@ def ablate(
     return table
 
 
-def _trials(
+def _contrasts(
     harness: Harness, named: Mapping[str, str], matrices: Sequence[Matrix], alone: Method, method: Method
-) -> tuple[list[Trial], bool]:
+) -> tuple[list[Contrast], bool]:
     """Two for each provider that can be had, sharing their baselines; and whether none failed."""
     control, whole = replace(CONTROL, name="the control"), replace(method, name=f"{method.name} itself")
     harness.features.prepare((matrix, list(named.values()), method.options) for matrix in matrices)
-    trials, errors = [], []
+    contrasts, errors = [], []
     for name, feature in named.items():
         try:
             tables = [harness.features.pairs(each, [feature], method.options).features for each in matrices]
@@ -127,10 +118,10 @@ def _trials(
             else replace(method.with_features([*features]), name=f"{method.name} {word} {name}")
             for features, word in ((having, "with"), (lacking, "without"))
         ]
-        trials += [Trial(name, "alone", only, control), Trial(name, "added", *both)]
-    if not trials:
+        contrasts += [Contrast(name, "alone", only, control), Contrast(name, "added", *both)]
+    if not contrasts:
         raise type(errors[0])(f"No provider is left to try. Name another with {option('providers')}.")
-    return trials, all(isinstance(error, Unavailable) for error in errors)
+    return contrasts, all(isinstance(error, Unavailable) for error in errors)
 
 
 def _with_and_without(
@@ -151,9 +142,9 @@ def _with_and_without(
     return having, method.features if len(kept) == len(read) else (*others, *kept)
 
 
-def _rows(board: Sequence[Record], trials: Sequence[Trial]) -> Iterator[list[Any]]:
+def _rows(board: Sequence[Record], contrasts: Sequence[Contrast]) -> Iterator[list[Any]]:
     records = {record.method: record for record in board}
-    for provider, setting, having, lacking in trials:
+    for provider, setting, having, lacking in contrasts:
         if (one := records.get(having.name)) and (other := records.get(lacking.name)):
             for (view, metric), gap in paired(one, other).items():
                 if better(metric) and view == (RANKING_VIEW if metric in RANKING_METRICS else "all"):

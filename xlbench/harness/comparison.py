@@ -8,12 +8,11 @@ import pandas as pd
 
 from ..base.errors import InputError, MethodFailed, Unavailable
 from ..base.notes import warn
-from ..base.options import as_list
 from ..base.wording import listed
 from ..catalog.methods import Method
 from ..scoring.metrics import RANKING_VIEW, better
 from ..scoring.table import NOT_RERUN, Record, boards, paired
-from .boards import distinct_protocols, stated_suite
+from .agenda import Agenda
 from .lineup import distinctly_named
 from .outside import PredictionsLike, outside_methods
 from .running import default_methods, evaluate
@@ -43,8 +42,7 @@ def compare(
     setup = {name: options.pop(name) for name in list(options) if name in Setup.__annotations__}
     harness = harness_for(harness, cast(Setup, setup))
     ours, theirs = _sides(harness, method, rival, outside_methods(predictions, harness.catalog.methods))
-    suite = stated_suite(harness, options.get("suite"), as_list(matrices))
-    plan = distinct_protocols(harness, as_list(protocols) or (suite.protocols if suite else []), None)
+    plan = Agenda(harness, matrices, protocols, options.get("suite")).protocols
     taken = {each.name for each in ours}
     usual = [] if theirs else [each for each in default_methods(harness, plan) if each.name not in taken]
     lineup = distinctly_named([*ours, *theirs, *usual])

@@ -1,17 +1,14 @@
 """`xlbench folds`: the splits of a run, for a method that runs elsewhere."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from ..base.errors import InputError, Unavailable
 from ..base.options import as_list
 from ..catalog.suites import Suite
-from ..core.matrix import Matrix
-from .boards import distinct_protocols, load_all, splits_of, stated_suite
+from .agenda import Agenda
 from .session import Harness, MatrixLike, ProtocolLike, Setup, harness_for
 
 
@@ -41,20 +38,12 @@ def each_fold(
     **setup: Unpack[Setup],
 ) -> Iterator[pd.DataFrame]:
     """A table for each fold: together they may not fit in memory."""
-    harness, matrices = harness_for(harness, setup), as_list(matrices)
-    stated, defaults = stated_suite(harness, suite, matrices), harness.catalog.defaults
-    repeats = repeats if repeats is not None or not stated else stated.repeats
-    wanted = as_list(protocols) or (stated.protocols if stated else defaults.protocols[:1])
-    plan = distinct_protocols(harness, wanted, repeats)
-    specs = stated.matrices if stated else matrices or [defaults.matrix]
-    sources = [spec if isinstance(spec, Matrix) else harness.matrix_source(spec) for spec in specs]
-    any_file = any(isinstance(source, Path | pd.DataFrame) for source in sources)
-    loaded, missing = load_all(harness, sources, reading or {}, any_file)
-    if missing:
-        raise Unavailable(" ".join(missing.values()))
-    boards = [(m, s) for m in loaded for s in splits_of(harness, m, plan, stated, seed, repeats).values()]
-    if not boards:
-        raise InputError("No protocol could run. `xlbench inspect` shows what was read.")
+    agenda = Agenda(harness_for(harness, setup), matrices, protocols, suite, seed, repeats)
+    if not (agenda.suite or as_list(protocols)):
+        agenda.use_protocols(agenda.protocols[:1])
+    agenda.load(reading)
+    agenda.require_every_matrix()
+    boards = [(matrix, split) for matrix, own in agenda.splits().items() for split in own.values()]
     for matrix, split in boards:
         pairs = matrix.to_frame()[["source", "target", "score"]]
         for fold in split.folds:

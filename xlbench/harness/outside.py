@@ -21,6 +21,7 @@ from ..reading.prediction_files import PredictionTable, read_predictions
 from ..reading.text_grid import clean
 from ..scoring.splits import Split, fold_name
 from ..scoring.table import NOT_RERUN
+from .agenda import Agenda
 from .outcomes import Outcome
 
 OnePrediction = str | Path | pd.DataFrame
@@ -49,7 +50,25 @@ class Outside(Predictor):
     def named(self, column: str) -> list[str]:
         return self._rows.named(column)
 
-    def misfit(self, split: Split) -> tuple[float, int]:
+    def protocols(self, agenda: Agenda) -> list[str]:
+        """Those that the table names, or else the one whose folds it resembles most."""
+        suite, matrix, catalog = agenda.suite, agenda.matrices[0], agenda.harness.catalog
+        if named := self.named("protocol"):
+            if not suite:
+                return named
+            return [
+                p for p in suite.protocols if {p, agenda.stand_in(matrix, p)} & {*named}
+            ] or suite.protocols
+        misfits = {}
+        for name in (
+            suite.protocols if suite else dict.fromkeys([*catalog.defaults.protocols, *catalog.protocols])
+        ):
+            misfits[name] = self._misfit(agenda.split(matrix, name))
+            if not any(misfits[name]):
+                break
+        return [min(misfits, key=misfits.__getitem__)]
+
+    def _misfit(self, split: Split) -> tuple[float, int]:
         """How far the table is from these folds: by their names, then by the number of rows."""
         folds = {_key(fold_name(name)) for name in self.named("fold")}
         rows = len(self._rows.table.body) // max(len(self.named("matrix")), 1)

@@ -121,7 +121,7 @@ class Harness:
         """A name, a file, a matrix TOML or a DataFrame. `reading` has the options of `read_matrix`."""
         if reading and reading.get("by"):
             raise InputError(
-                f"{option('by')} makes several matrices, which only run, compare and inspect take. "
+                f"{option('by')} makes several matrices, and this command takes one. "
                 f"Choose one with {option('where')}."
             )
         return self.matrices(matrix, reading)[0]
@@ -168,12 +168,21 @@ class Harness:
         if layout := {name: reading[name] for name in LAYOUT if name in reading}:
             with contextlib.suppress(InputError):
                 side = self.matrix(given, layout)
-        side = self.matrix(given) if side is None else side
+        side = self._side_as_it_stands(given) if side is None else side
         if side.info.metric != matrix.info.metric or not reading.keys() & {"lower_is_better", "transform"}:
             return side
         transform = matrix.info.transform if (side.values > 0).all() else "none"
         meant = replace(side.info, higher_is_better=matrix.info.higher_is_better, transform=transform)
         return replace(side, info=meant)
+
+    def _side_as_it_stands(self, given: MatrixLike) -> Matrix:
+        """The command's own options would not reach it, so a message names those of a TOML file."""
+        try:
+            with spelling("toml") as spelt:
+                return self.matrix(given)
+        except InputError as error:
+            advice = "\nA side matrix takes these from a matrix TOML. `xlbench new matrix FILE` drafts one."
+            raise InputError(f"{error}{advice if spelt.used else ''}") from error
 
     def matrix_source(
         self, matrix: str | Path | MatrixSource | pd.DataFrame

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypeGuard
 
-from ..base.errors import InputError, Unavailable, describe
+from ..base.errors import InputError, Unavailable, Unreachable, describe
 from ..base.hashing import digest
 from ..base.sealing import require_unsealed
 from ..base.sourcecode import installation_key
@@ -46,7 +46,7 @@ class Studies:
                     self._loaded[name] = replace(load_source(source), features=Features(), notes=())
                 except (InputError, Unavailable) as error:
                     self._missing[name] = reason = str(error).removeprefix(f"{name}: ")
-                    unreachable = reason if "cannot be reached" in reason else unreachable
+                    unreachable = reason if isinstance(error, Unreachable) else unreachable
                     continue
                 if key:
                     self.cache.put(key, self._loaded[name])
@@ -76,7 +76,8 @@ def load_source(source: MatrixSource) -> Matrix:
         with contextlib.redirect_stdout(sys.stderr):
             matrix = source.load()
     except Unavailable as error:
-        raise Unavailable(f"{source.name}: {error}") from error
+        kind = Unreachable if isinstance(error, Unreachable) else Unavailable
+        raise kind(f"{source.name}: {error}") from error
     except InputError:
         raise
     except Exception as error:

@@ -65,6 +65,7 @@ class Tuned(Predictor):
         self.features, self.ranks_only = predictor.features, predictor.ranks_only
         self.control, self.citation = predictor.control, predictor.citation
         self.wants, self.uses = predictor.wants, predictor.uses
+        self.optional, self.portable = predictor.optional, predictor.portable
 
     def fitted_on(self, evidence: Evidence) -> Sequence[OtherMatrix]:
         return self.predictor.fitted_on(evidence)
