@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -130,9 +130,9 @@ def _earlier_plan(harness: Harness, given: object, reading: Mapping[str, Any]) -
     elif isinstance(path, Path) and path.is_file() and path.stat().st_size <= LARGEST_LIST_BYTES:
         grids = File.read(path).grids(Options(sheet=reading.get("sheet")))
         rows = [list(grid.row(row)) for grid in grids for row in np.flatnonzero(grid.extents)[:10].tolist()]
-    for header, row in pairwise(rows):
-        first = {str(name).lower(): str(cell) for name, cell in zip(header, row, strict=False)}
-        if {"task", "among"} <= first.keys():
+    for header, row in combinations(rows, 2):
+        first = {str(name).lower(): str(cell).lower() for name, cell in zip(header, row, strict=False)}
+        if first.get("among") in (STUDIES, GIVEN):
             return first
     return {}
 
