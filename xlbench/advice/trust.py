@@ -31,25 +31,36 @@ from .wanted_pairs import measured_values
 
 ONE_BY_ONE_UP_TO = 40  # languages in the matrix
 GROUPS = 10
+MOST_TESTED = 1000  # sources or targets
+ONE_GROUP_OVER = 600**2  # sources times targets: each fit is then slow, and one group has targets enough
 Regrets = tuple[
     str, str, float, float
 ]  # a study, its matrix, the regret of the first and of the best of three
 
 
 class HeldOutTargets(Protocol):
-    """Holds out each target's language at both ends, and tests its column. Many targets leave in groups."""
+    """Holds out each target's language at both ends, and tests its column. Many targets leave in groups.
+
+    A very large matrix is tested on a random part.
+    """
 
     name = "held-out-targets"
     views = (RANKING_VIEW,)
 
     def folds(self, pairs: Pairs, rng: np.random.Generator) -> Iterator[Fold]:
         keys = np.array([language.key for language in pairs.languages])
-        targets = rng.permutation(np.unique(keys[pairs.target]))
+        part, area = np.ones(len(pairs), bool), 1
+        for end in (pairs.source, pairs.target):
+            area *= len(present := np.unique(end))
+            if len(present) > MOST_TESTED:
+                part &= np.isin(end, rng.choice(present, MOST_TESTED, replace=False))
+        targets = rng.permutation(np.unique(keys[pairs.target[part]]))
         one_by_one = len(keys) <= ONE_BY_ONE_UP_TO or len(targets) <= GROUPS
-        for group in np.array_split(targets, len(targets) if one_by_one else GROUPS):
+        groups = np.array_split(targets, len(targets) if one_by_one else GROUPS)
+        for group in groups[:1] if area > ONE_GROUP_OVER else groups:
             held = np.isin(keys, group)
-            source, target = held[pairs.source], held[pairs.target]
-            yield Fold("+".join(group), ~source & ~target, target & ~source, np.flatnonzero(held))
+            kept, target = part & ~held[pairs.source], held[pairs.target]
+            yield Fold("+".join(group), kept & ~target, kept & target, np.flatnonzero(held))
 
 
 def record_of_studies(harness: Harness, method: Method, task: str) -> str:

@@ -32,6 +32,7 @@ SYMMETRY = 0.2  # the correlation of a pair with its reverse
 TOLERANCE, MOST_STEPS = 1e-12, 100
 # With more languages than this on a side, single precision and a rougher solution are several times quicker.
 MANY_LANGUAGES, ROUGH_TOLERANCE = 300, 1e-3
+SPARSE = 0.1  # with less of such a grid measured, it is quicker to work on those cells alone
 
 
 class Similarity:
@@ -117,7 +118,7 @@ class Affinity:
         whiten = (self.eigenvalues + NOISE) ** -0.5
         self.slopes = similarity.slopes(self._rotate(design) * whiten, self._rotate(values) * whiten, size)
         left = values - np.tensordot(self.slopes, design, 1)
-        self.alpha = self._solve(left)
+        self.alpha = self._solve_on_cells(left) if large and measured.mean() < SPARSE else self._solve(left)
         self.amplitude = (np.vdot(left, self.alpha) + 1) / (measured.sum() + 1) + absorbed / (1 + NOISE)
 
     def _fit_kernel(
@@ -197,6 +198,30 @@ class Affinity:
             step = error / np.vdot(direction, image)
             alpha += step * direction
             residual -= step * image
+        return alpha
+
+    def _solve_on_cells(self, values: Floats) -> Floats:
+        """As `_solve`, with sparse products. Its preconditioner would cost more here than it saves."""
+        from scipy.sparse import csr_array, linalg
+
+        grid, cells = self.grid, np.nonzero(self.grid.measured)
+        by_row = np.split(cells[1], np.flatnonzero(np.diff(cells[0])) + 1)
+        k_sources, k_targets = self.k_sources[grid.sources], self.k_targets[grid.targets]
+        as_target, as_source = self.source_as_target[grid.sources], self.target_as_source[grid.targets]
+
+        def at_cells(left: Floats, right: Floats) -> Floats:
+            """The measured cells of left right'."""
+            return np.concatenate([right[columns] @ row for row, columns in zip(left, by_row, strict=True)])
+
+        def times(vector: Any) -> Floats:
+            table = csr_array((vector, cells), values.shape, self.dtype)
+            direct, reverse = at_cells(k_sources @ table, k_targets), at_cells(as_target @ table.T, as_source)
+            return np.asarray(direct + SYMMETRY * reverse + NOISE * vector)
+
+        n, alpha = len(cells[0]), np.zeros(values.shape, self.dtype)
+        system = linalg.LinearOperator(shape=(n, n), matvec=times, dtype=float)
+        enough = np.sqrt(self.tolerance * NOISE * n)
+        alpha[cells] = linalg.cg(system, values[cells], atol=enough, maxiter=MOST_STEPS)[0]
         return alpha
 
     def parts(self, source: Ints, target: Ints) -> dict[str, Floats]:
