@@ -113,11 +113,13 @@ def test_the_variance_is_near_the_dense_one_on_other_grids(pairs, known, monkeyp
     assert abs(ratio - 1).max() < 0.15
 
 
-def test_the_rough_solution_for_many_languages_is_near_the_exact_one(pairs, monkeypatch):
+@pytest.mark.parametrize("sparse_below", [0, 1])
+def test_the_rough_solution_for_many_languages_is_near_the_exact_one(pairs, monkeypatch, sparse_below):
     train, scores = (
         pairs.between(SOURCE[SPARSE], TARGET[SPARSE]),
         np.random.default_rng(4).normal(size=SPARSE.sum()),
     )
     exact = XLPredict().fit(train, scores).predict_interval(pairs)
     monkeypatch.setattr(affinity, "MANY_LANGUAGES", 0)
+    monkeypatch.setattr(affinity, "SPARSE", sparse_below)
     np.testing.assert_allclose(XLPredict().fit(train, scores).predict_interval(pairs), exact, atol=0.05)

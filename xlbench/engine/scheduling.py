@@ -172,8 +172,9 @@ class Engine:
     def _execute_all(self, runs: list[_Running], here: bool, advice: str) -> None:
         from threadpoolctl import threadpool_limits
 
-        # Starting workers, each of which loads the same data, takes longer than computing our features.
-        if own := [run for run in runs if here and run.sources is None and not self.timeout]:
+        # Starting workers takes longer than our own features, or than it could save on a call or two.
+        few = self.jobs is None and not self.scheduler and sum(len(run.job.items) for run in runs) <= 2
+        if own := [run for run in runs if (here or few) and run.sources is None and not self.timeout]:
             with threadpool_limits(1):
                 self._execute(own, InProcess(), advice)
         if others := [run for run in runs if run not in own]:
