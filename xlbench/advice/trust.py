@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -49,18 +50,26 @@ class HeldOutTargets(Protocol):
 
     def folds(self, pairs: Pairs, rng: np.random.Generator) -> Iterator[Fold]:
         keys = np.array([language.key for language in pairs.languages])
-        part, area = np.ones(len(pairs), bool), 1
+        part = np.ones(len(pairs), bool)
         for end in (pairs.source, pairs.target):
-            area *= len(present := np.unique(end))
-            if len(present) > MOST_TESTED:
+            if len(present := np.unique(end)) > MOST_TESTED:
                 part &= np.isin(end, rng.choice(present, MOST_TESTED, replace=False))
         targets = rng.permutation(np.unique(keys[pairs.target[part]]))
         one_by_one = len(keys) <= ONE_BY_ONE_UP_TO or len(targets) <= GROUPS
-        groups = np.array_split(targets, len(targets) if one_by_one else GROUPS)
-        for group in groups[:1] if area > ONE_GROUP_OVER else groups:
+        for group in np.array_split(targets, len(targets) if one_by_one else GROUPS):
             held = np.isin(keys, group)
             kept, target = part & ~held[pairs.source], held[pairs.target]
             yield Fold("+".join(group), kept & ~target, kept & target, np.flatnonzero(held))
+
+
+class SomeHeldOutTargets(HeldOutTargets):
+    """The first groups alone. As in any protocol with `repeats`, each language is a unit of the interval."""
+
+    def __init__(self, repeats: int = 1) -> None:
+        self.repeats = repeats
+
+    def folds(self, pairs: Pairs, rng: np.random.Generator) -> Iterator[Fold]:
+        return islice(super().folds(pairs, rng), self.repeats)
 
 
 def record_of_studies(harness: Harness, method: Method, task: str) -> str:
@@ -149,7 +158,8 @@ def track_record(
         if not own.pairs:
             blind = replace(pairs.features[OWN_COLUMNS], pairs={})
             pairs = pairs.with_features({**pairs.features, OWN_COLUMNS: blind})
-    split = harness.split(matrix, HeldOutTargets(), seed)
+    large = len(np.unique(matrix.source)) * len(np.unique(matrix.target)) > ONE_GROUP_OVER
+    split = harness.split(matrix, SomeHeldOutTargets() if large else HeldOutTargets(), seed)
     scorer = Scorer(split, matrix.scores, None) if split.folds else None
     if scorer is None or not len(scorer.rankings.groups):
         return f"{matrix.name} is too small to test {method.name} on held-out targets.", None
