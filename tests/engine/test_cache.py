@@ -5,6 +5,7 @@ import resource
 import sys
 import time
 
+import pandas as pd
 import pytest
 
 import xlbench
@@ -175,3 +176,9 @@ def test_built_in_features_start_no_worker(small_matrix, monkeypatch):
     monkeypatch.setattr("xlbench.engine.slots.Slot", None)
     pairs = xlbench.featurize(small_matrix, ["metadata"], jobs=2, cache=False)
     assert "geo_km" in pairs.features["metadata"].pairs
+
+
+def test_numbers_turned_into_categories_are_other_features():
+    numbers = pd.DataFrame({"cluster": [0, 1, 2]})
+    tables = [xlbench.Features(numbers.astype(kind)) for kind in (int, "category", object)]
+    assert xlbench.digest(tables[0]) not in (xlbench.digest(tables[1]), xlbench.digest(tables[2]))

@@ -37,7 +37,8 @@ def unknown_name(kind: str, name: str, known: Iterable[str], listing: str = "") 
     known = sorted(known)
     close = difflib.get_close_matches(name.lower(), known, n=3, cutoff=0.5)
     hint = f" Did you mean {' or '.join(close)}?" if close else ""
-    rest = f" `xlbench list {listing}` shows them all." if listing else f" Known: {', '.join(known)}."
+    every = f" Known: {', '.join(known)}." if known else " There are none."
+    rest = f" `xlbench list {listing}` shows them all." if listing else every
     return InputError(f"Unknown {kind} {name!r}.{hint}{rest}")
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from ..base.errors import InputError, unknown_name
 from ..base.options import as_list
 from ..base.tomlfiles import Strict, read_toml
 from ..base.wording import about
-from ..core.interfaces import FeatureProvider, Predictor, Protocol, clone
+from ..core.interfaces import FeatureProvider, Predictor, Protocol, Want, clone
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +76,7 @@ class MethodFile(Strict):
     description: str | None = None
     citation: str | None = None
     features: list[str] | None = None
-    wants: list[Literal["study", "side-matrix", "other-studies"]] | None = None
+    wants: list[Want] | None = None
     ranks_only: bool | None = None
     params: dict[str, Any] = {}  # noqa: RUF012 (pydantic copies defaults)
     options: dict[str, dict[str, Any]] = {}  # noqa: RUF012

@@ -38,7 +38,9 @@ class Features:
 
     @cached_property
     def digest(self) -> str:
-        return digest(self.languages, list(self.pairs.items()))
+        # The same values make another design as categories than as numbers.
+        numeric = [pd.api.types.is_numeric_dtype(kind) for kind in self.languages.dtypes]
+        return digest(self.languages, numeric, list(self.pairs.items()))
 
     def content_key(self) -> str:
         return self.digest

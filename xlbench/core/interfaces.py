@@ -9,7 +9,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, get_args
 
 import pluggy
 
@@ -25,8 +25,10 @@ if TYPE_CHECKING:
     from .matrix import Matrix
     from .pairs import Pairs
 
-WANTS = ("study", "side-matrix", "other-studies")
-USES = ("own-columns", "model", "other-studies", "side-matrix")  # beyond public facts and text
+Want = Literal["study", "side-matrix", "other-studies"]
+Use = Literal["own-columns", "model", "other-studies", "side-matrix"]  # beyond public facts and text
+WANTS: tuple[str, ...] = get_args(Want)
+USES: tuple[str, ...] = get_args(Use)
 
 
 class Component(ABC):  # noqa: B024

@@ -106,9 +106,8 @@ def data_key(source: MatrixSource) -> str:
     if isinstance(source, TomlMatrix):
         files = [_pinned(file, source.path.parent) for file in (source.entry, *source.entry.tables)]
         stated: Any = [files, source.info.higher_is_better, source.info.transform]
-        stated += (
-            [] if source.entry.sha256 or "sha256" in files[0] else [source.load().digest]
-        )  # a folder of runs
+        if "sha256" not in files[0]:  # a folder of runs
+            stated.append(source.load().digest)
     else:
         stated = [source.get_params(), source.fingerprint()]
     return digest(stated, language_table_source().release)
@@ -118,10 +117,8 @@ def _pinned(file: Located, folder: Path) -> dict[str, Any]:
     # Without the defaults, so that a new field in the format changes no key.
     options = file.model_dump(exclude=_NOT_DATA, exclude_defaults=True)
     if not (file.sha256 or (path := folder / Path(file.file or "").expanduser()).is_dir()):
-        content = path.read_bytes()
-        options["sha256"] = hashlib.sha256(
-            content.replace(b"\r\n", b"\n")
-        ).hexdigest()  # as git may check out
+        content = path.read_bytes().replace(b"\r\n", b"\n")  # git may check out either
+        options["sha256"] = hashlib.sha256(content).hexdigest()
     return options
 
 

@@ -11,6 +11,7 @@ from pydantic import Field, JsonValue
 
 from ..base.errors import InputError
 from ..base.tomlfiles import Strict
+from ..core.interfaces import Use
 from ..scoring.metrics import MACRO_METRICS, METRICS, RANKING_METRICS, RANKING_VIEW, VIEWS
 
 VERSION: Final = 2
@@ -28,7 +29,6 @@ Text = Annotated[str, Field(max_length=2000)]
 Hash = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 Number = Annotated[float, Field(allow_inf_nan=False, strict=True)]
 Whole = Annotated[int, Field(strict=True, gt=-(10**300), lt=10**300)]
-Use = Literal["own-columns", "model", "other-studies", "side-matrix"]
 Score = tuple[Number, Number | None, Number | None]  # the value and its 95% interval
 Scores = dict[str, dict[str, Score]]  # by view and metric
 
@@ -140,11 +140,6 @@ class Entry(Strict):
             if boards.count((matrix, protocol)) > 1:
                 raise ValueError(f"{matrix} under {protocol} appears twice")
         return self
-
-    @property
-    def cpu_seconds(self) -> float:
-        """Of fitting and predicting, on the submitter's machine."""
-        return sum(result.cpu_seconds for result in self.results)
 
     def sealed(self) -> Self:
         """With the checksum of its present numbers."""

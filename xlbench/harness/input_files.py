@@ -12,8 +12,7 @@ def files_behind(harness: Harness, matrices: Sequence[object]) -> list[Path]:
     for matrix in matrices:
         source = harness.matrix_source(matrix) if isinstance(matrix, str | Path) else matrix
         if isinstance(source, TomlMatrix):
-            named = [each.file for each in (source.entry, *source.entry.tables) if each.file]
-            files += [source.path.parent / Path(name).expanduser() for name in named]
+            files += source.files
         elif isinstance(source, Path):
             files.append(source)
     return files

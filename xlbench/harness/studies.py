@@ -3,7 +3,6 @@
 import contextlib
 import sys
 from dataclasses import replace
-from pathlib import Path
 from typing import TypeGuard
 
 from ..base.errors import InputError, Unavailable, Unreachable, describe
@@ -62,9 +61,8 @@ def _key(source: MatrixSource) -> str | None:
     """None for a plugin's matrix or a folder of runs, which are read afresh."""
     if type(source) is not TomlMatrix:
         return None
-    named = [each.file for each in (source.entry, *source.entry.tables) if each.file]
     try:
-        files = [(source.path.parent / Path(name).expanduser()).read_bytes() for name in named]
+        files = [file.read_bytes() for file in source.files]
     except OSError:
         return None
     return digest("study", installation_key(), source.name, source.entry.model_dump_json(), files)

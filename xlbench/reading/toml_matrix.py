@@ -58,6 +58,12 @@ class TomlMatrix(MatrixSource):
         files = [self.entry, *self.entry.tables]
         return [Download(file.url, file.sha256) for file in files if file.url and file.sha256]
 
+    @property
+    def files(self) -> list[Path]:
+        """The local files and folders that it names."""
+        named = [each.file for each in (self.entry, *self.entry.tables) if each.file]
+        return [self.path.parent / Path(name).expanduser() for name in named]
+
     def fetch(self) -> None:
         """Download the data, for later use without a network."""
         for download in self.downloads:
