@@ -66,6 +66,12 @@ def test_a_method_that_needs_scores_is_left_out_and_does_not_fail(caplog):
         xlbench.run(frame(0, {}), "mean", "new-study", jobs=0)
 
 
+def test_its_board_is_printed_beside_that_of_a_protocol_with_skill(cli, small_matrix):
+    text = cli("run", small_matrix, "-m", "mean", "-m", "random", "-p", "lolo", "-p", "new-study").stdout
+    assert "skill under lolo" in text
+    assert "regret under new-study" in text
+
+
 def test_one_matrix_advice_comes_from_another_study_of_the_task(registry):
     predicted = xlbench.evaluate("ours-a", "one-matrix", "new-study", registry=[registry], jobs=0).predictions
     first = predicted.sort_values("predicted").groupby("target").source.last()

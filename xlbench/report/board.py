@@ -71,6 +71,15 @@ def make_boards(scores: pd.DataFrame, rank_by: str = "skill", view: str = "all")
         yield Board(str(matrix), protocol, shown_view, metric, rows, others, problems, uses)
 
 
+def boards_of_run(scores: pd.DataFrame, rank_by: str, view: str) -> Iterator[Board]:
+    """A protocol that only ranks has no skill to set beside the others', so it gets boards of its own."""
+    ok = scores[scores["status"] == "ok"]
+    with_skill = ok.loc[~ok["metric"].isin(RANKING_METRICS), "protocol"]
+    apart = scores["protocol"].isin({*ok["protocol"]} - {*with_skill} if len(with_skill) else ())
+    for part in (scores[~apart], scores[apart]) if rank_by == "skill" else [scores]:
+        yield from make_boards(part, rank_by, view)
+
+
 def select(scores: pd.DataFrame, metric: str, view: str) -> pd.DataFrame:
     view = RANKING_VIEW if metric in RANKING_METRICS else "all" if metric in MACRO_METRICS else view
     return scores[(scores["metric"] == metric) & (scores["view"] == view)]

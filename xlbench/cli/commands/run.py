@@ -39,7 +39,7 @@ def command(across: str | None, groups: bool, format: str, setup: dict[str, Any]
 
     JSON and CSV have every score. LaTeX and Markdown have tables for a paper.
     """
-    from ...report.board import make_boards
+    from ...report.board import boards_of_run
 
     results = xlbench.evaluate(**options, **setup)
     if groups:
@@ -51,7 +51,7 @@ def command(across: str | None, groups: bool, format: str, setup: dict[str, Any]
     elif format != "table":
         echo_data(results.table(format, across=across))
     else:
-        echo_boards(make_boards(results.scores, results.rank_by, results.view), results.suite)
+        echo_boards(boards_of_run(results.scores, results.rank_by, results.view), results.suite)
     if groups or format in ("markdown", "latex"):  # which have no room for reasons
         xlbench.note(*(f"{r.status}: {r.method}: {r.reason}" for r in results.records if r.status != "ok"))
     if groups and not len(results.groups):
