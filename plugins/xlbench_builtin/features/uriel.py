@@ -65,7 +65,7 @@ def features(languages: Sequence[Language], all_vectors: bool) -> Features:
     entries = database_entries(languages, counts)
 
     vectors = imputed.take(entries)
-    with_ancestry = dict.fromkeys(compress(tree.rows, tree.values.any(axis=1)), 1)
+    with_ancestry = dict.fromkeys(compress(tree.rows, np.asarray(tree.values.any(axis=1))), 1)
     placed = database_entries(languages, with_ancestry)
     ancestry = tree.take(placed)
     pairs = {name: 1 - cosine(vectors[:, imputed.columns(prefix)]) for name, prefix in PREFIXES.items()}

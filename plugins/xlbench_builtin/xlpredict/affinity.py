@@ -214,7 +214,7 @@ class Affinity:
             return np.concatenate([right[columns] @ row for row, columns in zip(left, by_row, strict=True)])
 
         def times(vector: Any) -> Floats:
-            table = csr_array((vector, cells), values.shape, self.dtype)
+            table: Any = csr_array((vector.astype(self.dtype), cells), values.shape)
             direct, reverse = at_cells(k_sources @ table, k_targets), at_cells(as_target @ table.T, as_source)
             return np.asarray(direct + SYMMETRY * reverse + NOISE * vector)
 

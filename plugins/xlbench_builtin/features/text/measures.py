@@ -73,7 +73,8 @@ def _counts(sample: str) -> Counts:
     ngrams = pd.unique(np.concatenate(_ngrams(words[:NGRAM_WORDS])))
     repeats = np.repeat([found[word] for word in words], list(map(len, words)))
     which, trigrams = pd.factorize(_ngrams(words)[2])
-    return Counts(np.array(words[:COMMON_WORDS], object), ngrams, trigrams, np.bincount(which, repeats))
+    counts = np.bincount(which, repeats).astype(float)
+    return Counts(np.array(words[:COMMON_WORDS], object), ngrams, trigrams, counts)
 
 
 def _ngrams(words: Iterable[str]) -> tuple[Ints, Ints, Ints]:

@@ -150,7 +150,7 @@ function drawHeatmaps(state) {
       [
         "Rows are sources and columns are targets, with relatives side by side. Hatched cells have no value.",
         thinned &&
-          ` Shown: ${maps.sources.length} of ${sources} sources and ${maps.targets.length} of ${targets} targets, evenly spaced. predictions.csv has them all.`,
+          ` Shown: ${maps.sources.length} of ${sources} sources and ${maps.targets.length} of ${targets} targets, evenly spaced. The saved predictions have them all.`,
       ],
       memberMenu(state, "heatmaps-of"),
       menu(
