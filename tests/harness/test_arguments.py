@@ -53,3 +53,17 @@ def test_equal_scores_are_named_as_the_cause(cli, small_matrix):
     assert "--rank-by takes rmse, mae here" in ran.stderr
     assert cli("run", small_matrix, "-m", "mean", "-p", "lolo", "--rank-by", "RMSE").status == 0
     assert "rmse" in cli("compare", "mean", "random", small_matrix, "-p", "lolo").stdout
+
+
+def test_a_suite_s_means_are_never_mixed_with_a_matrix_of_its_name(small_matrix, tmp_path):
+    def run(*matrices):
+        suite = tmp_path / f"{small_matrix.stem}.toml"
+        suite.write_text(
+            f'version = 1\nprotocols = ["lolo"]\nmatrices = {[m.as_posix() for m in matrices]}\n'
+        )
+        return xlbench.run(methods="mean", suite=suite)
+
+    assert not run(small_matrix).duplicated(["matrix", "view", "metric"]).any()
+    (other := tmp_path / "other.csv").write_bytes(small_matrix.read_bytes())
+    with pytest.raises(xlbench.InputError, match="has the name of one of its matrices"):
+        run(small_matrix, other)

@@ -203,3 +203,9 @@ def test_under_new_study_the_rival_is_the_best_of_that_board(small_matrix, no_mi
     )
     row = xlbench.compare("random", matrices=small_matrix, protocols="new-study").query("metric == 'regret'")
     assert row["rival_value"].tolist() == [board["value"].min()]
+
+
+@pytest.mark.parametrize("values", [range(1, 3), np.array([1, 2])])
+def test_a_range_or_an_array_is_a_sweep(values):
+    methods = xlbench.Harness(settings={"uriel-ridge.alpha": values}).methods("uriel-ridge")
+    assert [method.name for method in methods] == ["uriel-ridge(alpha=1)", "uriel-ridge(alpha=2)"]

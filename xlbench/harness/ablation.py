@@ -36,7 +36,7 @@ def ablate(
     providers: str | Sequence[str] = (),
     protocols: ProtocolLike | Sequence[ProtocolLike] = (),
     *,
-    suite: str | Suite | None = None,
+    suite: str | Path | Suite | None = None,
     features: str | Path | Sequence[str | Path] = (),
     method: MethodLike | None = None,
     seed: int = 0,

@@ -31,12 +31,14 @@ class Agenda:
         harness: Harness,
         matrices: MatrixLike | Sequence[MatrixLike],
         protocols: ProtocolLike | Sequence[ProtocolLike],
-        suite: str | Suite | None,
+        suite: str | Path | Suite | None,
         seed: int = 0,
         repeats: int | None = None,
     ) -> None:
         self.harness, self.seed = harness, seed
-        self.suite = harness.catalog.suite(suite) if isinstance(suite, str) and suite else suite or None
+        self.suite = (
+            suite if isinstance(suite, Suite) else harness.catalog.suite(str(suite)) if suite else None
+        )
         if self.suite and as_list(matrices):
             raise InputError(
                 f"Give matrices or {option('suite')}, not both: a suite's means are over its own matrices."
@@ -79,6 +81,12 @@ class Agenda:
                 raise InputError(f"Two matrices are called {name}. Give each its own name.")
         if not self.suite and reading.get("by") and len(self.matrices) > 1:  # the parts of a table
             self.suite_name = "+".join(dict.fromkeys(matrix.study for matrix in self.matrices))
+        if self.suite_name in (matrix.name for matrix in self.matrices):  # the means are rows of that name
+            if len(self.matrices) + len(self.missing) > 1:
+                raise InputError(
+                    f"The suite {self.suite_name} has the name of one of its matrices. Rename it."
+                )
+            self.suite_name = None
 
     def require_every_matrix(self) -> None:
         if self.missing:

@@ -1,6 +1,7 @@
 """`xlbench folds`: the splits of a run, for a method that runs elsewhere."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
@@ -29,7 +30,7 @@ def each_fold(
     matrices: MatrixLike | Sequence[MatrixLike] = (),
     protocols: ProtocolLike | Sequence[ProtocolLike] = (),
     *,
-    suite: str | Suite | None = None,
+    suite: str | Path | Suite | None = None,
     seed: int = 0,
     repeats: int | None = None,
     scores: bool = False,

@@ -8,6 +8,8 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+import numpy as np
+
 from ..base.errors import InputError
 from ..base.options import Sweep, option
 from ..base.provenance import public
@@ -23,10 +25,10 @@ class Lineup(list[Method]):
 
 
 def is_sweep(component: object, key: str, value: object) -> bool:
-    """A plain list is a sweep too where the setting's type says that it cannot be one value."""
+    """A list, range or array is a sweep too, where the setting's type says that it cannot be one value."""
     parameter = inspect.signature(type(component).__init__).parameters.get(key)
     scalar = parameter is not None and _SCALARS.fullmatch(str(parameter.annotation))
-    return isinstance(value, Sweep) or (isinstance(value, list | tuple) and bool(scalar))
+    return isinstance(value, Sweep) or (isinstance(value, list | tuple | range | np.ndarray) and bool(scalar))
 
 
 class Sweeps:
@@ -37,6 +39,7 @@ class Sweeps:
         self.used: set[tuple[str, str, bool]] = set()
 
     def add(self, name: str, key: str, of_provider: bool, values: Sequence[Any]) -> None:
+        values = np.ravel(values).tolist() if isinstance(values, np.ndarray) else values
         if not values:
             raise InputError(f"{option('settings')} has no value for {name}.{key}.")
         self.values[name, key, of_provider] = list({ascii(value): value for value in values}.values())

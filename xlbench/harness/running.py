@@ -42,7 +42,7 @@ def evaluate(
     methods: MethodLike | Sequence[MethodLike] = (),
     protocols: ProtocolLike | Sequence[ProtocolLike] = (),
     *,
-    suite: str | Suite | None = None,
+    suite: str | Path | Suite | None = None,
     seed: int = 0,
     repeats: int | None = None,
     features: str | Path | Sequence[str | Path] = (),
