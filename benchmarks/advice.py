@@ -42,7 +42,8 @@ def judged(truth: np.ndarray, chances: np.ndarray, shortlist: int, covered: np.n
 
 def from_studies(harness: xlbench.Harness, matrix: xlbench.Matrix) -> Iterator[pd.DataFrame]:
     method = harness.method(harness.catalog.defaults.ranker)
-    fitted, pairs = ranker_for(harness, method, matrix), harness.features.pairs(matrix, method.features)
+    fitted = ranker_for(harness, method, matrix.info.task, [matrix])
+    pairs = harness.features.pairs(matrix, method.features)
     predicted, targets = fitted.predict(pairs), np.unique(matrix.target)
     for target in targets[:: -(-len(targets) // MOST_TARGETS)]:
         rows = matrix.target == target

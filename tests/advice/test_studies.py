@@ -1,6 +1,7 @@
 """`recommend --task` and its ranker, on made-up studies whose best sources are known."""
 
 import itertools
+import re
 
 import numpy as np
 import pandas as pd
@@ -158,3 +159,72 @@ def test_bad_input(cli, registry, arguments, message):
 def test_no_prediction_passes_the_best_score_on_record():
     table = xlbench.recommend("Galician,Afrikaans,Belarusian,Malay", task="asr")
     assert table.predicted.max() <= xlbench.load_matrix("cltm-asr").values.max() + 1e-9
+
+
+def register(folder, name, frame, **fields):
+    frame.to_csv(folder / f"{name}.csv", index=False)
+    lines = [f'{key} = "{value}"' for key, value in {"file": f"{name}.csv", **fields}.items()]
+    (folder / f"{name}.toml").write_text("\n".join(["version = 1", *lines]))
+
+
+def test_a_registered_side_matrix_counts_once(tmp_path):
+    study(0).to_csv(tmp_path / "copy.csv", index=False)
+    register(tmp_path, "mine", study(0), task="qa")
+
+    def chances(side, **setup):
+        table = xlbench.recommend("ces", task="qa" if setup else "ner", sides=side, **asked, **setup)
+        return dict(zip(table.source, table.chance_best, strict=True))
+
+    asked = {"candidates": SOURCES, "jobs": 0}
+    unregistered = chances(tmp_path / "copy.csv")
+    assert chances("mine", registry=[tmp_path]) == pytest.approx(unregistered, abs=0.01)
+    assert chances(tmp_path / "copy.csv", registry=[tmp_path]) == pytest.approx(unregistered, abs=0.01)
+
+
+def test_reading_options_describe_the_side_matrix(ask):
+    side = study(7, "fin", ("arb", "kor")).rename(columns={"accuracy": "xq"})
+    flipped = ask(
+        "kor", candidates=SOURCES, sides=side.assign(xq=-side.xq), reading={"lower_is_better": True}
+    )
+    assert flipped.table.source[0] == "arb"
+
+
+@pytest.mark.parametrize("frame", [study(0).assign(accuracy=50), study(0).query("source == 'tha'")])
+def test_a_study_that_compares_no_sources_gives_no_scale_and_no_certainty(tmp_path, frame):
+    register(tmp_path, "mine", frame, task="qa")
+    table = xlbench.recommend("wol", task="qa", candidates=SOURCES, registry=[tmp_path], jobs=0)
+    assert table.predicted.isna().all() and table.shortlist[0] > 1
+    assert not table.reasons.str.contains("mine").any()
+
+
+def test_a_tasks_letter_case_does_not_matter(tmp_path):
+    register(tmp_path, "mine", study(0), task="ASR")
+    asked = {"task": "Asr", "candidates": SOURCES, "registry": [tmp_path], "jobs": 0}
+    assert "1st of 10 in mine" in " ".join(xlbench.recommend("ces", **asked).measured_in.dropna())
+    assert xlbench.recommend("ces", "mine", **asked).source[0] == "vie"
+
+
+def test_a_part_or_transpose_of_a_study_is_no_judge():
+    [trust] = [line for line in xlbench.recommendation("wol", jobs=0).remarks if line.startswith("Trust")]
+    assert "(atlas-38)" in trust
+
+
+def test_a_published_matrix_is_judged_by_a_method_that_never_saw_the_judge(tmp_path):
+    class Peeks(xlbench.Predictor):
+        """Knows that Thai is best if it may learn from the judge, and otherwise takes it to be worst."""
+
+        wants = ("other-studies",)
+        ranks_only = True
+
+        def fit(self, pairs, scores):
+            evidence = pairs.evidence
+            self.saw_ = "judge" not in evidence.withheld or "judge" in [x.name for x in evidence.others]
+            return self
+
+        def predict(self, pairs):
+            thai = np.array([each.iso639_3 == "tha" for each in pairs.languages])[pairs.source]
+            return thai * (1.0 if self.saw_ else -1.0)
+
+    register(tmp_path, "judge", study(0, partner=("", "")), task="pretraining")
+    found = xlbench.recommendation("wol", "atlas-24", method=Peeks, registry=[tmp_path], jobs=0)
+    assert float(re.search(r"Judged on other .* has regret (\S+)", " ".join(found.remarks))[1]) > 0.8

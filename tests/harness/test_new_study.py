@@ -78,6 +78,18 @@ def test_one_matrix_advice_comes_from_another_study_of_the_task(registry):
     assert set(first.drop("tur")) == {"tur"}
 
 
+def test_one_matrix_may_use_no_prior_from_the_judged_study(registry):
+    harness = xlbench.Harness(registry=[registry], jobs=0)
+    method = harness.method("one-matrix")
+    [other] = method.predictor.fitted_on(harness.pairs(harness.matrix("ours-a"), method).evidence)
+    assert set(other.pairs.evidence.withheld) == {"ours", "theirs"}
+
+
+def test_featurize_names_the_study_of_a_matrix_or_its_copy():
+    for matrix in ("atlas-24", xlbench.load_matrix("atlas-24").to_frame()):
+        assert "atlas" in xlbench.featurize(matrix, ["metadata:geo_km"]).evidence.withheld
+
+
 def test_langrank_learns_from_other_studies_what_holds_in_this_one():
     harness = xlbench.Harness(jobs=0)
     method = harness.method("langrank-studies").with_features(["metadata:geo_km"])

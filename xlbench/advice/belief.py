@@ -9,12 +9,11 @@ from ..base.arrays import Floats, Ints
 from ..base.sealing import scores_sealed
 from ..catalog.methods import Method
 from ..core.matrix import Matrix
-from ..harness.evidence_store import aligned
 from ..harness.session import Harness
 from ..scoring.fitting import predict
 from .estimates import FEWEST_CELLS, estimate
-from .other_studies import ranker_for, unmeasured
-from .own_facts import with_own_corpus, with_usual_corpus
+from .other_studies import ranker_for
+from .own_facts import own_pairs, with_usual_corpus
 from .search import Belief
 
 STUDIES_SHARE = 0.1  # of the mean, however many scores the matrix has
@@ -55,17 +54,10 @@ def belief_about(
 def _from_studies(
     harness: Harness, method: Method, matrix: Matrix, cells: tuple[Ints, Ints]
 ) -> tuple[Floats, Floats]:
-    usual, like = with_usual_corpus(harness), unmeasured(matrix.info.task)
+    usual = with_usual_corpus(harness)
     method = usual.at_hand(method, matrix)
-    withheld = set(usual.evidence.about(matrix, False).withheld)
-    withheld &= {study.study for study in usual.evidence.studies.load()[0]}
-    # A fit that is keyed by the study, not by its scores, stays in the cache from one round to the next.
-    like = replace(like, info=replace(like.info, study=min(withheld, default="")))
-    fitted: Any = ranker_for(usual, method, like if len(withheld) < 2 else matrix)
-    pairs = usual.features.pairs(matrix, method.features, method.options)
-    pairs = with_own_corpus(pairs, harness, matrix, method)
-    pairs.evidence = replace(pairs.evidence, sides=tuple(aligned(side, matrix) for side in matrix.sides))
-    asked = pairs.between(*cells)
+    fitted: Any = ranker_for(usual, method, matrix.info.task, [matrix, *matrix.sides])
+    asked = own_pairs(harness, usual, matrix, method).between(*cells)
     mean = predict(fitted, asked)[0]
     with scores_sealed():
         return mean - mean.mean(), fitted.covariance(asked, mean)

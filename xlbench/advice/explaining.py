@@ -28,9 +28,8 @@ def title(question: Question, loaded: Matrix) -> str:
 def scores(matrix: Matrix, meanings: Mapping[str, str], from_studies: bool) -> list[str]:
     info = matrix.info
     if not len(matrix):
-        return [
-            f"No study of {info.task} is at hand, so there are no scores. Gaps are in standard deviations."
-        ]
+        lack = f"No study of {info.task} is at hand to give a scale"
+        return [f"{lack}, so there are no scores. Gaps are in standard deviations."]
     facts = [f"task: {info.task or 'not stated'}", f"model: {info.model or 'not stated'}"]
     facts.append(f"metric: {info.metric}, {'higher' if info.higher_is_better else 'lower'} is better")
     if info.ranks_only:
@@ -41,7 +40,7 @@ def scores(matrix: Matrix, meanings: Mapping[str, str], from_studies: bool) -> l
 
 
 def shortlists(question: Question, choices: Sequence[Choice]) -> list[str]:
-    if any(each.shortlist is None for each in choices):
+    if any(each.shortlist is None for each in choices) or all(len(each.among) == 1 for each in choices):
         return []
     sure = f"To be {INTERVAL_LEVEL:.0%} sure of a near-best source, try the first"
     if len(choices) > 1:

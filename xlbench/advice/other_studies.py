@@ -13,11 +13,10 @@ from ..catalog.methods import Method
 from ..core.interfaces import Predictor
 from ..core.matrix import Matrix, MatrixInfo
 from ..core.pairs import Pairs
-from ..harness.evidence_store import aligned
 from ..harness.providers import OWN_COLUMNS, patterns_by_provider
 from ..harness.session import Harness
 from ..scoring.fitting import fit, predict
-from .estimates import estimate
+from .estimates import FEWEST_CELLS, estimate
 from .outlook import REACH, Outlook
 from .question import Question
 from .wanted_pairs import measured_values
@@ -37,20 +36,24 @@ def unmeasured(task: str) -> Matrix:
     return Matrix(f"your {task}", (), nothing, nothing, np.zeros(0), MatrixInfo(task=task))
 
 
-def ranker_for(harness: Harness, method: Method, matrix: Matrix) -> Predictor:
-    """`method`, fitted on all studies but that of `matrix`, of which it sees only the task."""
+def compares_sources(matrix: Matrix) -> bool:
+    """Whether it has scores enough to predict from, and any target's differ."""
+    return len(matrix) >= FEWEST_CELLS and pd.Series(matrix.scores).groupby(matrix.target).nunique().max() > 1
+
+
+def ranker_for(harness: Harness, method: Method, task: str, without: Sequence[Matrix]) -> Predictor:
+    """`method`, fitted for a new study of `task` on all studies but those of the matrices `without`."""
+    studies = harness.evidence.studies.load()[0]
+    theirs = {study for each in without for study in harness.evidence.about(each, False).withheld}
+    withheld = sorted(theirs & {each.study for each in studies})
 
     def fitted() -> Predictor:
         # Any languages will do, since the fit is portable. These have their features already.
-        like = matrix if matrix.languages else _languages_of_a_study(harness, matrix)
-        return fit(method.predictor, harness.pairs(replace(like, sides=()), method)[:0], np.zeros(0), 0)
+        new = replace(unmeasured(task), languages=min((each.languages for each in studies), key=len))
+        with harness.evidence.withholding(withheld):
+            return fit(method.predictor, harness.pairs(new, method), np.zeros(0), 0)
 
-    return remembered(harness, method, ["fit", matrix.name, matrix.info, matrix.digest], fitted)
-
-
-def _languages_of_a_study(harness: Harness, empty: Matrix) -> Matrix:
-    studies = harness.evidence.studies.load()[0]
-    return replace(empty, languages=min((study.languages for study in studies), key=len))
+    return remembered(harness, method, ["fit", task, withheld], fitted)
 
 
 def remembered(
@@ -72,8 +75,7 @@ def outlooks_from_studies(
 ) -> list[Outlook]:
     """On the scale of the question's matrix or, if that has no scores, in standard deviations."""
     matrix, asked = question.matrix, question.pools
-    fitted: Any = ranker_for(harness, method, unmeasured(matrix.info.task))
-    pairs.evidence = replace(pairs.evidence, sides=tuple(aligned(side, matrix) for side in matrix.sides))
+    fitted: Any = ranker_for(harness, method, matrix.info.task, matrix.sides)
     cells = pairs.between(*question.cells)
     means = predict(fitted, cells)[0]
     scales = _scales(harness, matrix, list(asked), seed) if len(matrix) else None

@@ -1,4 +1,4 @@
-"""The user's feature files and corpus, in advice."""
+"""The user's feature files, corpus and side matrices, in advice."""
 
 import copy
 from collections.abc import Iterable, Mapping
@@ -14,7 +14,7 @@ from ..catalog.methods import Method
 from ..catalog.names import Paths
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
-from ..harness.evidence_store import EvidenceStore
+from ..harness.evidence_store import EvidenceStore, aligned
 from ..harness.feature_methods import add_feature_file
 from ..harness.providers import FeatureStore, patterns_by_provider
 from ..harness.session import Harness
@@ -53,14 +53,17 @@ def with_usual_corpus(harness: Harness) -> Harness:
     return usual
 
 
-def with_own_corpus(pairs: Pairs, harness: Harness, matrix: Matrix, method: Method) -> Pairs:
-    """`pairs`, with the overlaps of the user's corpus wherever it has both languages."""
+def own_pairs(harness: Harness, usual: Harness, matrix: Matrix, method: Method) -> Pairs:
+    """With the side matrices, and the overlaps of the user's corpus wherever it has both languages."""
+    pairs = usual.features.pairs(matrix, method.features, method.options)
     features = dict(pairs.features)
     for name, patterns in corpus_readers(harness, method).items():
-        own, usual = harness.features.table(matrix, name, method.options).select(patterns), features[name]
-        tables = {key: np.where(np.isnan(table), usual.pairs[key], table) for key, table in own.pairs.items()}
-        features[name] = replace(usual, pairs=tables)
-    return pairs.with_features(features)
+        own, rest = harness.features.table(matrix, name, method.options).select(patterns), features[name]
+        tables = {key: np.where(np.isnan(table), rest.pairs[key], table) for key, table in own.pairs.items()}
+        features[name] = replace(rest, pairs=tables)
+    pairs = pairs.with_features(features)
+    pairs.evidence = replace(pairs.evidence, sides=tuple(aligned(side, matrix) for side in matrix.sides))
+    return pairs
 
 
 def note_corpus(

@@ -47,7 +47,8 @@ class Grounds:
             values, names = np.nan_to_num(parts.to_numpy(float)), list(parts.columns)
             lifts = values - np.median(values, axis=0)
             least = max(WORTH_SAYING * lifts.sum(axis=1).std(), 1e-9 * abs(values).max(initial=0))
-        found = []
+        found, sides = [], {each.name for each in self.sides}
+        besides = [each for each in self.studies if each.name not in sides]
         for row, source in zip(lifts[shown], outlook.sources[shown].tolist(), strict=True):
             words = self._wordings(source, outlook.target)
             pro, contra = (
@@ -60,7 +61,7 @@ class Grounds:
             )
             said = [text for text in pro if text] or [text for text in contra if text and row.sum() < 0][:1]
             said = said[:MOST_REASONS] or [self._plain_facts(source, outlook.target)]
-            places = (self.measured_in(source, outlook.target, each) for each in (self.sides, self.studies))
+            places = (self.measured_in(source, outlook.target, each) for each in (self.sides, besides))
             if measured := ", ".join(filter(None, places)):
                 said.insert(0, f"{MEASURED} {measured}")
             elif (

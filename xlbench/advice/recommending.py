@@ -1,7 +1,7 @@
 """`xlbench recommend`: which source to train on for a target."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -22,9 +22,9 @@ from .estimates import Limits, estimate, limits_of, within
 from .known import coverage, evidence, measurements
 from .named_languages import Labels
 from .one_matrix import outlooks_from_matrix
-from .other_studies import outlooks_from_studies, unmeasured, weighs_studies
+from .other_studies import compares_sources, outlooks_from_studies, unmeasured, weighs_studies
 from .outlook import Choice, Outlook, pick_together
-from .own_facts import note_corpus, with_feature_files, with_own_corpus, with_usual_corpus
+from .own_facts import note_corpus, own_pairs, with_feature_files, with_usual_corpus
 from .question import Question
 from .reasons import Grounds
 from .recommendation import Recommendation
@@ -78,8 +78,12 @@ def recommendation(
     usual = defaults.ranker if matrix is None else defaults.advisor
     advisor = harness.method(usual if method is None else method)
     from_studies = matrix is None and weighs_studies(advisor)
-    loaded = starting_matrix(harness, matrix, task, reading, from_studies, bool(as_list(sides)))
-    loaded = harness.with_sides(loaded, sides, reading)
+    task = task.strip().lower() if task else None
+    if from_studies:
+        loaded = _scale_of(harness, task)
+        loaded = replace(loaded, sides=_sides_alone(harness, sides, reading))
+    else:
+        loaded = harness.with_sides(_one_matrix(harness, matrix, task, reading), sides, reading)
     if loaded.sides and "side-matrix" not in harness.uses(advisor):
         warn(f"{advisor.name} reads no side matrices, so {option('sides')} changes nothing.")
     limits = limits_of(loaded, limits)
@@ -141,10 +145,9 @@ def _from_studies(harness: Harness, method: Method, question: Question, seed: in
     matrix, task, usual = question.matrix, question.matrix.info.task, with_usual_corpus(harness)
     studies, missing = harness.evidence.studies.load()
     method = usual.at_hand(method, matrix)
-    pairs = with_own_corpus(
-        usual.features.pairs(matrix, method.features, method.options), harness, matrix, method
-    )
+    pairs = own_pairs(harness, usual, matrix, method)
     outlooks = outlooks_from_studies(usual, method, pairs, question, seed)
+    studies = list(filter(compares_sources, studies))
     firsts = {matrix.name, *harness.catalog.defaults.tasks.values()}
     standings = [Standings(each) for each in sorted(studies, key=lambda each: each.name not in firsts)]
     of_task, others = ([each for each in standings if (each.task == task) == same] for same in (True, False))
@@ -186,41 +189,55 @@ def _from_matrix(
     return _Advice(outlooks_from_matrix(method, question, estimates, kin, error), grounds, [], remarks)
 
 
-def starting_matrix(
-    harness: Harness,
-    matrix: MatrixLike | None,
-    task: str | None,
-    reading: Mapping[str, Any],
-    from_studies: bool = False,
-    has_sides: bool = False,
-) -> Matrix:
-    """The one given, or the task's first. If the studies are weighed, the first that can be had, if any."""
-    task = task.strip().lower() if task else None
-    if matrix is not None:
-        loaded = harness.matrix(matrix, reading)
-        if task and task != loaded.info.task:
-            raise InputError(
-                f"{loaded.name} is not a matrix of the task {task}. "
-                f"Give {option('task')} or {option('matrix')} alone."
-            )
-        return loaded
+def _first_matrix(harness: Harness, task: str | None) -> tuple[str, str]:
+    """The task, or else the default one, and the name of its first matrix."""
     firsts = dict(harness.catalog.defaults.tasks)
     task = task or next(iter(firsts))
-    studies = (
-        harness.evidence.studies.load(download=from_studies)[0] if from_studies or task not in firsts else []
-    )
-    firsts = {each.info.task.lower(): each.name for each in reversed(studies) if each.info.task} | firsts
+    if task not in firsts:
+        studies = harness.evidence.studies.load(download=False)[0]
+        firsts |= {t: each.name for each in reversed(studies) if (t := each.info.task) and t not in firsts}
     if task not in firsts:
         raise unknown_name("task", task, firsts)
-    if from_studies:
-        if stray := [option(name) for name in reading if name != "label" and not has_sides]:
-            raise InputError(f"{listed(stray)} applies only to a file, given with {option('matrix')}.")
-        of_task = [each for each in studies if each.info.task.lower() == task]
-        return min(of_task, key=lambda each: each.name != firsts[task], default=unmeasured(task))
-    try:
-        return harness.matrix(firsts[task], reading)
-    except Unavailable as error:
-        raise Unavailable(f"The task {task} rests on {error}") from error
+    return task, firsts[task]
+
+
+def _scale_of(harness: Harness, task: str | None) -> Matrix:
+    """The task's first matrix, or another if that cannot give a scale, or else an empty one."""
+    studies = harness.evidence.studies.load()[0]
+    task, first = _first_matrix(harness, task)
+    usable = [each for each in studies if each.info.task == task and compares_sources(each)]
+    return min(usable, key=lambda each: each.name != first, default=unmeasured(task))
+
+
+def _sides_alone(
+    harness: Harness, sides: MatrixLike | Sequence[MatrixLike], reading: Mapping[str, Any]
+) -> tuple[Matrix, ...]:
+    """With no matrix of the user's, the options for reading a file can only be meant for the sides."""
+    given = as_list(sides)
+    if options := [option(name) for name in reading if name != "label"]:
+        if not given:
+            raise InputError(f"{listed(options)} applies only to a file, given with {option('matrix')}.")
+        given = [harness.matrix(each, reading) for each in given]
+    return tuple(harness.with_sides(unmeasured(""), given, reading).sides)
+
+
+def _one_matrix(
+    harness: Harness, matrix: MatrixLike | None, task: str | None, reading: Mapping[str, Any]
+) -> Matrix:
+    """The one given, or the task's first."""
+    if matrix is None:
+        task, first = _first_matrix(harness, task)
+        try:
+            return harness.matrix(first, reading)
+        except Unavailable as error:
+            raise Unavailable(f"The task {task} rests on {error}") from error
+    loaded = harness.matrix(matrix, reading)
+    if task and task != loaded.info.task.lower():
+        raise InputError(
+            f"{loaded.name} is not a matrix of the task {task}. "
+            f"Give {option('task')} or {option('matrix')} alone."
+        )
+    return loaded
 
 
 def _table(

@@ -16,12 +16,14 @@ from ..core.interfaces import Fold, Predictor, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Job
+from ..harness.evidence_store import aligned
 from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
 from ..scoring.control import TwoWayMeans
 from ..scoring.fitting import predict, predict_fold
 from ..scoring.metrics import RANKING_VIEW
 from ..scoring.ranking import TOP, Rankings
+from ..scoring.same_scores import holds_same_scores
 from ..scoring.splits import SplitFold
 from ..scoring.table import Record, score_table
 from ..scoring.tally import Scorer
@@ -34,9 +36,8 @@ ONE_BY_ONE_UP_TO = 40  # languages in the matrix
 GROUPS = 10
 MOST_TESTED = 1000  # sources or targets
 ONE_GROUP_OVER = 600**2  # sources times targets: each fit is then slow, and one group has targets enough
-Regrets = tuple[
-    str, str, float, float
-]  # a study, its matrix, the regret of the first and of the best of three
+# A study, its matrix, and the regrets of the first choice and of the best of three.
+Regrets = tuple[str, str, float, float]
 
 
 class HeldOutTargets(Protocol):
@@ -76,19 +77,17 @@ def record_of_studies(harness: Harness, method: Method, task: str) -> str:
     """How `method` does under `new-study` on the task's matrices."""
 
     def regrets() -> list[Regrets]:
-        studies = [each for each in harness.evidence.studies.load()[0] if each.info.task == task]
         found = []
-        for study in studies:
+        for study in _judges(harness.evidence.studies.load()[0], task):
             pairs = harness.features.pairs(study, method.features, method.options)
-            found += _regrets(study, predict(ranker_for(harness, method, study), pairs)[0])
+            found += _regrets(study, predict(ranker_for(harness, method, task, [study]), pairs)[0])
         return found
 
     found = remembered(harness, method, ["record", task], regrets)
     if not found:
-        return f"No study of {task} is at hand, so the advice is untested for this task."
-    alone = " That is the task's only study, so the test rests on other tasks." * (
-        len({x[0] for x in found}) == 1
-    )
+        return f"No study of {task} is at hand to test on, so the advice is untested for this task."
+    lone = len({study for study, *_ in found}) == 1
+    alone = " That is the task's only study, so the test rests on other tasks." if lone else ""
     return f"On a study that it has not seen, as yours is, {_statement(method, found)}{alone}"
 
 
@@ -99,7 +98,7 @@ def record_elsewhere(harness: Harness, matrix: Matrix, method: Method, seed: int
 
     def regrets() -> list[Regrets]:
         found = []
-        for other in others:
+        for other in _judges(others, matrix.info.task):
             bare = replace(matrix, features=Features(), sides=())
             stand_in = {each.variety: each for each in bare.languages}
             for each in other.languages:
@@ -107,7 +106,8 @@ def record_elsewhere(harness: Harness, matrix: Matrix, method: Method, seed: int
             larger = with_languages(bare, stand_in.values())
             position = np.array([larger.languages.index(stand_in[each.variety]) for each in other.languages])
             cells = position[other.source], position[other.target]
-            predicted = estimate(harness, larger, method, cells, seed).values[0]
+            with harness.evidence.withholding([other.study]):
+                predicted = estimate(harness, larger, method, cells, seed).values[0]
             if not method.ranks_only:
                 measured = measured_values(replace(larger, values=larger.scores), *cells)
                 predicted = np.where(np.isnan(measured), predicted, measured)
@@ -120,6 +120,16 @@ def record_elsewhere(harness: Harness, matrix: Matrix, method: Method, seed: int
     except (InputError, MethodFailed, Unavailable):
         return ""
     return f"Judged on other studies of its task, as yours is, {_statement(method, found)}" if found else ""
+
+
+def _judges(studies: Sequence[Matrix], task: str) -> list[Matrix]:
+    """The task's matrices, less any whose scores a larger one holds, as a part or a transpose of it."""
+    kept: list[Matrix] = []
+    for each in sorted((each for each in studies if each.info.task == task), key=len, reverse=True):
+        twins = (other for other in kept if other.study == each.study)
+        if not any(holds_same_scores(each, aligned(other, each).table) for other in twins):
+            kept.append(each)
+    return kept
 
 
 def _regrets(matrix: Matrix, predicted: Floats) -> list[Regrets]:

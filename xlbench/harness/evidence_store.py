@@ -28,6 +28,7 @@ class EvidenceStore:
     def __init__(self, studies: Studies, features: FeatureStore) -> None:
         self.studies, self.features = studies, features
         self.official = False
+        self._also_withheld: tuple[str, ...] = ()
         self._found: WeakKeyDictionary[Matrix, dict[tuple[bool, bool], Evidence]] = WeakKeyDictionary()
         self._told: set[str] = set()
 
@@ -39,6 +40,15 @@ class EvidenceStore:
             yield
         finally:
             self.official = before
+
+    @contextmanager
+    def withholding(self, studies: Sequence[str]) -> Iterator[None]:
+        """No method may learn from these studies either."""
+        before, self._also_withheld = self._also_withheld, (*self._also_withheld, *studies)
+        try:
+            yield
+        finally:
+            self._also_withheld = before
 
     def of(self, matrix: Matrix, method: Method) -> Evidence:
         """What `method` wants to know for its work on `matrix`."""
@@ -59,7 +69,9 @@ class EvidenceStore:
         found, key = self._found.setdefault(matrix, {}), (with_others, self.official)
         if key not in found:
             found[key] = self._about(matrix, with_others)
-        return found[key]
+        withheld = tuple(dict.fromkeys([*found[key].withheld, *self._also_withheld]))
+        others = tuple(other for other in found[key].others if other.info.study not in withheld)
+        return replace(found[key], withheld=withheld, others=others)
 
     def _about(self, matrix: Matrix, with_others: bool) -> Evidence:
         catalog, info = self.studies.catalog, matrix.info
@@ -71,7 +83,7 @@ class EvidenceStore:
         others = [aligned(m, matrix, m.name in firsts) for m in loaded if m.study != matrix.study]
         copied = [other for other in others if holds_same_scores(matrix, other.aligned(other.scores))]
         withheld = tuple(dict.fromkeys([*(other.info.study for other in copied), matrix.study]))
-        evidence = Evidence(info.task, info.model, withheld[0], withheld)
+        evidence = Evidence(info.task.lower(), info.model, withheld[0], withheld)
         if not with_others:
             return evidence
         if copied:
@@ -83,8 +95,7 @@ class EvidenceStore:
             if self.official:
                 raise Unavailable(message)
             self.once(f"T{message[1:]}", warning=True)
-        kept = tuple(other for other in others if other.info.study not in withheld)
-        return replace(evidence, others=kept, missing=tuple(lacking))
+        return replace(evidence, others=tuple(others), missing=tuple(lacking))
 
     def once(self, line: str, warning: bool = False) -> None:
         if line not in self._told:

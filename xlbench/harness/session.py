@@ -352,4 +352,7 @@ def featurize(
 ) -> Pairs:
     """The measured pairs of `matrix`, with `features` such as ["grambank", "uriel:genetic"]."""
     harness = harness_for(harness, setup)
-    return harness.pairs(harness.matrix(matrix), features)
+    loaded = harness.matrix(matrix)
+    pairs = harness.pairs(loaded, features)
+    pairs.evidence = harness.evidence.about(loaded, with_others=False)  # so that no prior saw its study
+    return pairs

@@ -42,7 +42,7 @@ class Studies:
                 self._missing[name] = unreachable
             elif at_hand or download:
                 try:
-                    self._loaded[name] = replace(load_source(source), features=Features(), notes=())
+                    self._loaded[name] = _as_study(load_source(source))
                 except (InputError, Unavailable) as error:
                     self._missing[name] = reason = str(error).removeprefix(f"{name}: ")
                     unreachable = reason if isinstance(error, Unreachable) else unreachable
@@ -51,6 +51,11 @@ class Studies:
                     self.cache.put(key, self._loaded[name])
         loaded = [self._loaded[name] for name in sources if name in self._loaded]
         return loaded, {name: self._missing[name] for name in sources if name in self._missing}
+
+
+def _as_study(matrix: Matrix) -> Matrix:
+    info = replace(matrix.info, task=matrix.info.task.lower())  # a user's NER is our ner
+    return replace(matrix, info=info, features=Features(), notes=())
 
 
 def is_shipped(source: object) -> TypeGuard[TomlMatrix]:
