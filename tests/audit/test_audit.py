@@ -11,7 +11,7 @@ from xlbench.auditing import auditor
 from xlbench.auditing.case import Effort
 from xlbench.auditing.findings import Finding
 from xlbench.auditing.shuffles import CLOSE_CALL
-from xlbench.scoring.variance import variance_shares
+from xlbench.scoring.least_squares import variance_shares
 
 PLUGIN = '''
 import numpy as np

@@ -2,9 +2,9 @@
 
 from ..scoring.fits import feature_names as feature_names
 from ..scoring.fits import shuffle_features as shuffle_features
+from ..scoring.least_squares import explained as explained
 from ..scoring.tuning import Tuned as Tuned
 from ..scoring.tuning import candidates_of as candidates_of
-from ..scoring.variance import explained as explained
 from .bias import BiasLayer as BiasLayer
 from .bias import bias_ablation as bias_ablation
 from .bias import bias_layer as bias_layer

@@ -12,7 +12,7 @@ from ..base.errors import InputError
 from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.fits import predict_folds
-from ..scoring.variance import explained
+from ..scoring.least_squares import explained
 from .trials import Metrics, Trial, with_scores
 
 Descriptors = Sequence[str] | pd.DataFrame | None

@@ -8,7 +8,7 @@ from ..base.errors import InputError, unknown_name
 from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.jackknife import estimate, without_each
-from ..scoring.variance import two_way_effects
+from ..scoring.least_squares import two_way_effects
 from .bias import Descriptors, debias
 from .resampling import bootstrapped, draw_counts
 from .trials import Trial, with_scores

@@ -3,7 +3,7 @@
 from ..analysis.trials import Trial
 from ..display.heatmaps import colour_range, heatmap
 from ..report import Report
-from ..scoring.variance import variance_shares
+from ..scoring.least_squares import variance_shares
 from .case import Case
 from .findings import Finding, Row, not_applicable
 

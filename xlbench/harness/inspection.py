@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..base.errors import InputError, MethodFailed, Unavailable
 from ..core.matrix import Matrix
-from ..scoring.variance import variance_shares
+from ..scoring.least_squares import variance_shares
 from .session import Harness, MatrixLike, Setup, harness_for
 
 

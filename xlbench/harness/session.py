@@ -248,6 +248,8 @@ class Harness:
 
     def protocol(self, protocol: ProtocolLike, repeats: int | None = None) -> Protocol:
         found = self.catalog.protocol(protocol) if isinstance(protocol, str) else protocol
+        if not isinstance(found, Protocol):
+            raise InputError(f"{found!r} is not a protocol: give a name, or an instance of xlbench.Protocol.")
         if repeats is not None and repeats < 1:
             raise InputError(f"{option('repeats')} must be at least 1.")
         return repeated(found, repeats)
