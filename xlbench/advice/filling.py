@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..base.errors import InputError
-from ..base.notes import note, warn
-from ..base.options import as_list, option
+from ..base.notes import note
+from ..base.options import as_list
 from ..base.storage import OutputFolder
 from ..base.wording import counted, listed
 from ..catalog.names import Paths
@@ -20,7 +20,7 @@ from ..report.tables import render
 from ..scoring.fitting import INTERVAL_LEVEL
 from .estimates import Limits, estimate, limits_of, within
 from .named_languages import Labels
-from .own_facts import note_corpus, with_feature_files
+from .own_facts import note_corpus, warn_of_unread_sides, with_feature_files
 from .wanted_pairs import WantedPairs, matrix_or_list, wanted_grid
 
 TABLE = "filled.csv"
@@ -60,8 +60,7 @@ def fill(
     if advisor.ranks_only:
         raise InputError(f"{advisor.name} orders sources and predicts no scores. Choose another with -m.")
     loaded = harness.with_sides(matrix_or_list(harness, matrix, reading), sides, reading)
-    if loaded.sides and "side-matrix" not in harness.uses(advisor):
-        warn(f"{advisor.name} reads no side matrices, so {option('sides')} changes nothing.")
+    warn_of_unread_sides(harness, advisor, loaded)
     limits = limits_of(loaded, limits)
     grid = wanted_grid(loaded, add, add_sources, add_targets, square, reading)
     advisor = with_feature_files(harness, advisor, features, grid.matrix, reading)

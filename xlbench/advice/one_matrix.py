@@ -12,7 +12,7 @@ from ..languages.kinship import Kinship
 from .estimates import Estimates
 from .outlook import REACH, Outlook
 from .question import Question
-from .wanted_pairs import measured_values
+from .wanted_pairs import measured_scores, measured_values
 
 SHARED_BY_KIN = 0.5  # of a source's error, as far as another source has the same descent
 
@@ -43,12 +43,12 @@ def _outlook(
     sources: Ints,
     error: float,
 ) -> Outlook:
-    measured = measured_values(matrix, sources, np.full(len(sources), target))
+    cells = sources, np.full(len(sources), target)
+    measured = measured_values(matrix, *cells)
     unknown, scores = np.isnan(measured), estimates.values[0]
     values = np.full((3, len(sources)), np.nan) if method.ranks_only else estimates.in_units(matrix)
     values = np.where(unknown, values, measured)
-    mean = np.where(unknown, scores, 0)
-    mean[~unknown] = matrix.scores[(matrix.target == target) & np.isin(matrix.source, sources)]
+    mean = np.where(unknown, scores, measured_scores(matrix, *cells))
     if method.ranks_only:
         # Its numbers cannot be set against scores, so measured sources only trade places among themselves.
         order = np.argsort(-scores, kind="stable")

@@ -19,7 +19,7 @@ from ..scoring.fitting import fit, predict
 from .estimates import FEWEST_CELLS, estimate
 from .outlook import REACH, Outlook
 from .question import Question
-from .wanted_pairs import measured_values
+from .wanted_pairs import measured_scores
 
 Value = TypeVar("Value")
 
@@ -110,7 +110,7 @@ def _scales(harness: Harness, matrix: Matrix, targets: list[int], seed: int) -> 
     """A row a target: the mean score of the matrix's sources, that mean's deviation, and their spread."""
     sources = np.unique(matrix.source)
     cells = np.tile(sources, len(targets)), np.repeat(targets, len(sources))
-    measured = measured_values(replace(matrix, values=matrix.scores), *cells)
+    measured = measured_scores(matrix, *cells)
     frame = pd.DataFrame({"measured": measured, "score": measured, "doubt": 0.0}, index=cells[1])
     if (gaps := np.isnan(measured) & (cells[0] != cells[1])).any():
         advisor = harness.method(harness.catalog.defaults.advisor)
@@ -119,9 +119,7 @@ def _scales(harness: Harness, matrix: Matrix, targets: list[int], seed: int) -> 
         ).values
         frame.loc[gaps, "score"], frame.loc[gaps, "doubt"] = values[0], np.ptp(values, axis=0) / (2 * REACH)
     by_target = frame.groupby(level=0, sort=False)
-    usual, runs = (
-        pd.Series(matrix.scores).groupby(matrix.target).var().fillna(0).mean(),
-        by_target["measured"].count(),
-    )
+    usual = pd.Series(matrix.scores).groupby(matrix.target).var().fillna(0).mean()
+    runs = by_target["measured"].count()
     variance = (runs * by_target["measured"].var().fillna(usual) + usual) / (runs + 1)
     return np.column_stack([by_target["score"].mean(), by_target["doubt"].mean(), np.sqrt(variance)])

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ..base.notes import note
-from ..base.options import as_list
+from ..base.notes import note, warn
+from ..base.options import as_list, option
 from ..base.wording import counted
 from ..catalog.methods import Method
 from ..catalog.names import Paths
@@ -64,6 +64,11 @@ def own_pairs(harness: Harness, usual: Harness, matrix: Matrix, method: Method) 
     pairs = pairs.with_features(features)
     pairs.evidence = replace(pairs.evidence, sides=tuple(aligned(side, matrix) for side in matrix.sides))
     return pairs
+
+
+def warn_of_unread_sides(harness: Harness, method: Method, matrix: Matrix) -> None:
+    if matrix.sides and "side-matrix" not in harness.uses(method):
+        warn(f"{method.name} reads no side matrices, so {option('sides')} changes nothing.")
 
 
 def note_corpus(

@@ -127,9 +127,7 @@ def _reasons(matrix: Matrix, sources: Ints, targets: Ints, erratic: Floats) -> I
             end, runs, _ = min(ends, key=lambda each: each[1])
             said.append(f"adds to {counted(runs, 'run')} {end}")
         if len(said) == 1 and kin.descent[s, t] < CLOSE_DESCENT:
-            said.append(
-                ", ".join(filter(None, [kin.relation(s, t), "same script" * bool(kin.same_script[s, t])]))
-            )
+            said.append(kin.ties(s, t))
         yield "; ".join(filter(None, said[:2]))
         runs_from[s] += 1
         runs_on[t] += 1

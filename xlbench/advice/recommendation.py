@@ -83,12 +83,8 @@ class Recommendation:
 
 
 def _percent(chance: float) -> str:
-    return (
-        ""
-        if pd.isna(chance)
-        else "<1%"
-        if 0 < chance < 0.005
-        else ">99%"
-        if 0.995 <= chance < 1
-        else f"{chance:.0%}"
-    )
+    if pd.isna(chance):
+        return ""
+    if 0 < chance < 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= chance < 1 else f"{chance:.0%}"

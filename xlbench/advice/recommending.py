@@ -7,9 +7,9 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from ..base.errors import InputError, Unavailable, unknown_name
-from ..base.notes import note, warn
-from ..base.options import as_list, option
+from ..base.errors import InputError
+from ..base.notes import note
+from ..base.options import option
 from ..base.wording import listed
 from ..catalog.methods import Method
 from ..catalog.names import Paths
@@ -22,13 +22,14 @@ from .estimates import Limits, estimate, limits_of, within
 from .known import coverage, evidence, measurements
 from .named_languages import Labels
 from .one_matrix import outlooks_from_matrix
-from .other_studies import compares_sources, outlooks_from_studies, unmeasured, weighs_studies
+from .other_studies import compares_sources, outlooks_from_studies, weighs_studies
 from .outlook import Choice, Outlook, pick_together
-from .own_facts import note_corpus, own_pairs, with_feature_files, with_usual_corpus
+from .own_facts import note_corpus, own_pairs, warn_of_unread_sides, with_feature_files, with_usual_corpus
 from .question import Question
 from .reasons import Grounds
 from .recommendation import Recommendation
 from .standings import Standings
+from .starting_matrix import given_or_first, scale_for, sides_alone
 from .trust import record_elsewhere, record_of_studies, track_record
 from .wanted_pairs import measured_values
 
@@ -78,14 +79,11 @@ def recommendation(
     usual = defaults.ranker if matrix is None else defaults.advisor
     advisor = harness.method(usual if method is None else method)
     from_studies = matrix is None and weighs_studies(advisor)
-    task = task.strip().lower() if task else None
     if from_studies:
-        loaded = _scale_of(harness, task)
-        loaded = replace(loaded, sides=_sides_alone(harness, sides, reading))
+        loaded = replace(scale_for(harness, task), sides=sides_alone(harness, sides, reading))
     else:
-        loaded = harness.with_sides(_one_matrix(harness, matrix, task, reading), sides, reading)
-    if loaded.sides and "side-matrix" not in harness.uses(advisor):
-        warn(f"{advisor.name} reads no side matrices, so {option('sides')} changes nothing.")
+        loaded = harness.with_sides(given_or_first(harness, matrix, task, reading), sides, reading)
+    warn_of_unread_sides(harness, advisor, loaded)
     limits = limits_of(loaded, limits)
     studies = [*harness.evidence.studies.load()[0], *loaded.sides] if from_studies else []
     question = Question.of(loaded, target, candidates, studies, reading.get("label"), pick is not None)
@@ -187,57 +185,6 @@ def _from_matrix(
         matrix.languages, kin, [Standings(loaded)], sides=list(map(Standings, matrix.sides)), alone=True
     )
     return _Advice(outlooks_from_matrix(method, question, estimates, kin, error), grounds, [], remarks)
-
-
-def _first_matrix(harness: Harness, task: str | None) -> tuple[str, str]:
-    """The task, or else the default one, and the name of its first matrix."""
-    firsts = dict(harness.catalog.defaults.tasks)
-    task = task or next(iter(firsts))
-    if task not in firsts:
-        studies = harness.evidence.studies.load(download=False)[0]
-        firsts |= {t: each.name for each in reversed(studies) if (t := each.info.task) and t not in firsts}
-    if task not in firsts:
-        raise unknown_name("task", task, firsts)
-    return task, firsts[task]
-
-
-def _scale_of(harness: Harness, task: str | None) -> Matrix:
-    """The task's first matrix, or another if that cannot give a scale, or else an empty one."""
-    studies = harness.evidence.studies.load()[0]
-    task, first = _first_matrix(harness, task)
-    usable = [each for each in studies if each.info.task == task and compares_sources(each)]
-    return min(usable, key=lambda each: each.name != first, default=unmeasured(task))
-
-
-def _sides_alone(
-    harness: Harness, sides: MatrixLike | Sequence[MatrixLike], reading: Mapping[str, Any]
-) -> tuple[Matrix, ...]:
-    """With no matrix of the user's, the options for reading a file can only be meant for the sides."""
-    given = as_list(sides)
-    if options := [option(name) for name in reading if name != "label"]:
-        if not given:
-            raise InputError(f"{listed(options)} applies only to a file, given with {option('matrix')}.")
-        given = [harness.matrix(each, reading) for each in given]
-    return tuple(harness.with_sides(unmeasured(""), given, reading).sides)
-
-
-def _one_matrix(
-    harness: Harness, matrix: MatrixLike | None, task: str | None, reading: Mapping[str, Any]
-) -> Matrix:
-    """The one given, or the task's first."""
-    if matrix is None:
-        task, first = _first_matrix(harness, task)
-        try:
-            return harness.matrix(first, reading)
-        except Unavailable as error:
-            raise Unavailable(f"The task {task} rests on {error}") from error
-    loaded = harness.matrix(matrix, reading)
-    if task and task != loaded.info.task.lower():
-        raise InputError(
-            f"{loaded.name} is not a matrix of the task {task}. "
-            f"Give {option('task')} or {option('matrix')} alone."
-        )
-    return loaded
 
 
 def _table(

@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
-from ..base.errors import unknown_name
 from ..base.hashing import seed_from
 from ..base.notes import note
 from ..base.options import option
@@ -28,7 +27,8 @@ from .other_studies import unmeasured
 from .own_facts import note_corpus, with_feature_files
 from .question import Question
 from .search import WORTH_A_RUN, Belief, Runs, next_runs
-from .wanted_pairs import LARGEST_LIST_BYTES, WantedPairs, labels_in, matrix_or_list, measured_values
+from .starting_matrix import task_and_first
+from .wanted_pairs import LARGEST_LIST_BYTES, WantedPairs, labels_in, matrix_or_list, measured_scores
 
 USUAL_BUDGET = 5
 ALIKE = 0.3  # the correlation from which two sources are said to rise and fall together
@@ -74,14 +74,14 @@ def plan_for(
     for target, pool in question.pools.items():
         spelt = {source: matrix.labels[source] for source in pool} | question.candidates[target]
         names = [spelt[source] if from_studies else matrix.labels[source] for source in pool]
-        scores = measured_values(replace(matrix, values=matrix.scores), pool, np.full(len(pool), target))
+        scores = measured_scores(matrix, pool, np.full(len(pool), target))
         wanted = np.isin(pool, list(question.candidates[target]))
         belief = belief_about(harness, ranker, advisor, matrix, target, pool, seed)
         runs = next_runs(belief, scores, wanted, budget, seed_from(seed), ceiling_of(matrix))
         where = "" if from_studies or named else f" in {loaded.name}"
         among = f"{counted(int((wanted | ~np.isnan(scores)).sum()), 'candidate')}{where}"
         note(f"{question.labels[target]}: {_verdict(matrix, names, scores, runs, among)}")
-        facts = [_kinship(kin, source, target) for source in pool[runs.sources]]
+        facts = [kin.ties(source, target) for source in pool[runs.sources]]
         table = {
             "rank": np.arange(len(runs.sources)) + 1,
             "source": [names[run] for run in runs.sources],
@@ -112,13 +112,8 @@ def _no_scores(reading: Mapping[str, Any]) -> Matrix:
 
 
 def _task(harness: Harness, task: str | None, matrix: Matrix) -> str:
-    if not task:
-        return matrix.info.task if matrix.languages else next(iter(harness.catalog.defaults.tasks))
-    of_studies = [each.info.task for each in (*harness.evidence.studies.load()[0], matrix) if each.info.task]
-    known = {name.lower(): name for name in (*harness.catalog.defaults.tasks, *of_studies)}
-    if task.strip().lower() not in known:
-        raise unknown_name("task", task, known)
-    return known[task.strip().lower()]
+    is_own = not task or task.strip().lower() == matrix.info.task.lower()
+    return matrix.info.task if is_own and matrix.languages else task_and_first(harness, task)[0]
 
 
 def _earlier_plan(harness: Harness, given: object, reading: Mapping[str, Any]) -> dict[str, str]:
@@ -158,12 +153,6 @@ def _verdict(matrix: Matrix, names: Sequence[str], scores: Floats, runs: Runs, a
         return f"{said} More runs are unlikely to pay: none should remove {WORTH_A_RUN} of regret.{expected}"
     enough = "At least" if paying == len(runs.sources) else "About"
     return f"{said} {enough} {counted(paying, 'more run')} should pay.{expected}"
-
-
-def _kinship(kin: Kinship, source: int, target: int) -> str:
-    return ", ".join(
-        filter(None, [kin.relation(source, target), "same script" * bool(kin.same_script[source, target])])
-    )
 
 
 def _reasons(

@@ -30,7 +30,7 @@ from ..scoring.tally import Scorer
 from .estimates import estimate
 from .named_languages import with_languages
 from .other_studies import ranker_for, remembered
-from .wanted_pairs import measured_values
+from .wanted_pairs import measured_scores
 
 ONE_BY_ONE_UP_TO = 40  # languages in the matrix
 GROUPS = 10
@@ -109,7 +109,7 @@ def record_elsewhere(harness: Harness, matrix: Matrix, method: Method, seed: int
             with harness.evidence.withholding([other.study]):
                 predicted = estimate(harness, larger, method, cells, seed).values[0]
             if not method.ranks_only:
-                measured = measured_values(replace(larger, values=larger.scores), *cells)
+                measured = measured_scores(larger, *cells)
                 predicted = np.where(np.isnan(measured), predicted, measured)
             found += _regrets(other, predicted)
         return found

@@ -72,6 +72,11 @@ def measured_values(matrix: Matrix, source: Ints, target: Ints) -> Floats:
     return square[source, target]
 
 
+def measured_scores(matrix: Matrix, source: Ints, target: Ints) -> Floats:
+    """As `measured_values`, on the scale of `matrix.scores`."""
+    return measured_values(replace(matrix, values=matrix.scores), source, target)
+
+
 def wanted_grid(
     matrix: Matrix,
     add: Labels,

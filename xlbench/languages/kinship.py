@@ -66,6 +66,11 @@ class Kinship:
             np.where(itself, 0, np.where(np.isnan(km), np.inf, km)),
         )
 
+    def ties(self, one: int, other: int) -> str:
+        """Their relation and whether they share a script, in words."""
+        script = "same script" if self.same_script[one, other] else ""
+        return ", ".join(filter(None, [self.relation(one, other), script]))
+
     def relation(self, one: int, other: int) -> str:
         descent = self.descent[one, other]
         return "close relative" if descent >= CLOSE_DESCENT else "same family" if descent > 0 else ""

@@ -31,7 +31,7 @@ def standardised(values: Floats, known: Mask) -> Floats:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Merits:
     """A matrix as sources by targets, standardised within each target and 0 where not `known`.
 
     merit: exp(-regret), which tells the good sources apart and cares little which bad one is worst.
@@ -44,7 +44,7 @@ class Table:
     merit: Floats
 
     @classmethod
-    def of(cls, other: OtherMatrix) -> "Table":
+    def of(cls, other: OtherMatrix) -> "Merits":
         sources, row = np.unique(other.pairs.source, return_inverse=True)
         targets, column = np.unique(other.pairs.target, return_inverse=True)
         values = np.full((len(sources), len(targets)), np.nan)
@@ -72,7 +72,7 @@ class Lesson:
     pair: Floats
 
     @classmethod
-    def of(cls, other: OtherMatrix, table: Table, position: Ints) -> "Lesson":
+    def of(cls, other: OtherMatrix, table: Merits, position: Ints) -> "Lesson":
         known, (similarities, traits) = table.known, likeness(other.pairs)
         cells, runs = np.ix_(table.sources, table.targets), known.sum(axis=1)
         x = np.stack([centred(each[cells], known) for each in similarities.values()], axis=-1)

@@ -7,7 +7,7 @@ import numpy as np
 
 from xlbench import Floats, Language, Mask, Pairs, haversine_km, lineage_distance
 
-from ..xlpredict.evidence import GROUPS, LEAST_SPREADS, Evidence
+from ..xlpredict.facts import GROUPS, LEAST_SPREADS, Facts, large_wikipedia
 
 MODEL = "model similarity"
 FEATURES = (
@@ -38,7 +38,7 @@ def likeness(pairs: Pairs) -> tuple[dict[str, Floats], dict[str, Floats]]:
     """Similarities as [source, target] tables, and traits of sources. Each varies by about 1."""
 
     def build() -> tuple[dict[str, Floats], dict[str, Floats]]:
-        known = Evidence.of(pairs)
+        known = Facts.of(pairs)
         tables = {name: known.similarities[name] * (0.6 / LEAST_SPREADS[name]) for name in SIMILARITIES}
         cosine = pairs.features["udhr-similarity"].pairs["cosine"]
         typical = 0.5 * known.similarities["lineage"] + 0.2 * known.similarities["script"]
@@ -47,7 +47,7 @@ def likeness(pairs: Pairs) -> tuple[dict[str, Floats], dict[str, Floats]]:
             if (distance := pairs.features[name].pairs.get("distance")) is not None:
                 tables[name] = -_standard(distance)
         size = _written_by_people(known.traits["wikipedia"], pairs)
-        traits = {"wikipedia": size, "large wikipedia": 1 / (1 + np.exp(1.5 * (10.5 - size)))}
+        traits = {"wikipedia": size, "large wikipedia": large_wikipedia(size)}
         return tables, {name: traits[name] * (0.6 / LEAST_SPREADS[name]) for name in TRAITS}
 
     return pairs.derived("cross-study likeness", build)

@@ -9,7 +9,7 @@ import pandas as pd
 import xlbench
 from xlbench import Evidence, Floats, Ints, OtherMatrix, Pairs
 
-from .lessons import SHRINKAGE, Lesson, Table, non_negative_ridge, pooled, shares, standardised
+from .lessons import SHRINKAGE, Lesson, Merits, non_negative_ridge, pooled, shares, standardised
 from .likeness import FEATURES, PARTS, added_providers, centred, kinship, likeness, log_sizes
 
 OTHER_TASKS = " in any task"
@@ -38,7 +38,7 @@ class CrossStudy(xlbench.Predictor):
 
     def fit(self, pairs: Pairs, scores: Floats) -> Self:
         """Each other study is predicted from the rest, as the user's will be. `scores` are not used."""
-        tables = {other: Table.of(other) for other in pairs.evidence.others if len(other.scores)}
+        tables = {other: Merits.of(other) for other in pairs.evidence.others if len(other.scores)}
         tables = {other: table for other, table in tables.items() if table.known.any()}
         self.task_ = pairs.evidence.task
         varieties = dict.fromkeys(each.variety for other in tables for each in other.pairs.languages)
@@ -134,7 +134,7 @@ def _error_shapes(predicted: Floats, kin: Floats) -> Floats:
     return np.array([np.outer(predicted, predicted), kin, np.eye(len(kin))])
 
 
-def _doubt(cases: Sequence[tuple[Table, Floats, float]], w: Floats, kins: Sequence[Floats]) -> Floats:
+def _doubt(cases: Sequence[tuple[Merits, Floats, float]], w: Floats, kins: Sequence[Floats]) -> Floats:
     """The variance of each error shape, by least squares on the products of the studies' errors."""
     gram, moment = np.zeros((3, 3)), np.zeros(3)
     for (table, design, weight), kin in zip(cases, kins, strict=True):

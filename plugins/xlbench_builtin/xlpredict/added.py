@@ -8,7 +8,7 @@ import numpy as np
 
 from xlbench import Features, Floats, Mask, Pairs
 
-from .evidence import KNOWN, filled, spread
+from .facts import KNOWN, filled, spread
 
 Column = TypeVar("Column")
 

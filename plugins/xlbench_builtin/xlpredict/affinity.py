@@ -16,7 +16,7 @@ from xlbench import Floats, Ints
 
 from .added import Added
 from .effects import EffectProcess
-from .evidence import FARTHEST, GROUPS, LEAST_SPREADS, Evidence, mean_towards, spread
+from .facts import FARTHEST, GROUPS, LEAST_SPREADS, Facts, mean_towards, spread
 from .kernels import covariance, fit_weights, log_ratios, precomputed, rbf, shifted, white
 from .twoway import TwoWayTable
 
@@ -38,10 +38,10 @@ SPARSE = 0.1  # with less of such a grid measured, it is quicker to work on thos
 class Similarity:
     """The pair tables, standardised and without the row and column means, which belong to the effects."""
 
-    def __init__(self, grid: TwoWayTable, evidence: Evidence, added: list[Added]) -> None:
-        self.tables = list(evidence.similarities.values())
-        self.units = [spread(grid.seen(x), LEAST_SPREADS[name]) for name, x in evidence.similarities.items()]
-        self.groups = [GROUPS[name] for name in evidence.similarities]
+    def __init__(self, grid: TwoWayTable, facts: Facts, added: list[Added]) -> None:
+        self.tables = list(facts.similarities.values())
+        self.units = [spread(grid.seen(x), LEAST_SPREADS[name]) for name, x in facts.similarities.items()]
+        self.groups = [GROUPS[name] for name in facts.similarities]
         for each in added:
             for table, least in zip(each.tables + each.likenesses, each.least_units, strict=True):
                 if np.isfinite(unit := spread(seen := grid.seen(table), least)):
@@ -95,7 +95,7 @@ class Affinity:
         grid: TwoWayTable,
         values: Floats,
         similarity: Similarity,
-        evidence: Evidence,
+        facts: Facts,
         effects: tuple[EffectProcess, EffectProcess],
         shifts: Mapping[str, float],
     ) -> None:
@@ -109,7 +109,7 @@ class Affinity:
         # With few cells the effects absorb most of `values`, so what is left understates new errors.
         absorbed = max(1 - np.vdot(values, values) / measured.sum(), 0)
         size = (np.vdot(left, left) + 1) / (measured.sum() + 1)
-        self._fit_kernel(left / np.sqrt(size), evidence, effects, shifts)
+        self._fit_kernel(left / np.sqrt(size), facts, effects, shifts)
 
         of_sources, self.source_vectors = np.linalg.eigh(self.k_sources[grid.sources])
         of_targets, self.target_vectors = np.linalg.eigh(self.k_targets[grid.targets])
@@ -124,12 +124,12 @@ class Affinity:
     def _fit_kernel(
         self,
         left: Floats,
-        evidence: Evidence,
+        facts: Facts,
         effects: tuple[EffectProcess, EffectProcess],
         shifts: Mapping[str, float],
     ) -> None:
         grid, everyone = self.grid, effects[0].everyone
-        named = {name: precomputed(evidence.kernels[name], KERNEL_PRIOR) for name in KERNELS}
+        named = {name: precomputed(facts.kernels[name], KERNEL_PRIOR) for name in KERNELS}
         named["size"] = rbf(effects[0].traits["wikipedia"][:, None] / np.sqrt(2), KERNEL_PRIOR)
         named["unexplained"] = white(len(everyone), UNEXPLAINED_PRIOR)
         kernels = shifted(named, shifts)

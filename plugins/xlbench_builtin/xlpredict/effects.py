@@ -11,7 +11,7 @@ import numpy as np
 from xlbench import Floats, Ints
 
 from .added import Added
-from .evidence import LEAST_SPREADS, Evidence, mean_towards, standardised, towards
+from .facts import LEAST_SPREADS, Facts, mean_towards, standardised, towards
 from .kernels import Kernel, covariance, fit_weights, inverse, linear, log_ratios, precomputed, shifted, white
 from .outliers import winsorised
 from .screening import Candidates
@@ -39,13 +39,13 @@ class Posterior:
 class EffectProcess:
     """The prior over the languages at one `end` of the pairs: 0 for sources, 1 for targets."""
 
-    def __init__(self, evidence: Evidence, added: list[Added], end: int, seen: Ints, others: Ints) -> None:
+    def __init__(self, facts: Facts, added: list[Added], end: int, seen: Ints, others: Ints) -> None:
         self.seen = seen
-        self.everyone = np.arange(len(evidence.traits["wikipedia"]))
-        traits = evidence.traits | {
-            "central": mean_towards(evidence.similarities["syntax"], others),
-            "neighbour": np.fmax.reduce(towards(evidence.similarities["trigrams"], others), axis=1),
-            "aligned": mean_towards(evidence.similarities["model"], others),
+        self.everyone = np.arange(len(facts.traits["wikipedia"]))
+        traits = facts.traits | {
+            "central": mean_towards(facts.similarities["syntax"], others),
+            "neighbour": np.fmax.reduce(towards(facts.similarities["trigrams"], others), axis=1),
+            "aligned": mean_towards(facts.similarities["model"], others),
         }
         least = np.array([LEAST_SPREADS[name] for name in traits]) / VARIED
         self.traits = dict(
@@ -55,7 +55,7 @@ class EffectProcess:
 
         self.kernels: dict[str, Kernel] = {}
         for name, prior in SIMILARITY_PRIORS.items():
-            table = evidence.kernels[name]
+            table = facts.kernels[name]
             self.kernels[name] = precomputed(table, prior / max(1 - table[np.ix_(seen, seen)].mean(), 0.2))
         self.kernels["unexplained"] = white(len(self.everyone), UNEXPLAINED_PRIOR)
 

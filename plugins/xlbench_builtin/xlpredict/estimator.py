@@ -11,7 +11,7 @@ import xlbench
 from xlbench import Floats, Ints, Pairs
 
 from .added import added_features
-from .evidence import KNOWN
+from .facts import KNOWN
 from .model import TransferModel
 from .priors import shifts_without
 from .sides import GROUP, SideRegression, sides_of

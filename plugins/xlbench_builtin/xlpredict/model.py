@@ -9,7 +9,7 @@ from xlbench import Floats, Ints, Pairs
 from .added import Added
 from .affinity import Affinity, Similarity
 from .effects import TRENDS, EffectProcess, Posterior
-from .evidence import Evidence
+from .facts import Facts
 from .priors import Shifts
 from .twoway import TwoWayTable, levels
 
@@ -23,14 +23,14 @@ class TransferModel:
 
     def __init__(self, pairs: Pairs, scores: Floats, added: list[Added], shifts: Shifts) -> None:
         self.grid = grid = TwoWayTable(pairs, scores)
-        evidence = pairs.derived("xlpredict", lambda: Evidence.of(pairs))
+        facts = pairs.derived("xlpredict", lambda: Facts.of(pairs))
         self.effects = sources, targets = (
-            EffectProcess(evidence, added, 0, grid.sources, grid.targets),
-            EffectProcess(evidence, added, 1, grid.targets, grid.sources),
+            EffectProcess(facts, added, 0, grid.sources, grid.targets),
+            EffectProcess(facts, added, 1, grid.targets, grid.sources),
         )
         scales = self._fit_scale(targets, shifts.get("scale", {}))
         scale = self.scale[grid.targets]
-        similarity = Similarity(grid, evidence, added)
+        similarity = Similarity(grid, facts, added)
 
         # A language measured only beside its relatives must not keep their bonus as its own effect.
         closeness = similarity.on_grid
@@ -52,7 +52,7 @@ class TransferModel:
         )
         self.deviation = deviation
         left = self._left(self.source.mean[grid.sources], self.target.mean[grid.targets]) / deviation
-        self.affinity = Affinity(grid, left, similarity, evidence, self.effects, shifts.get("pairs", {}))
+        self.affinity = Affinity(grid, left, similarity, facts, self.effects, shifts.get("pairs", {}))
         self.shifts: Shifts = {
             "source": self.source.shifts,
             "target": self.target.shifts,

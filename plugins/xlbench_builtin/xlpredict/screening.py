@@ -11,7 +11,7 @@ import numpy as np
 from xlbench import Floats, Ints
 
 from .added import LEAST_SPREAD, Added
-from .evidence import mean_towards, standardised
+from .facts import mean_towards, standardised
 from .kernels import JITTER, Kernel, covariance, linear, precomputed, sample
 
 COLUMN_SLAB, LIKENESS_SLAB = 0.2, 0.3

@@ -60,7 +60,7 @@ LEAST_SPREADS = {
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Facts:
     """Tables over all languages.
 
     similarities: from 0 to 1, with a typical value where unknown.
@@ -73,10 +73,10 @@ class Evidence:
     traits: dict[str, Floats]
 
     @classmethod
-    def of(cls, pairs: Pairs) -> "Evidence":
+    def of(cls, pairs: Pairs) -> "Facts":
         n = len(pairs.languages)
         metadata = pairs.features.get("metadata", Features()).languages
-        facts = metadata.reset_index(drop=True).reindex(range(n), columns=["script", "log_wikipedia"])
+        columns = metadata.reset_index(drop=True).reindex(range(n), columns=["script", "log_wikipedia"])
 
         def table(provider: str, name: str) -> Floats:
             return np.asarray(
@@ -102,18 +102,22 @@ class Evidence:
             "model": (cosine, 0),
             "close model": (np.exp((cosine - 1) / 0.25), 0.02 + 0.3 * lineage**2),
         }
-        wikipedia = np.fmax(facts["log_wikipedia"].to_numpy(float), 7)
+        wikipedia = np.fmax(columns["log_wikipedia"].to_numpy(float), 7)
         return cls(
             {name: filled(known, typical) for name, (known, typical) in known_and_typical.items()},
             {name: filled(known, 0) for name, (known, _) in known_and_typical.items()},
             {
                 "wikipedia": wikipedia,
-                # Multilingual models take the hundred or so largest editions: about e^10.5 articles and up.
-                "large wikipedia": 1 / (1 + np.exp(1.5 * (10.5 - wikipedia))),
-                "latin": np.array(facts["script"].isin(["Latin"]), float),
+                "large wikipedia": large_wikipedia(wikipedia),
+                "latin": np.array(columns["script"].isin(["Latin"]), float),
                 "has text": np.isfinite(trigrams).any(axis=0).astype(float),
             },
         )
+
+
+def large_wikipedia(log_articles: Floats) -> Floats:
+    """From 0 to 1. Multilingual models take the hundred or so largest editions: e^10.5 articles and up."""
+    return np.asarray(1 / (1 + np.exp(1.5 * (10.5 - log_articles))))
 
 
 def filled(table: Floats, unknown: Floats | float) -> Floats:
