@@ -124,6 +124,20 @@ def test_more_training_data_counts(ask, tmp_path):
     assert ahead > 0 > behind and "more training data" in reasons["deu"]
 
 
+@pytest.mark.parametrize(
+    ("title", "stated"), [("dialogue examples", float), ("log_size", np.log), ("log10 tokens", np.log10)]
+)
+def test_ten_times_the_data_counts_the_same_however_it_is_stated(tmp_path, title, stated):
+    def gap(german):
+        rows = [f"{code},{stated(size)}" for code, size in {"deu": german, "rus": 500, "tur": 70}.items()]
+        (tmp_path / "sizes.csv").write_text("\n".join([f"language,{title}", *rows]))
+        asked = {"task": "ner", "candidates": "deu,rus", "features": tmp_path / "sizes.csv", "jobs": 0}
+        gaps = xlbench.recommend("wol", **asked).set_index("source").gap  # in standard deviations
+        return gaps["rus"] - gaps["deu"]
+
+    assert gap(90000) - gap(9000) == pytest.approx(0.28, abs=0.02)
+
+
 def test_a_corpus_counts_where_it_has_both_languages(cli, registry, tmp_path):
     words = ["".join(letters) for letters in itertools.product("bdgkl", "aeiou", "mnprs", "aeiou")]
     for code, text in {"wol": words[:300], "fin": words[:300], "deu": words[300:]}.items():

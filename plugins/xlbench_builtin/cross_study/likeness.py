@@ -25,6 +25,7 @@ TRAITS = ("wikipedia", "large wikipedia")
 PARTS = GROUPS | dict.fromkeys(TRAITS, "resources")
 BYTES_AN_ARTICLE, SPEAKERS_AN_ARTICLE = 20_000, 30  # at least
 SIZE = re.compile(r"size|examples|sentences|tokens|words|documents|samples|rows|hours|bytes|^n(_|$)", re.I)
+LOGARITHM = re.compile(r"(?<![a-z])(?:ln|log(?P<base>10|2)?)(?![a-z])", re.I)
 NOT_FOR_TRAINING = re.compile(r"test|eval|dev|valid|target|vocab", re.I)
 
 
@@ -80,7 +81,9 @@ def log_sizes(pairs: Pairs) -> Floats:
     for name in added_providers(pairs):
         for title, column in pairs.features[name].languages.select_dtypes("number").items():
             if SIZE.search(str(title)) and not NOT_FOR_TRAINING.search(str(title)) and column.notna().any():
-                logs = column if "log" in str(title).lower() else np.log(column.clip(lower=1e-3))
+                is_log = LOGARITHM.search(str(title))
+                logs = column if is_log else np.log(column.clip(lower=1e-3))
+                logs = logs * (np.log(int(is_log["base"])) if is_log and is_log["base"] else 1)
                 return np.asarray((logs - logs.median()).fillna(0), float)
     return np.zeros(len(pairs.languages))
 
