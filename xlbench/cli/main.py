@@ -2,11 +2,9 @@
 
 import contextlib
 import gc
-import importlib
 import io
 import logging
 import os
-import pkgutil
 import shlex
 import sys
 from collections.abc import Iterator
@@ -19,11 +17,9 @@ from ..base.notes import logger
 from ..base.options import calling, spelling
 from ..base.terminal import READABLE, terminal_width
 from ..catalog.plugins import load_plugins
-from . import commands
+from .commands import BUILT_IN
 from .flags import GLOBAL_PLUGINS
 from .printing import echo_lines
-
-BUILT_IN = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
 
 
 class Notes(logging.Handler):
@@ -40,16 +36,13 @@ class Notes(logging.Handler):
 
 
 class Commands(click.Group):
-    """A module in `commands` has a `command`; plugins add others."""
+    """Plugins are asked for their commands only when the built-in ones do not do."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted({*BUILT_IN, *self._from_plugins(ctx)})
+        return sorted({*self.commands, *self._from_plugins(ctx)})
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in BUILT_IN:
-            command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
-            return command
-        return self._from_plugins(ctx).get(cmd_name)
+        return self.commands.get(cmd_name) or self._from_plugins(ctx).get(cmd_name)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         ctx.meta["xlbench.command"] = shlex.join(["xlbench", *args])
@@ -121,7 +114,7 @@ def _remember_plugins(context: click.Context, _: click.Parameter, files: tuple[s
     context.meta[GLOBAL_PLUGINS] = files
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=Commands, commands=BUILT_IN, context_settings={"help_option_names": ["-h", "--help"]})
 @click.option(
     "--plugin",
     metavar="FILE",

@@ -81,7 +81,7 @@ class Agenda:
                 raise InputError(f"Two matrices are called {name}. Give each its own name.")
         if not self.suite and reading.get("by") and len(self.matrices) > 1:  # the parts of a table
             self.suite_name = "+".join(dict.fromkeys(matrix.study for matrix in self.matrices))
-        if self.suite_name in (matrix.name for matrix in self.matrices):  # the means are rows of that name
+        if self.suite_name in [matrix.name for matrix in self.matrices]:  # the means are rows of that name
             if len(self.matrices) + len(self.missing) > 1:
                 raise InputError(
                     f"The suite {self.suite_name} has the name of one of its matrices. Rename it."

@@ -1,3 +1,5 @@
+"""Starting and checking a plugin."""
+
 import shlex
 from pathlib import Path
 from typing import Any
@@ -6,12 +8,13 @@ import click
 
 import xlbench
 
-from .. import reading_options
+from .. import echo, echo_table, format_option, reading_options
+from ..flags import worker_options
 from ..printing import echo_lines
 
 
-@click.group("new")
-def command() -> None:
+@click.group()
+def new() -> None:
     """Start a plugin package, or register a matrix. Nothing is overwritten."""
 
 
@@ -28,7 +31,7 @@ def _package(kind: str, name: str, out: str | None) -> None:
     xlbench.note(f"Edit {files[2]}, then:", *(f"  {step}" for step in [*steps, f"xlbench submit {name}"]))
 
 
-@command.command()
+@new.command()
 @click.argument("name")
 @click.option("--out", metavar="DIR", help="The package's folder. [default: NAME]")
 def predictor(name: str, out: str | None) -> None:
@@ -36,7 +39,7 @@ def predictor(name: str, out: str | None) -> None:
     _package("predictor", name, out)
 
 
-@command.command()
+@new.command()
 @click.argument("name")
 @click.option("--out", metavar="DIR", help="The package's folder. [default: NAME]")
 def features(name: str, out: str | None) -> None:
@@ -44,7 +47,7 @@ def features(name: str, out: str | None) -> None:
     _package("features", name, out)
 
 
-@command.command()
+@new.command()
 @click.argument("file")
 @click.option("--out", metavar="TOML|DIR", help="Where the TOML goes. [default: beside FILE]")
 @reading_options
@@ -53,3 +56,31 @@ def matrix(file: str, out: str | None, reading: dict[str, Any]) -> None:
     [toml] = xlbench.new_matrix(file, out, reading)["file"]
     echo_lines(toml)
     xlbench.note("Fill in its description, licence and citation, then:", f"  xlbench run {shlex.quote(toml)}")
+
+
+@click.command()
+@click.argument("plugin", required=False)
+@format_option
+@worker_options
+def check(plugin: str | None, format: str, setup: dict[str, Any]) -> None:
+    """Try plugins on a small made-up matrix, with no network, and explain each fault.
+
+    PLUGIN is the name of a plugin, method, provider, protocol or matrix, a Python or TOML file, or a
+    package folder. By default everything is checked.
+    """
+    table = xlbench.check(plugin, **setup)
+    if format != "table":
+        echo_table(table, format)
+    else:
+        for (status, kind), rows in table[table["status"] == "ok"].groupby(["status", "kind"], sort=False):
+            echo(f"{status}: {kind} {', '.join(rows['name'])}")
+        for detail, rows in table[table["status"] == "unavailable"].groupby("detail", sort=False):
+            echo(f"not checked: {', '.join(rows['name'])}")
+            echo(str(detail), "  ")
+        for row in table[table["status"] == "failed"].to_dict("records"):
+            echo(f"FAILED: {row['kind']} {row['name']}: {row['fault']}")
+            echo(f"{row['detail']}.", "  ")
+            echo(row["advice"], "  ")
+    nothing_ran = (table["status"] == "unavailable").all()
+    if nothing_ran or (table["status"] == "failed").any():
+        raise click.exceptions.Exit(1)
