@@ -122,6 +122,18 @@ def test_what_cannot_be_had_is_reported_and_stops_an_official_score(registry, ca
         evidence(official, "atlas-24")
 
 
+def test_a_part_or_transpose_of_a_study_is_no_further_evidence(tmp_path):
+    whole = frame(7)
+    part = whole[whole.source.isin(CODES[:7]) & whole.target.isin(CODES[:7])]
+    turned = part.rename(columns={"source": "target", "target": "source"})
+    for name, table in {"whole": whole, "part": part, "turned": turned, "rerun": frame(8, CODES[:7])}.items():
+        table.to_csv(tmp_path / f"{name}.csv", index=False)
+        (tmp_path / f"{name}.toml").write_text(f'version = 1\nfile = "{name}.csv"\nstudy = "one"\n')
+    others = evidence(xlbench.Harness(registry=[tmp_path], jobs=0), frame(5)).others
+    assert {other.name for other in others if other.info.study == "one"} == {"whole", "rerun"}
+    assert [other.name for other in others if other.info.study == "atlas"] == ["atlas-38"]
+
+
 def test_an_edited_study_is_read_again(tmp_path):
     (tmp_path / "mine.toml").write_text('version = 1\nfile = "mine.csv"\n')
     for seed in (1, 2):

@@ -16,14 +16,12 @@ from ..core.interfaces import Fold, Predictor, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Job
-from ..harness.evidence_store import aligned
 from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
 from ..scoring.control import TwoWayMeans
 from ..scoring.fitting import predict, predict_fold
 from ..scoring.metrics import RANKING_VIEW
 from ..scoring.ranking import TOP, Rankings
-from ..scoring.same_scores import holds_same_scores
 from ..scoring.splits import SplitFold
 from ..scoring.table import Record, score_table
 from ..scoring.tally import Scorer
@@ -123,13 +121,8 @@ def record_elsewhere(harness: Harness, matrix: Matrix, method: Method, seed: int
 
 
 def _judges(studies: Sequence[Matrix], task: str) -> list[Matrix]:
-    """The task's matrices, less any whose scores a larger one holds, as a part or a transpose of it."""
-    kept: list[Matrix] = []
-    for each in sorted((each for each in studies if each.info.task == task), key=len, reverse=True):
-        twins = (other for other in kept if other.study == each.study)
-        if not any(holds_same_scores(each, aligned(other, each).table) for other in twins):
-            kept.append(each)
-    return kept
+    """The task's matrices, largest first."""
+    return sorted((each for each in studies if each.info.task == task), key=len, reverse=True)
 
 
 def _regrets(matrix: Matrix, predicted: Floats) -> list[Regrets]:

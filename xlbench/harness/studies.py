@@ -1,9 +1,13 @@
 """The registered matrices, loaded together as evidence about one another."""
 
 import contextlib
+import functools
 import sys
 from dataclasses import replace
 from typing import TypeGuard
+
+import numpy as np
+import pandas as pd
 
 from ..base.errors import InputError, Unavailable, Unreachable, describe
 from ..base.hashing import digest
@@ -15,6 +19,7 @@ from ..core.interfaces import MatrixSource
 from ..core.matrix import Matrix
 from ..engine.cache import Cache
 from ..reading import TomlMatrix
+from ..scoring.same_scores import holds_same_scores
 
 
 class Studies:
@@ -24,9 +29,10 @@ class Studies:
         self.catalog, self.cache = catalog, cache
         self._loaded: dict[str, Matrix] = {}
         self._missing: dict[str, str] = {}
+        self._restates = functools.cache(_restates)
 
     def load(self, download: bool = True, shipped_only: bool = False) -> tuple[list[Matrix], dict[str, str]]:
-        """The matrices that can be had, and the reason for each of the others."""
+        """The matrices that can be had, less those that restate another, and why any cannot be had."""
         require_unsealed("of another study")
         sources = {n: s for n, s in self.catalog.matrices.items() if is_shipped(s) or not shipped_only}
         unreachable = ""
@@ -50,7 +56,18 @@ class Studies:
                 if key:
                     self.cache.put(key, self._loaded[name])
         loaded = [self._loaded[name] for name in sources if name in self._loaded]
-        return loaded, {name: self._missing[name] for name in sources if name in self._missing}
+        distinct = [each for each in loaded if not any(self._restates(each, other) for other in loaded)]
+        return distinct, {name: self._missing[name] for name in sources if name in self._missing}
+
+
+def _restates(part: Matrix, whole: Matrix) -> bool:
+    """Whether a larger matrix of the same experiment holds its scores, perhaps transposed."""
+    if len(part) >= len(whole) or (part.study, part.info.model) != (whole.study, whole.info.model):
+        return False
+    position = pd.Index(part.labels).get_indexer(pd.Index(whole.labels))
+    table = np.full((len(part.labels) + 1,) * 2, np.nan)  # languages that `part` lacks go last
+    table[position[whole.source], position[whole.target]] = whole.scores
+    return holds_same_scores(part, table[:-1, :-1])
 
 
 def _as_study(matrix: Matrix) -> Matrix:
