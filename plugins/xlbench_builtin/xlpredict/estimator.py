@@ -22,6 +22,7 @@ class XLPredict(xlbench.Predictor):
 
     name = "xlpredict"
     wants = ("study", "side-matrix")
+    uses = ("other-studies",)  # its priors were learnt from them
     features = ("matrix", *(f"{provider}:{name}" for provider, names in KNOWN.items() for name in names))
 
     def fit(self, pairs: Pairs, scores: Floats) -> Self:
