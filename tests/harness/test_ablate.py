@@ -108,6 +108,18 @@ def test_a_feature_that_says_nothing_is_worth_exactly_nothing():
     assert (rows(table)[["value", "low", "high"]] == 0).all(axis=None)
 
 
+def test_a_trend_is_not_followed_far_past_the_measured_languages():
+    rng = np.random.default_rng(0)
+    far = np.arange(N) >= 15
+    level = rng.uniform(-5, 5, N)
+    feature = xlbench.Features(pd.DataFrame({"x": np.where(far, 100, level)}))
+    matrix = made_up(rng, level)
+    pairs = matrix.pairs.with_features({"mine": feature})
+    train = ~far[pairs.source] & ~far[pairs.target]
+    predicted = EffectsRidge().fit(pairs[train], matrix.scores[train]).predict(pairs[far[pairs.target]])
+    assert matrix.scores[train].min() < predicted.mean() < matrix.scores[train].max()
+
+
 @given(st.sampled_from(KINDS), st.floats(1e-6, 1e6), st.floats(-100, 100), st.integers(1, N * (N - 1)))
 def test_predictions_follow_the_scores_units_on_any_number_of_pairs(kind, scale, shift, count):
     rng = np.random.default_rng(count)

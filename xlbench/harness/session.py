@@ -324,7 +324,7 @@ class Harness:
                     outcomes.append(Outcome(matrix, method, each, sources=tuple(dict.fromkeys(sources))))
         for position, done in zip(jobs, self.engine.run(list(jobs.values()), advice=advice), strict=True):
             if done.error:
-                place = f"fold {done.failed_item.name}: " if done.failed_item else ""
+                place = f"fold {done.failed_item.name.removeprefix('fold ')}: " if done.failed_item else ""
                 failure = type(done.error)(f"{place}{done.error}")
                 outcomes[position] = replace(outcomes[position], error=failure)
             else:

@@ -114,7 +114,9 @@ def _expected_effects(kernels: Sequence[Floats], seen: Ints, effects: Floats) ->
     y = effects - effects.mean()
     along = y @ bases
     gains = _gains(spectra.clip(0), along**2, y @ y, len(seen) - 1)
-    return np.asarray((towards @ (bases @ (gains * along)[:, :, None])).sum(axis=0)[:, 0])
+    expected = (towards @ (bases @ (gains * along)[:, :, None])).sum(axis=0)[:, 0]
+    # A trend among languages that hardly differ in a feature says nothing of one far outside their range.
+    return np.asarray(expected.clip(expected[seen].min(), expected[seen].max()))
 
 
 def _gains(spectra: Floats, squares: Floats, total: float, freedom: float) -> Floats:
