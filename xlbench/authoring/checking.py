@@ -148,11 +148,12 @@ def _features(method: Method, harness: Harness, matrix: Matrix) -> tuple[dict[st
         else:
             with contextlib.suppress(Unavailable):
                 tables[name] = harness.features.table(matrix, name, method.options).select(patterns)
-    made_up = [name for name in wanted if name not in tables]
+    optional = as_list(method.predictor.optional)
+    made_up = [name for name in wanted if name not in tables and name not in optional]
     # A whole provider stands in as typology; named columns are of the kind of the method's other features.
     only_categories = bool(tables) and not matrix.pairs.with_features(tables).numeric
     tables |= {name: stand_in(wanted[name], only_categories or "" in wanted[name]) for name in made_up}
-    return {name: tables[name] for name in wanted}, made_up
+    return {name: tables[name] for name in wanted if name in tables}, made_up
 
 
 def _findings(done: Done, plan: _Plan) -> Findings | Unavailable:

@@ -98,7 +98,8 @@ def _try(pairs: Pairs, scores: Floats, predictor: Predictor, state: PluginState)
 
     def look_at_rows(fold: _Fold, expected: Floats, saved: bytes | None) -> None:
         # A copy that predicts as the original did is as good as another fit, and far quicker.
-        sound = saved and attempt(lambda: _pickled(fold, expected, saved)).value == ""
+        # But unpickling replaces a plugin's caches, which would hide the state that it keeps there.
+        sound = saved and not findings.shared and attempt(lambda: _pickled(fold, expected, saved)).value == ""
         fitted = (lambda: (pickle.loads(saved), fold.copy())) if saved and sound else fold.fitted
         look("depends on other test rows", lambda: _alone(fold, expected, *fitted()))
         look("depends on row order", lambda: _reordered(fold, expected, *fitted()))

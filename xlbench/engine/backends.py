@@ -93,7 +93,7 @@ class Cluster:
     def width(self) -> int:
         """Calls to keep in the scheduler's hands: a few a thread, as workers join and leave."""
         if time.monotonic() > self.counted_at + RECOUNT_SECONDS:
-            with contextlib.suppress(OSError):  # the calls themselves report a lost scheduler
+            with contextlib.suppress(OSError, RuntimeError):  # the calls themselves report a lost scheduler
                 self._count_threads()
         return max(64, 4 * self.threads)
 
