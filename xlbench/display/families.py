@@ -15,7 +15,7 @@ COLOURS += ("#007f95", "#5a7d00", "#14295e", "#6b2f1a", "#d6487e")
 OTHER, OTHER_COLOUR = "Other", "#555555"
 
 
-class Cells(Protocol):
+class LanguageCells(Protocol):
     """A `Matrix` or `Pairs`: each cell's two ends are positions among the languages."""
 
     @property
@@ -45,7 +45,7 @@ def _branch(language: Language) -> str:
     return family
 
 
-def family_axes(cells: Cells) -> tuple[Ints, Ints]:
+def family_axes(cells: LanguageCells) -> tuple[Ints, Ints]:
     """The sources and the targets of a heatmap: large families first, and relatives next to each other."""
     languages, groups = cells.languages, groups_of(cells.languages)
     sizes = Counter(language.family for language in languages if language.family)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Ints
 from ..languages import Language
-from .families import OTHER_COLOUR, Cells, family_axes, group_colours, groups_of
+from .families import OTHER_COLOUR, LanguageCells, family_axes, group_colours, groups_of
 from .figures import INK, drawing, legible
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ MOST_WITH_VALUES, MOST_WITH_LABELS = 40, 110  # languages on an axis
 
 
 def heatmap(
-    cells: Cells,
+    cells: LanguageCells,
     values: ArrayLike | None = None,
     *,
     title: str = "",

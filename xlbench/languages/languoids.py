@@ -64,7 +64,7 @@ def path_of(name: str) -> Path:
     return FOLDER / f"{name}.tsv.gz"
 
 
-class Table(Mapping[str, str]):
+class SortedRows(Mapping[str, str]):
     """The rest of each row by its first cell. The rows are sorted, so no index has to be built."""
 
     def __init__(self, rows: list[str]) -> None:
@@ -84,9 +84,9 @@ class Table(Mapping[str, str]):
 
 
 @cache
-def table(name: str) -> Table:
+def table(name: str) -> SortedRows:
     """A file's first row gives the format and the releases."""
-    return Table(gzip.decompress(path_of(name).read_bytes()).decode().split("\n")[1:])
+    return SortedRows(gzip.decompress(path_of(name).read_bytes()).decode().split("\n")[1:])
 
 
 @cache

@@ -12,7 +12,7 @@ from ..base.errors import InputError, unknown_name
 from ..base.options import option
 from ..base.wording import quoted
 from .headed_table import HeadedTable, Labels, canonical
-from .label_parts import PLAIN, Split, Splits
+from .label_parts import PLAIN, SplitLabel, Splits
 from .text_grid import clean
 
 
@@ -26,8 +26,8 @@ class Axis(NamedTuple):
     def labels(self, table: HeadedTable, row: Ints, column: Ints) -> Labels:
         return Labels(column, table.names) if self.column is None else table.labels(self.column)[row]
 
-    def split(self, label: str) -> Split:
-        return self.splits.get(label) or Split((label, label), PLAIN)
+    def split(self, label: str) -> SplitLabel:
+        return self.splits.get(label) or SplitLabel((label, label), PLAIN)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ from .cells import Axis
 from .headed_table import HeadedTable
 from .label_parts import split_labels
 from .layout import Layout, ends
-from .questions import Question, which
+from .questions import OpenQuestion, which
 from .read_options import Options
 from .vocabulary import first_of_pair, heading_role, is_plain_role, other_end, role, rows_in_corner, words
 
@@ -43,9 +43,9 @@ def find_axes(layout: Layout, options: Options) -> tuple[list[Axis], Options, st
     return axes, options, f"source {options.source!r}, target {options.target!r}"
 
 
-def _which_end(doubt: str, remedy: str = "") -> Question:
+def _which_end(doubt: str, remedy: str = "") -> OpenQuestion:
     choice = f"{option('rows', 'source')} or {option('rows', 'target')}"
-    return Question(f"nothing says whether {doubt}. Add {choice}{remedy}.", rows="source")
+    return OpenQuestion(f"nothing says whether {doubt}. Add {choice}{remedy}.", rows="source")
 
 
 def stated_rows(table: HeadedTable, row_labels: int) -> tuple[str, str] | None:
@@ -98,7 +98,7 @@ def _end_columns(table: HeadedTable, options: Options) -> tuple[int, int]:
             offered = [names[column] for column in table.language_columns]
             known = {one: names[columns[0]] for one, columns in found.items()}
             unused = (name for name in offered if name not in known.values())
-            raise Question(
+            raise OpenQuestion(
                 "its column names do not say which language is trained on and which is evaluated. "
                 f"Add {option('source', 'COL')} and {option('target', 'COL')}; "
                 f"languages are in {quoted(offered)}.",

@@ -32,7 +32,7 @@ _VARIETIES_OF_MANY = ("pud", "gsd", "rom")  # two treebanks, and romanised text
 PLAIN = ("", "")
 
 
-class Split(NamedTuple):
+class SplitLabel(NamedTuple):
     languages: tuple[str, ...]  # one, or a pair in the order written
     frame: tuple[str, ...]  # the text before, between and after
 
@@ -42,7 +42,7 @@ class Split(NamedTuple):
         return frame_parts(self.frame)
 
 
-Splits = dict[str, Split]
+Splits = dict[str, SplitLabel]
 
 
 def is_wrapped(splits: Splits) -> bool:
@@ -53,7 +53,7 @@ def split_labels(labels: Iterable[str], lexicon: Lexicon, count: int = 1) -> Spl
     """Those of an axis's labels that hold `count` languages, or fit the frame of others that do."""
     labels = [label for label in dict.fromkeys(labels) if label]
     if lexicon.pattern or all(x.isalpha() and lexicon.find(x) for x in labels):
-        return {label: Split((label,), PLAIN) for label in labels if count == 1 and lexicon.find(label)}
+        return {label: SplitLabel((label,), PLAIN) for label in labels if count == 1 and lexicon.find(label)}
     endings = NOT_LANGUAGES | ({"ud", "to"} if count > 1 else {"ud"})
     found = _best_splits(labels, lexicon, count, endings if lexicon.unwrap else endings - TASKS)
     if count == 1 and lexicon.unwrap and (shared := _shared_endings(found, lexicon)):
@@ -63,14 +63,16 @@ def split_labels(labels: Iterable[str], lexicon: Lexicon, count: int = 1) -> Spl
     for label in labels:
         if (named := count == 1 and lexicon.is_named(label)) or label not in found:
             fitted = (
-                Split(x.groups(), frame) for frame, regex in patterns.items() if (x := regex.fullmatch(label))
+                SplitLabel(x.groups(), frame)
+                for frame, regex in patterns.items()
+                if (x := regex.fullmatch(label))
             )
             if split := next(
                 (split for split in fitted if named or _could_be_misspelt(split, lexicon)), None
             ):
                 found[label] = split._replace(languages=(label,)) if named else split
             elif count == 1 and lexicon.find(label):
-                found[label] = Split((label,), PLAIN)
+                found[label] = SplitLabel((label,), PLAIN)
     return {label: found[label] for label in labels if label in found}
 
 
@@ -106,7 +108,7 @@ def _best_splits(labels: list[str], lexicon: Lexicon, count: int, endings: Conta
             lengths.update(map(len, split.languages))
     has_frame = any(len(every) > 1 for every, _, _ in filling.values())
 
-    def is_credible(label: str, split: Split) -> bool:
+    def is_credible(label: str, split: SplitLabel) -> bool:
         every, known, lengths = filling[_shape(split.frame)]
         if split.frame == PLAIN:
             return True
@@ -116,7 +118,7 @@ def _best_splits(labels: list[str], lexicon: Lexicon, count: int, endings: Conta
         alone = bool(telling) and not has_frame and not summaries([label])
         return len(every) > 1 or (bool(known) and (alone or lexicon.find(label) is not None))
 
-    def weight(split: Split) -> tuple[int, int, int]:
+    def weight(split: SplitLabel) -> tuple[int, int, int]:
         every, known, _ = filling[_shape(split.frame)]
         return len(known), len(every), len("".join(split.languages))
 
@@ -136,7 +138,7 @@ def _best_splits(labels: list[str], lexicon: Lexicon, count: int, endings: Conta
     return best
 
 
-def _splits(label: str, lexicon: Lexicon, count: int, endings: Container[str]) -> Iterator[Split]:
+def _splits(label: str, lexicon: Lexicon, count: int, endings: Container[str]) -> Iterator[SplitLabel]:
     tokens = [token.span() for token in WORD.finditer(label)] if len(label) < 300 else []
 
     def is_language(text: str) -> bool:
@@ -148,7 +150,7 @@ def _splits(label: str, lexicon: Lexicon, count: int, endings: Container[str]) -
         return not wrapped and lexicon.find(text) is not None
 
     if count == 1 and (lexicon.is_named(label) or is_language(label)):
-        yield Split((label,), PLAIN)
+        yield SplitLabel((label,), PLAIN)
         if lexicon.is_named(label) or not _MAYBE_PREFIXED.fullmatch(label):
             return
     spans = [
@@ -161,13 +163,13 @@ def _splits(label: str, lexicon: Lexicon, count: int, endings: Container[str]) -
     for chosen in combinations(spans[:20], count):
         cuts = [0, *(cut for span in chosen for cut in span), len(label)]
         if cuts == sorted(cuts):
-            yield Split(
+            yield SplitLabel(
                 tuple(label[start:end] for start, end in chosen),
                 tuple(label[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)),
             )
 
 
-def _could_be_misspelt(split: Split, lexicon: Lexicon) -> bool:
+def _could_be_misspelt(split: SplitLabel, lexicon: Lexicon) -> bool:
     """Of what stands in a language's place: `xq` or `avg`, but not `dev`, nor the pair `learning-rate`."""
     first, *others = split.languages
     is_word = _is_word(first) and len(first) > 2 and not summaries([first])
@@ -183,7 +185,7 @@ def _shape(frame: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(re.sub(r"\d+", "0", text.casefold()) for text in frame)
 
 
-def _are_apart(first: Split, second: Split) -> bool:
+def _are_apart(first: SplitLabel, second: SplitLabel) -> bool:
     left, right = sorted((first, second), key=lambda split: len(split.frame[0]))
     return len(left.frame[0] + left.languages[0]) <= len(right.frame[0])
 

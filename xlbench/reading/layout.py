@@ -17,7 +17,7 @@ from .lexicon import Lexicon
 from .numbers import looks_numeric
 from .questions import which
 from .read_options import Options
-from .tables import choose_table
+from .table_choice import choose_table
 from .text_grid import TextGrid
 from .vocabulary import (
     LANGUAGE,

@@ -7,7 +7,7 @@ from typing import Any
 from ..base.errors import InputError
 from ..base.options import option
 from ..languages import Language, pin, resolve_all, try_resolve
-from .questions import Question
+from .questions import OpenQuestion
 from .text_grid import clean
 from .vocabulary import summaries
 
@@ -86,7 +86,7 @@ class Lexicon:
         except InputError as error:
             message = f"{error} {option('label', {'LABEL': LEAVE_OUT})} leaves a label out."
             unknown = [label for label in free if label not in fixes and not self.find(label)]
-            raise Question(message, label=dict.fromkeys(unknown[:20] or ["LABEL"], "CODE")) from None
+            raise OpenQuestion(message, label=dict.fromkeys(unknown[:20] or ["LABEL"], "CODE")) from None
         return found | {
             label: pinned for label in labels if label in self.pins and (pinned := self.find(label))
         }

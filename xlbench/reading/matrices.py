@@ -19,7 +19,7 @@ from .extraction import melted, read_cells
 from .layout import find_layout
 from .lexicon import Lexicon
 from .own_features import own_features
-from .questions import Question, asking_once
+from .questions import OpenQuestion, asking_once
 from .read_options import Options
 from .repeats import average, check_repeats
 from .spellings import respellings
@@ -87,7 +87,7 @@ def _read(data: Opened, lexicon: Lexicon, options: Options) -> Reading:
     labels = {cell: lexicon.label(cell) for cell in cells.source.distinct}
     try:
         languages, unknown = lexicon.resolve(sorted(set(labels.values()))), None
-    except Question as question:  # asked last, since the other answers need no languages
+    except OpenQuestion as question:  # asked last, since the other answers need no languages
         languages, unknown = {}, question
     respelt = respellings(cells.relabelled(labels), languages, lexicon.pins)
     labels = {cell: respelt.get(label, label) for cell, label in labels.items()}

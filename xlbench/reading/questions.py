@@ -12,7 +12,7 @@ from .read_options import Options
 Result = TypeVar("Result")
 
 
-class Question(InputError):
+class OpenQuestion(InputError):
     """`answer` has options that would settle it."""
 
     def __init__(self, message: str, **answer: Any) -> None:
@@ -20,17 +20,17 @@ class Question(InputError):
         self.answer = answer
 
 
-def which(name: str, choices: Sequence[str], value: str = "COL") -> Question:
+def which(name: str, choices: Sequence[str], value: str = "COL") -> OpenQuestion:
     message = f"any of {quoted(choices, 20)} could be the {name}. Choose one with {option(name, value)}."
-    return Question(message, **{name: choices[0]})
+    return OpenQuestion(message, **{name: choices[0]})
 
 
-def which_value(subject: str, columns: Mapping[str, Sequence[str]], remark: str = "") -> Question:
+def which_value(subject: str, columns: Mapping[str, Sequence[str]], remark: str = "") -> OpenQuestion:
     differences = "; ".join(f"{name!r} ({quoted(values)})" for name, values in columns.items())
     name, values = min(columns.items(), key=lambda item: len(item[1]))
     each = "" if current_style() == "toml" else f", or read each with {option('by', name)}"
     choice = f"Choose one, as in {option('where', {name: values[0]})}{each}."
-    return Question(f"{subject} differ in {differences}. {choice}{remark}", where={name: values[0]})
+    return OpenQuestion(f"{subject} differ in {differences}. {choice}{remark}", where={name: values[0]})
 
 
 def asking_once(attempt: Callable[[Options], Result], options: Options, fixes: Mapping[str, str]) -> Result:
@@ -42,13 +42,15 @@ def asking_once(attempt: Callable[[Options], Result], options: Options, fixes: M
         try:
             result = attempt(trial)
         except InputError as error:
-            if not messages and not isinstance(error, Question):
+            if not messages and not isinstance(error, OpenQuestion):
                 raise
             if str(error) in messages:
                 break
             messages.append(str(error))
             answers = _merged(answers, getattr(error, "answer", {}))
-            if not isinstance(error, Question) or "label" in answers:  # labels are the last to be asked about
+            if (
+                not isinstance(error, OpenQuestion) or "label" in answers
+            ):  # labels are the last to be asked about
                 break
             trial = replace(options, **_merged({"where": options.where}, answers))
         else:

@@ -12,7 +12,7 @@ from ..base.wording import counted, listed, quoted
 from ..core.matrix import Matrix
 from .cells import Cells
 from .lexicon import Lexicon
-from .questions import Question
+from .questions import OpenQuestion
 from .vocabulary import is_lower_better, is_metric, is_unnamed
 
 _EXPERIMENTS = ("task", "model", "metric", "split", "state", "status")
@@ -23,7 +23,7 @@ def check_direction(metric: str, titles: Sequence[str]) -> None:
         return
     for title in titles:
         if is_lower_better(re.sub("(?<=[a-z])Rank", "", title)):  # LangRank is a name
-            raise Question(
+            raise OpenQuestion(
                 f"{quoted([title])} suggests that lower is better, but the scores have no name that says so. "
                 f"Add {option('lower_is_better', True)} (with {option('transform', 'log')} for perplexities) "
                 f"or {option('lower_is_better', False)}.",

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, InputError, listed
+from xlbench import DataSource, Download, FeatureProvider, InputError, listed
 
 from .categorical import UNKNOWN, Database
 from .data_files import file_source
@@ -57,6 +57,22 @@ class Table:
                 f"header on the first line; this one has: {', '.join(table.columns[:8])}."
             )
         return table
+
+
+class CldfProvider(FeatureProvider):
+    """Reads a pinned release, or the user's CLDF folder in its place."""
+
+    downloads: tuple[Download, ...] = ()
+
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self.folder = folder
+
+    def fingerprint(self) -> object:
+        return folder_sources(self.folder) if self.folder else None
+
+    def fetch(self) -> None:
+        for download in () if self.folder else self.downloads:
+            download.path()
 
 
 def read_folder(folder: str | Path) -> Database:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,7 +9,7 @@ import pandas as pd
 from xlbench import DataSource, Download, FeatureProvider, Features, Language, haversine_km, lineage_distance
 
 from .categorical import Database, read_wide
-from .cldf import Table, folder_sources, read_folder
+from .cldf import CldfProvider, Table, read_folder
 from .data_files import installed_file
 
 # The release's values as one 1 MB table, a row a language.
@@ -62,7 +61,7 @@ def binarised_features(languages: Sequence[Language]) -> Features:
     return database.features(languages, database.entries(languages))
 
 
-class Grambank(FeatureProvider):
+class Grambank(CldfProvider):
     """Grambank's 195 grammatical features, by Glottocode."""
 
     name = "grambank"
@@ -70,20 +69,10 @@ class Grambank(FeatureProvider):
         "Skirgård et al. 2023, Grambank reveals the importance of genealogical constraints on linguistic "
         "diversity and highlights the impact of language loss (Science Advances)"
     )
-
-    def __init__(self, folder: str | Path | None = None) -> None:
-        self.folder = folder
+    downloads = (VALUES, LANGUAGES)
 
     def compute(self, languages: Sequence[Language]) -> Features:
         return features(read_folder(self.folder) if self.folder else pinned(), languages)
-
-    def fingerprint(self) -> object:
-        return folder_sources(self.folder) if self.folder else None
-
-    def fetch(self) -> None:
-        if not self.folder:
-            VALUES.path()
-            LANGUAGES.path()
 
 
 class UrielGrambank(FeatureProvider):

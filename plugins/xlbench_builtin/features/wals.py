@@ -2,15 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, Download, FeatureProvider, Features, Floats, Language
+from xlbench import DataSource, Download, Features, Floats, Language
 
 from .categorical import Database
-from .cldf import Table, folder_sources, read_folder, read_tables
+from .cldf import CldfProvider, Table, read_folder, read_tables
 
 REPOSITORY = "https://raw.githubusercontent.com/cldf-datasets/wals"
 # The values did not change between these releases; the later language table has more families and genera.
@@ -48,22 +47,12 @@ def _differs(groups: "pd.Series[str]") -> Floats:
     return np.asarray((codes[:, None] != codes) | (codes < 0), np.float32)
 
 
-class Wals(FeatureProvider):
+class Wals(CldfProvider):
     """The 192 features of the World Atlas of Language Structures, by Glottocode."""
 
     name = "wals"
     citation = "Dryer and Haspelmath 2013, WALS Online (editors; data set)"
-
-    def __init__(self, folder: str | Path | None = None) -> None:
-        self.folder = folder
+    downloads = (VALUES, LANGUAGES)
 
     def compute(self, languages: Sequence[Language]) -> Features:
         return features(read_folder(self.folder) if self.folder else pinned(), languages)
-
-    def fingerprint(self) -> object:
-        return folder_sources(self.folder) if self.folder else None
-
-    def fetch(self) -> None:
-        if not self.folder:
-            VALUES.path()
-            LANGUAGES.path()

@@ -11,7 +11,7 @@ from ..base.options import option
 from .headed_table import HeadedTable
 from .header_rows import joined
 from .numbers import is_gap, looks_numeric
-from .questions import Question
+from .questions import OpenQuestion
 from .vocabulary import CONDITIONS, heading_role, is_repeat, mentions
 
 
@@ -45,7 +45,7 @@ def choose_table(
     message = (
         f"it has {len(tables)} tables: {listing}. Choose one with {option('table', 'N')}, or by its title."
     )
-    raise Question(message, table=1)
+    raise OpenQuestion(message, table=1)
 
 
 def _worded_rows(table: HeadedTable) -> list[int]:
