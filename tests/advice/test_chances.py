@@ -62,7 +62,7 @@ def test_chances_and_shortlists_hold_on_made_up_studies(no_mirror, tmp_path):
         cells.assign(score=scores().ravel()).to_csv(tmp_path / f"s{number}.csv", index=False)
         (tmp_path / f"s{number}.toml").write_text(f'version = 1\ntask = "qa"\nfile = "s{number}.csv"\n')
     by_task = xlbench.recommend(targets, task="qa", candidates=sources, registry=[tmp_path])
-    kept = pd.read_csv(tmp_path / "s0.csv").query("target in @targets[:30]")
+    kept = pd.read_csv(tmp_path / "s0.csv").loc[lambda table: table.target.isin(targets[:30])]
     by_matrix = xlbench.recommend(targets[30:], kept, top=12, method="two-way-means")
     for table in (by_task, by_matrix):
         wins, holds = np.zeros(len(table)), []
