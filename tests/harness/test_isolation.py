@@ -125,7 +125,10 @@ def test_randomness_beside_a_memo_is_called_randomness():
     assert list(xlbench.check(Dice)["fault"]) == ["not deterministic"]
 
 
-@pytest.mark.parametrize("name", ["xlpredict", "metadata-ridge", "metadata-forest", "nearest", "nlperf"])
+ON_WALS = [pytest.param(name, marks=pytest.mark.mirror) for name in ("metadata-ridge", "metadata-forest")]
+
+
+@pytest.mark.parametrize("name", ["xlpredict", "nearest", "nlperf", *ON_WALS])
 def test_built_ins_derive_nothing_from_scores(name, small_matrix):
     harness = xlbench.Harness()
     matrix, method = harness.matrix(small_matrix), harness.method(name)
