@@ -19,6 +19,7 @@ def up_to_language(entry: Languoid) -> list[Languoid]:
     return chain
 
 
+@cache
 def language_level(glottocode: str) -> str:
     """The Glottocode of the language that a dialect belongs to. Any other Glottocode comes back as it is."""
     return up_to_language(languoid(glottocode))[-1].id if glottocode in table("languoids") else glottocode
