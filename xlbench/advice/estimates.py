@@ -14,10 +14,10 @@ from ..base.notes import note, warn
 from ..base.options import option
 from ..base.wording import counted, listed
 from ..catalog.methods import Method
+from ..core.features import OWN_COLUMNS
 from ..core.interfaces import Predictor
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
-from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
 from ..reading.vocabulary import ERROR_METRICS, SHARES, is_perplexity, is_relative, is_unnamed, mentions
 from ..scoring.fitting import fit, predict

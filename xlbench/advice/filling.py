@@ -14,7 +14,7 @@ from ..base.storage import OutputFolder
 from ..base.wording import counted, listed
 from ..catalog.names import Paths
 from ..core.pairs import Pairs
-from ..harness.input_files import files_behind
+from ..harness.matrix_sources import files_behind
 from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_for
 from ..report.tables import render
 from ..scoring.fitting import INTERVAL_LEVEL
@@ -64,7 +64,7 @@ def fill(
     limits = limits_of(loaded, limits)
     grid = wanted_grid(loaded, add, add_sources, add_targets, square, reading)
     advisor = with_feature_files(harness, advisor, features, grid.matrix, reading)
-    inputs = files_behind(harness, [matrix, *as_list(sides), *map(Path, as_list(features))])
+    inputs = files_behind(harness.catalog, [matrix, *as_list(sides), *map(Path, as_list(features))])
     folder = None if out is None else OutputFolder(out, [TABLE, *FIGURES], inputs)
 
     source, target = grid.cells

@@ -6,9 +6,9 @@ import numpy as np
 
 from ..base.wording import counted, listed
 from ..catalog.methods import Method
+from ..core.features import OWN_COLUMNS
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
-from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
 from ..languages import Language
 from ..languages.kinship import Kinship

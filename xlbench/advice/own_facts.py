@@ -10,13 +10,13 @@ import numpy as np
 from ..base.notes import note, warn
 from ..base.options import as_list, option
 from ..base.wording import counted
-from ..catalog.methods import Method
+from ..catalog.methods import Method, patterns_by_provider
 from ..catalog.names import Paths
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..harness.evidence_store import EvidenceStore, aligned
 from ..harness.feature_methods import add_feature_file
-from ..harness.providers import FeatureStore, patterns_by_provider
+from ..harness.feature_store import FeatureStore
 from ..harness.session import Harness
 
 

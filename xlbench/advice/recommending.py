@@ -14,8 +14,8 @@ from ..base.wording import listed
 from ..catalog.methods import Method
 from ..catalog.names import Paths
 from ..core.matrix import Matrix
+from ..harness.matrix_sources import is_shipped
 from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_for
-from ..harness.studies import is_shipped
 from ..languages.kinship import Kinship
 from . import explaining
 from .estimates import Limits, estimate, limits_of, within

@@ -16,6 +16,7 @@ from ..base.options import option
 from ..base.wording import counted
 from ..catalog.names import Paths
 from ..core.matrix import Matrix, MatrixInfo
+from ..harness.matrix_sources import matrix_source
 from ..harness.session import Harness, MatrixLike
 from ..languages.kinship import Kinship
 from ..reading.files import File
@@ -118,7 +119,7 @@ def _task(harness: Harness, task: str | None, matrix: Matrix) -> str:
 
 def _earlier_plan(harness: Harness, given: object, reading: Mapping[str, Any]) -> dict[str, str]:
     """The first row of an earlier plan, which says where its candidates came from."""
-    path = harness.matrix_source(given) if isinstance(given, str | Path) else None
+    path = matrix_source(harness.catalog, given) if isinstance(given, str | Path) else None
     rows: list[list[Any]] = []
     if isinstance(given, pd.DataFrame):
         rows = [list(given.columns), *given.head(1).fillna("").to_numpy().tolist()]

@@ -11,12 +11,11 @@ from ..base.arrays import Floats
 from ..base.errors import InputError, MethodFailed, Unavailable
 from ..base.wording import counted, listed
 from ..catalog.methods import Method
-from ..core.features import Features
+from ..core.features import OWN_COLUMNS, Features
 from ..core.interfaces import Fold, Predictor, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Job
-from ..harness.providers import OWN_COLUMNS
 from ..harness.session import Harness
 from ..scoring.control import TwoWayMeans
 from ..scoring.fitting import predict, predict_fold

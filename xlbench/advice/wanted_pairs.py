@@ -16,6 +16,7 @@ from ..base.notes import note
 from ..base.options import as_list, option
 from ..base.wording import about, counted, listed
 from ..core.matrix import Matrix
+from ..harness.matrix_sources import matrix_source
 from ..harness.session import Harness, MatrixLike
 from ..reading.files import File
 from ..reading.lexicon import Lexicon
@@ -125,7 +126,7 @@ def matrix_or_list(harness: Harness, given: MatrixLike | Sequence[str], reading:
     """A matrix as any command reads it, or a list of labels: in Python, or in a file."""
     if isinstance(given, Sequence) and not isinstance(given, str):
         return _unmeasured("languages", list(given), reading)
-    path = None if isinstance(given, Matrix) else harness.matrix_source(given)
+    path = None if isinstance(given, Matrix) else matrix_source(harness.catalog, given)
     if isinstance(path, Path) and path.is_file() and path.stat().st_size <= LARGEST_LIST_BYTES:
         with about(str(path)):
             labels = _listed(path, reading)

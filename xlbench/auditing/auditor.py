@@ -10,7 +10,7 @@ from ..base.errors import InputError, MethodFailed, unknown_name
 from ..base.notes import note
 from ..base.options import option
 from ..base.storage import OutputFolder
-from ..harness.input_files import files_behind
+from ..harness.matrix_sources import files_behind
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
 from ..report.board import RANKABLE
 from .best_sources import check_sources
@@ -68,7 +68,7 @@ def examine(
     found = harness.method(method)
     plan = harness.protocol(protocol or harness.catalog.defaults.protocols[0], repeats)
     loaded = harness.matrix(matrix, reading)
-    folder = None if out is None else OutputFolder(out, FILES, files_behind(harness, [matrix]))
+    folder = None if out is None else OutputFolder(out, FILES, files_behind(harness.catalog, [matrix]))
     case = open_case(
         harness, loaded, found, plan, metric=metric, seed=seed, replicates=replicates, blocks=blocks
     )

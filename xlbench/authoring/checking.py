@@ -11,14 +11,13 @@ import pandas as pd
 from ..base.errors import InputError, MethodFailed, Unavailable
 from ..base.options import as_list, option
 from ..base.packing import pack
-from ..catalog.methods import Method
+from ..catalog.methods import Method, patterns_by_provider
 from ..catalog.plugins import Plugin
-from ..core.features import Features
+from ..core.features import OWN_COLUMNS, Features
 from ..core.interfaces import FeatureProvider, Protocol
 from ..core.matrix import Matrix
 from ..engine.replies import attempt
 from ..engine.scheduling import Done, Engine, Job
-from ..harness.providers import OWN_COLUMNS, patterns_by_provider
 from ..harness.session import Harness, Setup, harness_for
 from ..scoring.estimator import Estimator, is_estimator
 from . import components, predictors

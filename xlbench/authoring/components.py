@@ -12,7 +12,7 @@ from ..core.interfaces import FeatureProvider, MatrixSource, Protocol, clone
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.replies import attempt
-from ..harness.providers import compute_features
+from ..harness.feature_store import compute_features
 from ..languages import Language, resolve
 from ..scoring.metrics import VIEWS
 from ..scoring.splits import split

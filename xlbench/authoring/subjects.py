@@ -13,7 +13,6 @@ from ..catalog.methods import Method
 from ..catalog.names import Catalog
 from ..catalog.plugins import Plugin
 from ..core.interfaces import Component, FeatureProvider, MatrixSource, Predictor, Protocol, clone
-from ..harness.providers import patterns_by_provider
 from ..reading import TomlMatrix
 
 Checkable = Method | Component | Plugin
@@ -53,7 +52,7 @@ def subjects_of_methods(methods: Sequence[Method], catalog: Catalog) -> list[Sub
     """The methods, and the providers that they take from other packages than xlbench."""
     providers = {}
     for method in methods:
-        for name in patterns_by_provider(method.features):
+        for name in method.providers:
             plugin = catalog.plugin_of(catalog.providers.get(name))
             if plugin and plugin.package != "xlbench":
                 providers[name] = clone(catalog.providers[name], **method.options.get(name, {}))

@@ -37,6 +37,10 @@ class Method:
         return tuple(as_list(self.predictor.features))
 
     @property
+    def providers(self) -> list[str]:
+        return list(patterns_by_provider(self.features))
+
+    @property
     def ranks_only(self) -> bool:
         return self.predictor.ranks_only
 
@@ -58,6 +62,9 @@ class Method:
         predictor.features = tuple(features)
         return replace(self, predictor=predictor)
 
+    def features_besides(self, provider: str) -> list[str]:
+        return [feature for feature in self.features if feature.partition(":")[0] != provider]
+
     def with_tuning(
         self,
         grid: Mapping[str, Sequence[Any]] | Sequence[Mapping[str, Any]],
@@ -68,6 +75,15 @@ class Method:
         from ..scoring.tuning import Tuned
 
         return replace(self, predictor=Tuned(self.predictor, grid, [protocol], metric).checked())
+
+
+def patterns_by_provider(features: Sequence[str]) -> dict[str, list[str]]:
+    """From "provider" and "provider:pattern". The pattern "" stands for a provider's usual columns."""
+    patterns: dict[str, list[str]] = {}
+    for feature in features:
+        provider, _, pattern = feature.partition(":")
+        patterns.setdefault(provider, []).append(pattern)
+    return patterns
 
 
 class MethodFile(Strict):

@@ -13,6 +13,8 @@ from ..base.errors import unknown_name
 from ..base.hashing import digest
 from ..base.provenance import DataSource
 
+OWN_COLUMNS = "matrix"  # the provider of a matrix's own feature columns
+
 
 @dataclass(frozen=True, eq=False)
 class Features:

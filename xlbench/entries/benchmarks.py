@@ -14,7 +14,7 @@ from ..catalog.names import Catalog, find
 from ..catalog.suites import Suite
 from ..core.interfaces import MatrixSource, Protocol
 from ..core.pairs import Pairs
-from ..harness.studies import is_shipped
+from ..harness.matrix_sources import is_shipped
 from ..languages import Language, language_table_source
 from ..reading import TomlMatrix
 from ..reading.matrix_spec import Located

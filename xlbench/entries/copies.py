@@ -15,12 +15,11 @@ from scipy.sparse import csr_array
 
 from ..base.arrays import Floats
 from ..catalog.methods import Method
-from ..core.features import Features
+from ..core.features import OWN_COLUMNS, Features
 from ..core.interfaces import Fold, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Job
-from ..harness.providers import OWN_COLUMNS
 from ..harness.results import Results
 from ..harness.session import Harness
 from ..languages.kinship import Kinship

@@ -12,8 +12,8 @@ from ..base.provenance import public
 from ..base.sourcecode import source_hash
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
+from ..core.features import OWN_COLUMNS
 from ..core.interfaces import Component
-from ..harness.providers import OWN_COLUMNS, patterns_by_provider
 from .format import StatedCode, StatedMethod
 
 
@@ -28,7 +28,7 @@ def state_method(method: Method, catalog: Catalog) -> StatedMethod:
 
 
 def _state(method: Method, catalog: Catalog) -> StatedMethod:
-    names = [name for name in patterns_by_provider(method.features) if name != OWN_COLUMNS]
+    names = [name for name in method.providers if name != OWN_COLUMNS]
     providers = [find("feature provider", name, catalog.providers, "features") for name in names]
     predictor = method.base_predictor
     return StatedMethod(

@@ -10,7 +10,7 @@ import pandas as pd
 from ..base.errors import InputError, MethodFailed, Unavailable
 from ..base.notes import note, warn
 from ..base.options import as_list, option
-from ..catalog.methods import Method
+from ..catalog.methods import Method, patterns_by_provider
 from ..catalog.suites import Suite
 from ..core.matrix import Matrix
 from ..report.ablations import COLUMNS
@@ -19,7 +19,6 @@ from ..scoring.table import Record, boards, paired
 from .ablation_file import require_replaceable, save_ablation
 from .agenda import Agenda
 from .feature_methods import add_feature_file
-from .providers import patterns_by_provider
 from .recording import CONTROL, predict_and_score
 from .session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
 
@@ -132,7 +131,7 @@ def _with_and_without(
     own = patterns_by_provider(method.features).get(provider)
     if own is None:
         return (*method.features, feature), method.features
-    others = tuple(each for each in method.features if each.partition(":")[0] != provider)
+    others = tuple(method.features_besides(provider))
     if not pattern:
         return method.features, others
     table = harness.features.table(matrix, provider, method.options)

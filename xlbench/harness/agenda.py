@@ -15,6 +15,7 @@ from ..catalog.suites import Suite
 from ..core.interfaces import Protocol
 from ..core.matrix import Matrix
 from ..scoring.splits import FEWEST_TRAINING_LANGUAGES, Split
+from .matrix_sources import matrix_source
 from .session import LAYOUT, Harness, MatrixLike, ProtocolLike
 
 Splits = dict[Matrix, dict[str, Split]]  # by the name of the protocol asked for, which a suite may replace
@@ -134,7 +135,7 @@ class Agenda:
         return splits
 
     def _source(self, given: MatrixLike) -> object:
-        return given if isinstance(given, Matrix) else self.harness.matrix_source(given)
+        return given if isinstance(given, Matrix) else matrix_source(self.harness.catalog, given)
 
     def _is_file(self, given: MatrixLike) -> bool:
         return isinstance(self._source(given), Path | pd.DataFrame)

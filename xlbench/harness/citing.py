@@ -12,6 +12,7 @@ from ..base.wording import listed
 from ..catalog.methods import Method
 from ..core.matrix import Matrix
 from ..report.bibtex import Citation, bibliography
+from .matrix_sources import matrix_source
 from .results import Results, reading_saved
 from .session import Harness, Setup, harness_for
 
@@ -58,7 +59,7 @@ def _named(harness: Harness, given: str) -> Iterator[Citation]:
     known = {*catalog.matrices, *catalog.suites, *catalog.methods, *catalog.providers}
     name = given if given in known else given.lower()
     for matrix in catalog.suites[name].matrices if name in catalog.suites else {name} & {*catalog.matrices}:
-        source = harness.matrix_source(matrix)
+        source = matrix_source(harness.catalog, matrix)
         info = getattr(source, "info", None) or harness.matrix(source).info
         yield matrix, info.citation
     if name in catalog.methods:

@@ -20,8 +20,9 @@ from ..languages import Language
 from ..languages.stand_ins import closest_labels
 from ..reading import TomlMatrix
 from ..scoring.same_scores import holds_same_scores
-from .providers import FeatureStore
-from .studies import Studies, is_shipped
+from .feature_store import FeatureStore
+from .matrix_sources import is_shipped
+from .studies import Studies
 
 
 class EvidenceStore:

@@ -14,7 +14,6 @@ from ..base.errors import InputError
 from ..base.options import Sweep, option
 from ..base.provenance import public
 from ..catalog.methods import Method
-from .providers import patterns_by_provider
 
 MOST_ROWS = 1000
 _SCALARS = re.compile(r"(<class '|'>|pathlib[.\w]*|Path|int|float|str|bool|None|[ |])+")
@@ -50,11 +49,10 @@ class Sweeps:
 
     def expand(self, method: Method, registered: bool) -> list[Method]:
         """A method for each combination. Like any setting, a method's own reach only registered ones."""
-        providers = patterns_by_provider(method.features)
         swept = [
             (name, key, of_provider)
             for name, key, of_provider in self.values
-            if (name in providers if of_provider else registered and name == method.name)
+            if (name in method.providers if of_provider else registered and name == method.name)
         ]
         self.used.update(swept)
         variants = []

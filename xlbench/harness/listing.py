@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..base.errors import InputError, unknown_name
 from ..catalog.names import Catalog
-from .providers import OWN_COLUMNS
+from ..core.features import OWN_COLUMNS
 from .session import Harness, Setup, harness_for
 
 Rows = list[dict[str, Any]]

@@ -29,8 +29,8 @@ from ..report.web.content import described
 from ..scoring.metrics import SCORING
 from ..scoring.splits import Split
 from ..scoring.table import NOT_RERUN, Record, score_table
+from .feature_store import ProviderOptions, options_of
 from .outcomes import Outcome
-from .providers import ProviderOptions, options_of, patterns_by_provider
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -200,8 +200,10 @@ class Results:
         }
 
     def _options(self, method: Method) -> ProviderOptions:
-        names = patterns_by_provider(method.features)
-        return {n: found for n in names if (found := options_of(n, method.options, self.provider_settings))}
+        options = {
+            name: options_of(name, method.options, self.provider_settings) for name in method.providers
+        }
+        return {name: found for name, found in options.items() if found}
 
     def save(self, folder: str | Path) -> None:
         """Write the tables and the provenance, which `load_results` reads back, and all for a paper."""

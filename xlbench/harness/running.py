@@ -18,8 +18,8 @@ from ..report.board import check_board_options
 from ..scoring.table import allowed_uses
 from .agenda import Agenda
 from .feature_methods import methods_for_file
-from .input_files import files_behind
 from .lineup import Lineup, distinctly_named
+from .matrix_sources import files_behind
 from .outcomes import Outcome
 from .outside import Outside, PredictionsLike, outside_methods
 from .recording import predict_and_score
@@ -77,7 +77,7 @@ def evaluate(
     outside = next((m.predictor for m in (*named, *brought) if isinstance(m.predictor, Outside)), None)
     if outside and not agenda.named:
         agenda.named = [name for name in outside.named("matrix") if name in harness.catalog.matrices]
-    inputs = files_behind(harness, [*agenda.named, *sides, *map(Path, features)])
+    inputs = files_behind(harness.catalog, [*agenda.named, *sides, *map(Path, features)])
     inputs += [method.path for method in (*named, *brought) if method.path]
     if out is not None:
         OutputFolder(out, FILES, inputs)

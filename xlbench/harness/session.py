@@ -15,21 +15,23 @@ from ..base.errors import InputError, MethodFailed, Unavailable, unknown_name
 from ..base.notes import note
 from ..base.options import READING, as_list, option, spelling
 from ..base.wording import listed
-from ..catalog.methods import Method
-from ..catalog.names import Catalog, find
+from ..catalog.methods import Method, patterns_by_provider
+from ..catalog.names import Catalog
+from ..core.features import OWN_COLUMNS
 from ..core.interfaces import USES, MatrixSource, Predictor, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.scheduling import Engine, Job
-from ..reading import TomlMatrix, read_matrices, read_matrix
+from ..reading import read_matrices, read_matrix
 from ..scoring.estimator import Estimator, is_estimator
 from ..scoring.fitting import predict_fold
 from ..scoring.splits import Split, SplitFold, repeated, split
 from .evidence_store import EvidenceStore, checked_side
+from .feature_store import FeatureStore
 from .lineup import Lineup, Sweeps, distinctly_named, is_sweep
+from .matrix_sources import load_source, matrix_source
 from .outcomes import Outcome
-from .providers import OWN_COLUMNS, FeatureStore, patterns_by_provider
-from .studies import Studies, load_source
+from .studies import Studies
 
 MatrixLike = str | Path | Matrix | MatrixSource | pd.DataFrame
 
@@ -137,7 +139,7 @@ class Harness:
         for name in reading:
             if name not in READING:
                 raise unknown_name("reading option", name, READING)
-        source = self.matrix_source(self.catalog.defaults.matrix if matrix is None else matrix)
+        source = matrix_source(self.catalog, self.catalog.defaults.matrix if matrix is None else matrix)
         if not isinstance(source, MatrixSource):
             loaded = read_matrices(source, **reading) if "by" in reading else [read_matrix(source, **reading)]
             for each in loaded:
@@ -162,7 +164,7 @@ class Harness:
 
     def _side(self, given: MatrixLike, matrix: Matrix, reading: Mapping[str, Any]) -> Matrix:
         """A file that does not explain itself is taken to be laid out, and meant, as the matrix is."""
-        if isinstance(given, Matrix) or isinstance(self.matrix_source(given), MatrixSource):
+        if isinstance(given, Matrix) or isinstance(matrix_source(self.catalog, given), MatrixSource):
             return self.matrix(given)
         side = None
         if layout := {name: reading[name] for name in LAYOUT if name in reading}:
@@ -183,27 +185,6 @@ class Harness:
         except InputError as error:
             advice = "\nA side matrix takes these from a matrix TOML. `xlbench new matrix FILE` drafts one."
             raise InputError(f"{error}{advice if spelt.used else ''}") from error
-
-    def matrix_source(
-        self, matrix: str | Path | MatrixSource | pd.DataFrame
-    ) -> MatrixSource | Path | pd.DataFrame:
-        """What `matrix` stands for, without loading it."""
-        if isinstance(matrix, MatrixSource | pd.DataFrame):
-            return matrix
-        if not isinstance(matrix, str | Path):
-            raise InputError(f"{type(matrix).__name__} is not a matrix: give a name, a file or a DataFrame.")
-        path = Path(matrix).expanduser()
-        if isinstance(matrix, str) and matrix in self.catalog.matrices:
-            return self.catalog.matrices[matrix]
-        if path.suffix.lower() == ".toml":
-            return TomlMatrix(path)
-        if isinstance(matrix, Path) or path.suffix or len(path.parts) > 1 or os.path.exists(path):  # noqa: PTH110
-            return path
-        if matrix in self.catalog.suites:
-            raise InputError(
-                f"{matrix} is a suite, not a matrix. `run` and `compare` take {option('suite', matrix)}."
-            )
-        return find("matrix", matrix, self.catalog.matrices, "matrices")
 
     def method(self, method: MethodLike) -> Method:
         """A name, a method TOML, a predictor or a scikit-learn regressor; or a dict that names one."""
@@ -268,18 +249,18 @@ class Harness:
         """`method` without its optional providers that lack their data. The leaderboard allows none to."""
         for name in () if self.evidence.official else as_list(method.predictor.optional):
             try:
-                if name in patterns_by_provider(method.features):
+                if name in method.providers:
                     self.features.table(matrix, name, method.options)
             except Unavailable:
                 self.evidence.once(f"{method.name} does without {name}, which `xlbench fetch` downloads.")
-                method = method.with_features([x for x in method.features if x.partition(":")[0] != name])
+                method = method.with_features(method.features_besides(name))
         return method
 
     def uses(self, method: Method, matrix: Matrix | None = None) -> tuple[str, ...]:
         """What the method sees of `matrix`, beyond public facts and text. Without one: what it may see."""
         predictor = method.predictor
         found = {*as_list(predictor.uses), *as_list(predictor.wants)}
-        for name in patterns_by_provider(method.features):
+        for name in method.providers:
             if name == OWN_COLUMNS and (matrix is None or matrix.features.names):
                 found.add("own-columns")
             elif name in self.features.providers:

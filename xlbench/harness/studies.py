@@ -1,25 +1,23 @@
 """The registered matrices, loaded together as evidence about one another."""
 
-import contextlib
 import functools
-import sys
 from dataclasses import replace
-from typing import TypeGuard
 
 import numpy as np
 import pandas as pd
 
-from ..base.errors import InputError, Unavailable, Unreachable, describe
+from ..base.errors import InputError, Unavailable, Unreachable
 from ..base.hashing import digest
 from ..base.sealing import require_unsealed
 from ..base.sourcecode import installation_key
-from ..catalog.names import SHIPPED, Catalog
+from ..catalog.names import Catalog
 from ..core.features import Features
 from ..core.interfaces import MatrixSource
 from ..core.matrix import Matrix
 from ..engine.cache import Cache
 from ..reading import TomlMatrix
 from ..scoring.same_scores import holds_same_scores
+from .matrix_sources import is_shipped, load_source
 
 
 class Studies:
@@ -75,10 +73,6 @@ def _as_study(matrix: Matrix) -> Matrix:
     return replace(matrix, info=info, features=Features(), notes=())
 
 
-def is_shipped(source: object) -> TypeGuard[TomlMatrix]:
-    return isinstance(source, TomlMatrix) and source.path.is_relative_to(SHIPPED)
-
-
 def _key(source: MatrixSource) -> str | None:
     """None for a plugin's matrix or a folder of runs, which are read afresh."""
     if type(source) is not TomlMatrix:
@@ -88,20 +82,3 @@ def _key(source: MatrixSource) -> str | None:
     except OSError:
         return None
     return digest("study", installation_key(), source.name, source.entry.model_dump_json(), files)
-
-
-def load_source(source: MatrixSource) -> Matrix:
-    require_unsealed(source.name)
-    try:
-        with contextlib.redirect_stdout(sys.stderr):
-            matrix = source.load()
-    except Unavailable as error:
-        kind = Unreachable if isinstance(error, Unreachable) else Unavailable
-        raise kind(f"{source.name}: {error}") from error
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError(f"The matrix {source.name} failed to load: {describe(error)}") from error
-    if not isinstance(matrix, Matrix):
-        raise InputError(f"The matrix {source.name} loads as {type(matrix).__name__}, not xlbench.Matrix.")
-    return replace(matrix, name=source.name)

@@ -10,8 +10,9 @@ import pandas as pd
 
 from ..base.errors import InputError, WrongShape
 from ..base.sealing import scores_sealed
+from ..catalog.methods import patterns_by_provider
 from ..catalog.names import find
-from ..core.features import Features
+from ..core.features import OWN_COLUMNS, Features
 from ..core.interfaces import FeatureProvider, clone
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
@@ -19,7 +20,6 @@ from ..engine.scheduling import Done, Engine, Job
 from ..languages import Language
 from ..scoring.score_features import refuse_score_features
 
-OWN_COLUMNS = "matrix"  # the provider of a matrix's own feature columns
 ProviderOptions = Mapping[str, Mapping[str, Any]]
 
 
@@ -98,14 +98,6 @@ class FeatureStore:
 def options_of(provider: str, of_method: ProviderOptions, of_user: ProviderOptions) -> dict[str, Any]:
     """The user's settings win over a method's."""
     return {**of_method.get(provider, {}), **of_user.get(provider, {})}
-
-
-def patterns_by_provider(features: Sequence[str]) -> dict[str, list[str]]:
-    patterns: dict[str, list[str]] = {}
-    for feature in features:
-        provider, _, pattern = feature.partition(":")
-        patterns.setdefault(provider, []).append(pattern)
-    return patterns
 
 
 @scores_sealed()
