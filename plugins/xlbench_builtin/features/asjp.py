@@ -1,11 +1,14 @@
 """Lexical distance, from the word lists of the Automated Similarity Judgment Program."""
 
+import functools
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from xlbench import (
     DataSource,
@@ -15,9 +18,10 @@ from xlbench import (
     Floats,
     Language,
     corpus_codes,
-    listed,
     try_resolve,
 )
+
+from .found import between, borrowed, lacking
 
 LISTS = Download(
     "https://raw.githubusercontent.com/lexibank/asjp/989cfe68a65338b9564f9b5ffd313e4d4474dcc3/raw/lists.txt",
@@ -51,6 +55,12 @@ def read_lists(text: str) -> dict[str, list[WordList]]:
     return lists
 
 
+@functools.cache  # parsing takes longer than all that is done with most matrices' languages
+def usable_lists(path: Path) -> dict[str, list[WordList]]:
+    lists = read_lists(path.read_text("latin-1"))
+    return {code: own for code, own in lists.items() if any(each.size >= FEWEST_CONCEPTS for each in own)}
+
+
 def standard(code: str, lists: Sequence[WordList]) -> WordList:
     """Of a language's usable lists, the one called standard or by the language's name, else the fullest."""
     language = try_resolve(code)
@@ -70,21 +80,26 @@ def ldnd(lists: Sequence[Sequence[str]]) -> Floats:
     from rapidfuzz.process import cdist
 
     letters: dict[str, str] = defaultdict(lambda: chr(len(letters)))  # one for each sound
-    spelt = [["".join(letters[sound] for sound in SOUND.findall(word)) for word in row] for row in lists]
-    known = np.array([[bool(word) for word in row] for row in spelt], np.float32)
+    spelt = ["".join(letters[sound] for sound in SOUND.findall(word)) for row in lists for word in row]
+    # Relatives share many words, so each spelling is compared once. They are numbered as they first occur.
+    numbers, vocabulary = pd.factorize(np.array(spelt, object))
+    words = numbers.reshape(len(lists), len(lists[0]) if lists else 0)
+    lengths = np.array([len(word) for word in vocabulary], np.float32)
+    known = (lengths[words] > 0).astype(np.float32)
     table = np.full((len(lists), len(lists)), np.nan)
-    for row, words in enumerate(spelt):
-        others = [word for other in spelt[row:] for word in other]
+    for row, own in enumerate(words):
+        so_far = slice(row + 1)
+        met = slice(words[so_far].max() + 1)
         # The many words go first: rapidfuzz compares those side by side, in vector registers.
-        distances = cdist(others, words, scorer=Levenshtein.normalized_distance, dtype=np.float32)
-        distances = distances.reshape(-1, len(words), len(words))
-        shared = known[row] * known[row:]
+        edits = cdist(vocabulary[met], vocabulary[own], scorer=Levenshtein.distance, dtype=np.float32)
+        distances = (edits / np.maximum(lengths[met, None], lengths[own].clip(1)))[words[so_far]]
+        shared = known[row] * known[so_far]
         n = shared.sum(axis=1)
         same = np.einsum("lcc,lc->l", distances, shared)
         different = (shared[:, None] @ distances @ shared[..., None]).ravel() - same
         usable = (n >= FEWEST_CONCEPTS) & (different > 0)
-        np.divide(same * (n - 1), different, out=table[row, row:], where=usable)
-        table[row:, row] = table[row, row:]
+        np.divide(same * (n - 1), different, out=table[row, so_far], where=usable)
+        table[so_far, row] = table[row, so_far]
     return table
 
 
@@ -95,19 +110,15 @@ class Asjp(FeatureProvider):
     citation = "The ASJP Database, version 12, github.com/lexibank/asjp"
 
     def compute(self, languages: Sequence[Language]) -> Features:
-        lists = read_lists(LISTS.path().read_text("latin-1"))
-        usable = {code for code in lists if any(each.size >= FEWEST_CONCEPTS for each in lists[code])}
+        lists = usable_lists(LISTS.path())
         # As with text, a neighbour's words would put the two at a distance of 0.
-        entries = [next((code for code in corpus_codes(each) if code in usable), None) for each in languages]
+        entries = [next((code for code in corpus_codes(each) if code in lists), None) for each in languages]
         codes = sorted(set(filter(None, entries)))
         table = ldnd([standard(code, lists[code]).words for code in codes])
-        rows = np.array([codes.index(entry) if entry else len(codes) for entry in entries], int)
-        found = list(zip(languages, entries, strict=True))
-        lacking = [language.label for language, entry in found if not entry]
         return Features(
-            pairs={"ldnd": np.pad(table, (0, 1), constant_values=np.nan)[np.ix_(rows, rows)]},
-            fallbacks={each.label: entry for each, entry in found if entry and entry != each.iso639_3},
-            notes=[f"No word list for {listed(lacking, 8)}."] if lacking else [],
+            pairs={"ldnd": between(entries, table, codes)},
+            fallbacks=borrowed(languages, entries),
+            notes=lacking("No word list for {}.", languages, entries),
             sources=[DataSource("ASJP word lists", "12", LISTS.sha256)],
         )
 

@@ -7,7 +7,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, Features, Language, Profiles, database_entries, listed
+from xlbench import DataSource, Features, Language, Profiles, database_entries
+
+from .found import lacking
 
 UNKNOWN = ("", "?", "no_cov", "-1")
 
@@ -34,8 +36,6 @@ class Database:
         table = self.values.reindex(list(entries)).reset_index(drop=True).astype(object)
         similarity = Profiles.encode({"": Features(table)}, len(languages)).similarity()
         names = self.facts("Name")["Name"].to_dict()
-        known = table.notna().any(axis=1)
-        lacking = [language.label for language, has in zip(languages, known, strict=True) if not has]
         return Features(
             table,
             {"distance": (1 - similarity).astype(np.float32)},
@@ -45,7 +45,7 @@ class Database:
                 for language, entry in zip(languages, entries, strict=True)
                 if entry and entry != language.glottocode
             },
-            notes=[f"No values for {listed(lacking, 8)}."] if lacking else [],
+            notes=lacking("No values for {}.", languages, table.notna().any(axis=1)),
             sources=self.sources,
         )
 

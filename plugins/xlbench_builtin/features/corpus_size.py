@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from xlbench import DataSource, Download, FeatureProvider, Features, Language, listed
+from xlbench import DataSource, Download, FeatureProvider, Features, Language
 
+from .found import borrowed, lacking
 from .mplm_sim import RELEASE, REPOSITORY, MplmSim
-from .tagged import borrowed, find_tags
+from .tagged import find_tags
 
 SIZES = Download(
     "https://raw.githubusercontent.com/huggingface/fineweb-2/"
@@ -53,8 +54,7 @@ class CorpusSize(FeatureProvider):
         notes = []
         if ENGLISH in tags:
             notes.append("FineWeb-2 has no English. It takes the largest size there, which is a lower bound.")
-        if lacking := [language.label for language, tag in zip(languages, tags, strict=True) if not tag]:
-            notes.append(f"No size for {listed(lacking, 8)}.")
+        notes += lacking("No size for {}.", languages, tags)
         fallbacks = borrowed(languages, tags)
         return Features(pd.DataFrame(columns), fallbacks=fallbacks, notes=notes, sources=sources)
 

@@ -55,12 +55,6 @@ def _path(language: Language, lineage: str | None) -> tuple[str, ...]:
     return (*(lineage.split("/") if lineage else language.lineage), language.glottocode)
 
 
-def binarised_features(languages: Sequence[Language]) -> Features:
-    path, source = installed_file("urielplus", "database/urielplus_csvs/grambank_data.csv")
-    database = Database(read_wide(path), pd.DataFrame(), [source])
-    return database.features(languages, database.entries(languages))
-
-
 class Grambank(CldfProvider):
     """Grambank's 195 grammatical features, by Glottocode."""
 
@@ -86,4 +80,6 @@ class UrielGrambank(FeatureProvider):
     )
 
     def compute(self, languages: Sequence[Language]) -> Features:
-        return binarised_features(languages)
+        path, source = installed_file("urielplus", "database/urielplus_csvs/grambank_data.csv")
+        database = Database(read_wide(path), pd.DataFrame(), [source])
+        return database.features(languages, database.entries(languages))

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from xlbench import DataSource, Download, FeatureProvider, Features, Language, listed
+from xlbench import DataSource, Download, FeatureProvider, Features, Language
 
-from .tagged import borrowed, find_tags
+from .found import borrowed, lacking
+from .tagged import find_tags
 
 RELEASE = "d065e2cf708e10cd624e10990ce163d653fd451f"
 REPOSITORY = f"https://raw.githubusercontent.com/cisnlp/mPLM-Sim/{RELEASE}/mplm_sim"
@@ -45,8 +46,7 @@ class MplmSim(FeatureProvider):
             tags = find_tags(languages, table.index)
             pairs[name] = table.reindex(index=tags, columns=tags).to_numpy(float)
             fallbacks |= borrowed(languages, tags)
-            if lacking := [language.label for language, tag in zip(languages, tags, strict=True) if not tag]:
-                notes.append(f"{name} lacks {listed(lacking, 8)}.")
+            notes += lacking(name + " lacks {}.", languages, tags)
         sources = [DataSource(f"mPLM-Sim {name}", RELEASE[:7], file.sha256) for name, file in TABLES.items()]
         return Features(pairs=pairs, fallbacks=fallbacks, notes=notes, sources=sources)
 

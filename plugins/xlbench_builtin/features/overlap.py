@@ -1,13 +1,15 @@
 """The text providers: pair tables from equal-sized samples of a corpus."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from xlbench import FeatureProvider, Features, Floats, Language, listed
+from xlbench import FeatureProvider, Features, Floats, Language
 
+from .found import NO_TEXT, between, borrowed_texts, lacking, naming
 from .text import measures
 from .text.corpus import Corpus, CorpusText
 from .text.opening import open_corpus
@@ -81,25 +83,24 @@ def _compare(corpus: Corpus, languages: Sequence[Language], measures: Mapping[st
     texts = list({text.name: text for text in found if text}.values())
     full = corpus.sample_size(texts)
     sizes = {text.name: _usable_size(len(text.units), full, corpus.min_size) for text in texts}
-    row_of = {text.name: row for row, text in enumerate(texts)}
-    rows = np.array([row_of[text.name] if text else len(texts) for text in found], int)
-    labelled = [(language.label, text) for language, text in zip(languages, found, strict=True)]
+    names = [text.name if text else None for text in found]
+    size_of = [sizes[text.name] if text else None for text in found]
 
     notes = [f"{corpus.title}: samples of {full:,} {corpus.unit} each."]
     for size in sorted(set(sizes.values()) - {full, 0}, reverse=True):
-        short = [label for label, text in labelled if text and sizes[text.name] == size]
-        notes.append(f"Less text for {listed(short, 8)}: their pairs compare {size:,} {corpus.unit} a side.")
-    if thin := [label for label, text in labelled if text and not sizes[text.name]]:
-        notes.append(f"Too little text to compare for {listed(thin, 8)}.")
-    if lacking := [label for label, text in labelled if not text]:
-        notes.append(f"No text, or none in the language's script, for {listed(lacking, 8)}.")
-    for text in texts:
-        if len(sharing := [label for label, own in labelled if own and own.name == text.name]) > 1:
-            notes.append(f"{listed(sharing, 8)} have one text, {text.name}, so their overlap is 1.")
+        note = f"Less text for {{}}: their pairs compare {size:,} {corpus.unit} a side."
+        notes += naming(note, languages, (own == size for own in size_of))
+    notes += naming("Too little text to compare for {}.", languages, (own == 0 for own in size_of))
+    notes += lacking(NO_TEXT, languages, found)
+    for name in (name for name, count in Counter(names).items() if name and count > 1):
+        note = f"{{}} have one text, {name}, so their overlap is 1."
+        notes += naming(note, languages, (own == name for own in names))
     return Features(
-        pairs={name: _table(measure, texts, sizes)[np.ix_(rows, rows)] for name, measure in measures.items()},
+        pairs={
+            name: between(names, _table(measure, texts, sizes), sizes) for name, measure in measures.items()
+        },
         extras=[name for name in measures if name != "jaccard"],
-        fallbacks={label: text.name for label, text in labelled if text and text.borrowed},
+        fallbacks=borrowed_texts(languages, found),
         notes=[*notes, *corpus.notes()],
         sources=corpus.sources(texts),
     )
@@ -113,8 +114,8 @@ def _usable_size(length: int, full: int, least: int) -> int:
 
 
 def _table(measure: Measure, texts: Sequence[CorpusText], sizes: Mapping[str, int]) -> Floats:
-    """Each pair at the smaller of its two sizes. A last row and column of NaN stand for having no text."""
-    table = np.full((len(texts) + 1,) * 2, np.nan, np.float32)
+    """Each pair at the smaller of its two sizes."""
+    table = np.full((len(texts), len(texts)), np.nan, np.float32)
     for size in sorted(set(sizes.values()) - {0}):
         rows = [row for row, text in enumerate(texts) if sizes[text.name] >= size]
         table[np.ix_(rows, rows)] = measure([texts[row].sample(size) for row in rows])

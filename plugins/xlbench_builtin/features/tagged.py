@@ -33,9 +33,3 @@ def find_tags(languages: Sequence[Language], tags: Iterable[str]) -> list[str | 
         return next((index[key] for index in indexes for key in keys if key in index), None)
 
     return [find(language) for language in languages]
-
-
-def borrowed(languages: Sequence[Language], tags: Sequence[str | None]) -> dict[str, str]:
-    """The labels that were found under another code than their own, for `Features.fallbacks`."""
-    found = zip(languages, tags, strict=True)
-    return {language.label: tag for language, tag in found if tag and tag[:3] != language.iso639_3}

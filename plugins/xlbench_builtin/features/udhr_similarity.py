@@ -5,9 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from xlbench import FeatureProvider, Features, Language, listed
+from xlbench import FeatureProvider, Features, Language
 
 from .data_files import file_source
+from .found import NO_TEXT, between, borrowed_texts, lacking
 from .text.udhr import Udhr
 
 FILE = Path(__file__).with_name("udhr_similarity.npz")
@@ -24,15 +25,12 @@ class UdhrSimilarity(FeatureProvider):
     def compute(self, languages: Sequence[Language]) -> Features:
         with np.load(FILE) as stored:
             half, names, release = stored["below_diagonal"], stored["names"].tolist(), str(stored["release"])
-        cosine = np.pad((half + half.T) / SCALE + np.eye(len(half)), (0, 1), constant_values=np.nan)
-        row_of = {name: row for row, name in enumerate(names)}
-        texts = [(language.label, Udhr().text(language)) for language in languages]
-        rows = [row_of[text.name] if text else -1 for _, text in texts]
-        lacking = listed([label for label, text in texts if not text], 8)
+        cosine = (half + half.T) / SCALE + np.eye(len(half))
+        texts = [Udhr().text(language) for language in languages]
         return Features(
-            pairs={"cosine": cosine[np.ix_(rows, rows)]},
-            fallbacks={label: text.name for label, text in texts if text and text.borrowed},
-            notes=[f"No text, or none in the language's script, for {lacking}."] if -1 in rows else [],
+            pairs={"cosine": between([text.name if text else None for text in texts], cosine, names)},
+            fallbacks=borrowed_texts(languages, texts),
+            notes=lacking(NO_TEXT, languages, texts),
             sources=[file_source("UDHR similarities", release, FILE)],
         )
 

@@ -9,21 +9,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from xlbench import (
-    DataSource,
-    FeatureProvider,
-    Features,
-    Floats,
-    Language,
-    database_entries,
-    haversine_km,
-    listed,
-)
+from xlbench import DataSource, FeatureProvider, Features, Floats, Language, database_entries, haversine_km
 
 from .data_files import installed_file
+from .found import lacking, naming
 
 PREFIXES = {"syntactic": "S_", "phonological": "P_", "inventory": "INV_"}
 ANTIPODE_KM = 20015.09
+IMPUTED = "No syntax was observed for {}: URIEL imputed all of it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +82,8 @@ def features(languages: Sequence[Language], all_vectors: bool) -> Features:
         pairs,
         extras=("cosine", "observed_syntax"),
         fallbacks=_fallbacks(languages, entries, placed),
-        notes=_notes(languages, table["observed_syntax"].to_numpy()),
+        notes=lacking("No entry for {}.", languages, entries)
+        + naming(IMPUTED, languages, table["observed_syntax"] == 0),
         sources=list(dict.fromkeys(file.source for file in (observed, tree, *(file for file, _ in blocks)))),
     )
 
@@ -122,15 +116,6 @@ def _fallbacks(
         elif in_tree and in_tree != language.iso639_3:
             taken[language.label] = f"{in_tree} (ancestry only)"
     return taken
-
-
-def _notes(languages: Sequence[Language], observed_syntax: Floats) -> list[str]:
-    labels = np.array([language.label for language in languages], object)
-    kinds = {
-        "No entry for {}.": np.isnan(observed_syntax),
-        "No syntax was observed for {}: URIEL imputed all of it.": observed_syntax == 0,
-    }
-    return [note.format(listed(labels[which].tolist())) for note, which in kinds.items() if which.any()]
 
 
 class Uriel(FeatureProvider):
