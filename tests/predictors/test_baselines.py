@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.impute import SimpleImputer
-from sklearn.linear_model import Ridge
+from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
@@ -30,6 +30,28 @@ def test_ridge_is_scikit_learns(seed, standardize):
     reference = make_pipeline(SimpleImputer(), StandardScaler(with_std=standardize), Ridge(2.0))
     expected = reference.fit(pairs[5:].frame, scores[5:]).predict(pairs[:5].frame)
     assert predictors.Ridge(2.0, standardize).fit(pairs[5:], scores[5:]).predict(pairs[:5]) == pytest.approx(
+        expected
+    )
+
+
+def test_ridge_in_blocks_and_without_a_penalty_is_least_squares(monkeypatch):
+    monkeypatch.setattr(predictors.ridge, "BLOCK_CELLS", 50)
+    pairs, scores = random_pairs(0)  # the codes of `order` add up to 1, so the design is singular
+    expected = (
+        make_pipeline(SimpleImputer(), LinearRegression()).fit(pairs.frame, scores).predict(pairs.frame)
+    )
+    assert predictors.Ridge(0).fit(pairs, scores).predict(pairs) == pytest.approx(expected)
+
+
+def test_ridge_takes_an_infinite_value_as_unknown():
+    pairs, scores = random_pairs(0)
+    gappy = pairs.features["made-up"].pairs["gappy"]
+    with_gaps, with_logs_of_zero = (
+        pairs.with_features({"made-up": xlbench.Features(pairs={"gappy": table})})
+        for table in (gappy, np.where(np.isnan(gappy), -np.inf, gappy))
+    )
+    expected = predictors.Ridge().fit(with_gaps, scores).predict(with_gaps)
+    assert predictors.Ridge().fit(with_logs_of_zero, scores).predict(with_logs_of_zero) == pytest.approx(
         expected
     )
 
