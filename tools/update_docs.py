@@ -31,8 +31,8 @@ def table(header: list[str], rows: Iterable[Iterable[str]]) -> str:
 
 
 def registered(kind: str) -> str:
-    listed = xlbench.list_registered(kind).astype(object).fillna("")
-    shown = listed[COLUMNS[kind]].astype(str).replace({"True": "yes", "False": "no"})
+    listed = xlbench.list_registered(kind)
+    shown = listed[COLUMNS[kind]].astype("string").fillna("").replace({"True": "yes", "False": "no"})
     rows = ([f"`{name}`", *row] for name, row in zip(listed["name"], shown.to_numpy(), strict=True))
     return table(["Name", *map(str.capitalize, shown.columns)], rows)
 
