@@ -94,6 +94,23 @@ def test_shuffled_scores_is_passed_by_those_same_matrices(harness):
     assert rejections(shuffled_scores_null, map(synthetic, range(4)), Neighbours, harness) >= 3
 
 
+def test_shuffled_scores_keeps_a_symmetric_matrix_symmetric(harness, monkeypatch):
+    """Otherwise its replicates hold twice as many independent scores as it does, and vary too little."""
+    whole = synthetic(0)
+    table = np.random.default_rng(0).normal(size=(8, 8))
+    source, target = whole.source[3:], whole.target[3:]  # three pairs lack their reverse
+    matrix = replace(whole, source=source, target=target, values=(table + table.T)[source, target])
+    seen, split = [], harness.split
+    monkeypatch.setattr(harness, "split", lambda each, *more: seen.append(each) or split(each, *more))
+    shuffled_scores_null(matrix, Neighbours, replicates=12, harness=harness)
+    assert len({each.values.tobytes() for each in seen}) == 13
+    for each in seen:
+        table = np.full((8, 8), np.nan)
+        table[each.source, each.target] = each.values
+        assert np.nanmax(abs(table - table.T)) == 0
+        assert sorted(each.values) == sorted(matrix.values)
+
+
 @pytest.mark.parametrize("method", [LevelsAndDistance, Closest])
 def test_shuffled_languages_detects_a_planted_effect(harness, method):
     matrices = [synthetic(seed, effect=3, n=10) for seed in range(4)]

@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 
 import xlbench
 from xlbench import analysis
-from xlbench.analysis.resampling import middle
+from xlbench.analysis.resampling import bootstrapped
 
 
 @pytest.fixture
@@ -69,9 +69,9 @@ def test_compare_and_the_analysis_give_one_answer(matrix, protocol):
 
 
 @given(st.lists(st.one_of(st.floats(-9, 9), st.just(np.nan)), max_size=50))
-def test_the_middle_is_numpy_s_percentiles(values):
-    values = np.array([[*values, 1]])
-    assert middle(values)[0] == pytest.approx(np.nanpercentile(values, [2.5, 97.5]), abs=1e-9)
+def test_a_bootstrap_s_interval_is_numpy_s_percentiles(values):
+    _, low, high, _ = bootstrapped(np.array([0, *values, 1]))
+    assert [low, high] == pytest.approx(np.nanpercentile([*values, 1], [2.5, 97.5]), abs=1e-9)
 
 
 def test_subsets_and_groups(matrix):

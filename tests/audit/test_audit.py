@@ -11,6 +11,7 @@ from xlbench.auditing import auditor
 from xlbench.auditing.case import Effort
 from xlbench.auditing.findings import Finding
 from xlbench.auditing.shuffles import CLOSE_CALL
+from xlbench.scoring import fits
 from xlbench.scoring.least_squares import variance_shares
 
 PLUGIN = '''
@@ -106,6 +107,14 @@ def test_figures_agree_with_sums_over_the_predictions(audit, folder):
     value = table[table["metric"] == "skill"].set_index(["item", "view"])["value"].sort_index()
     assert value["script-bonus", "new-target"].item() == skill(rows[rows["view"] == "new-target"])
     assert value["without fin", "all"].item() == skill(rows.query("source != 'fin' and target != 'fin'"))
+
+
+def test_without_a_cache_no_shuffle_of_a_feature_is_fitted_twice(small_matrix, monkeypatch):
+    shuffles, shuffle = [], fits.shuffle_features
+    monkeypatch.setattr(fits, "shuffle_features", lambda *given: shuffles.append(given[2]) or shuffle(*given))
+    monkeypatch.setattr(auditor, "CHECKS", {"features": auditor.CHECKS["features"]})
+    xlbench.examine(small_matrix, "ridge", jobs=0, cache=False)
+    assert len(shuffles) == len(set(shuffles)) == 3 * 4  # features, and shuffles of each
 
 
 def test_a_control_is_told_what_does_not_apply(audit):

@@ -70,7 +70,7 @@ def mantel(
     `factors` names pair tables of distances, or maps names to square arrays over the matrix's languages.
     """
     loss, tables = _tables(matrix, factors, harness)
-    i, j = np.triu_indices(len(loss), 1)
+    i, j = np.nonzero(np.triu(np.isfinite(loss), 1))
     orders, response = _orders(len(loss), permutations, seed), loss[i, j]
     r = np.array([[_correlation(response, t[o[i], o[j]]) for t in tables.values()] for o in orders])
     return pd.DataFrame({"factor": list(tables), "r": r[0], "p": _p(r)})

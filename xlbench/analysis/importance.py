@@ -1,8 +1,8 @@
 """Which features a score rests on, and how far held-out languages agree about them."""
 
+import math
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
-from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from ..scoring.fits import feature_names, predict_shuffled
 from ..scoring.jackknife import differences, estimate, without_each
 from ..scoring.judging import metric_key
 from ..scoring.metrics import better
+from ..scoring.tally import Key
 from .trials import Trial
 
 Groups = Mapping[str, Sequence[str]] | int | None
@@ -61,28 +62,32 @@ def predict_with_shuffles(trial: Trial, shuffles: Sequence[tuple[Sequence[str], 
     return [np.concatenate([next(values) for _ in batches]) for _ in shuffles]
 
 
-def _losses(
-    trial: Trial, groups: Groups, metric: str | None, repeats: int, seed: int, by_language: bool
-) -> pd.DataFrame:
-    """A row per group of features; a column per held-out language, or else importance, low and high."""
+def shuffle_losses(
+    trial: Trial, groups: Groups, metric: str | None, repeats: int, seed: int
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The tables of `feature_importance` and `importance_by_language`, from one set of fits."""
     if repeats < 1:
         raise InputError(f"repeats must be at least 1; got {repeats}.")
     judge, blocks = trial.judge(metric), feature_groups(trial.pairs, groups)
     metric = judge.metrics[0]
     shuffles = [(names, seed_from(seed, names, r)) for names in blocks.values() for r in range(repeats)]
-    tallies = map(judge.scorer.tally, [trial.predict(), *predict_with_shuffles(trial, shuffles)])
-    columns = judge.scorer.languages if by_language else ("", *judge.scorer.units)
-    unknown = np.full(len(columns), np.nan)
-    intact, *shuffled = (
-        (tally.by_language if by_language else tally.values).get(metric_key(metric), unknown)
-        for tally in tallies
+    tallies = [
+        judge.scorer.tally(each) for each in (trial.predict(), *predict_with_shuffles(trial, shuffles))
+    ]
+
+    def intact_and_shuffled(scores: Sequence[Mapping[Key, Floats]], width: int) -> tuple[Floats, Floats]:
+        intact, *shuffled = (each.get(metric_key(metric), np.full(width, np.nan)) for each in scores)
+        return intact, np.reshape(shuffled, (len(blocks), repeats, width)).mean(axis=1)
+
+    index, languages = pd.Index(list(blocks), name="feature"), judge.scorer.languages
+    overall = intact_and_shuffled([tally.values for tally in tallies], 1 + len(judge.scorer.units))
+    losses = [loss.as_lead(metric)[:3] for loss in differences(*overall, metric)]
+    table = pd.DataFrame(losses, index, ["importance", "low", "high"]).reset_index()
+    intact, shuffled = intact_and_shuffled([tally.by_language for tally in tallies], len(languages))
+    return (
+        table.sort_values("importance", ascending=False, kind="stable", ignore_index=True),
+        pd.DataFrame(better(metric) * (intact - shuffled), index, languages),
     )
-    means = np.reshape(shuffled, (len(blocks), repeats, len(columns))).mean(axis=1)
-    index = pd.Index(list(blocks), name="feature")
-    if by_language:
-        return pd.DataFrame(better(metric) * (intact - means), index, columns)
-    losses = [loss.as_lead(metric)[:3] for loss in differences(intact, means, metric)]
-    return pd.DataFrame(losses, index, ["importance", "low", "high"])
 
 
 def feature_importance(
@@ -102,8 +107,7 @@ def feature_importance(
     Each group costs `repeats` runs of the protocol. `groups` is {name: patterns}, or about how many blocks
     of neighbouring features to make.
     """
-    losses = _losses(Trial.of(matrix, method, protocol, seed, harness), groups, metric, repeats, seed, False)
-    return losses.reset_index().sort_values("importance", ascending=False, kind="stable", ignore_index=True)
+    return shuffle_losses(Trial.of(matrix, method, protocol, seed, harness), groups, metric, repeats, seed)[0]
 
 
 def importance_by_language(
@@ -118,13 +122,14 @@ def importance_by_language(
     harness: Harness | None = None,
 ) -> pd.DataFrame:
     """`feature_importance` on each held-out language alone: a row per feature, a column per language."""
-    return _losses(Trial.of(matrix, method, protocol, seed, harness), groups, metric, repeats, seed, True)
+    return shuffle_losses(Trial.of(matrix, method, protocol, seed, harness), groups, metric, repeats, seed)[1]
 
 
 def top_overlaps(importance: pd.DataFrame, top: int) -> Floats:
     """For each two columns, the Jaccard index of their `top` highest rows."""
-    best = [set(np.argsort(-column.to_numpy(), kind="stable")[:top]) for _, column in importance.items()]
-    return np.array([len(one & other) / len(one | other) for one, other in combinations(best, 2)])
+    best = (importance.rank(method="first", ascending=False, na_option="bottom") <= top).to_numpy(float)
+    shared = (best.T @ best)[np.triu_indices(best.shape[1], 1)]
+    return np.asarray(shared / (2 * min(top, len(best)) - shared))
 
 
 def importance_stability(importance: pd.DataFrame, top: int | None = None) -> pd.DataFrame:
@@ -153,7 +158,5 @@ def importance_stability(importance: pd.DataFrame, top: int | None = None) -> pd
 
 def _chance(n_features: int, top: int) -> float:
     """The expected Jaccard index of two random sets."""
-    from scipy.stats import hypergeom
-
-    shared = np.arange(top + 1)
-    return float(hypergeom.pmf(shared, n_features, top, top) @ (shared / (2 * top - shared)))
+    ways = [math.comb(top, shared) * math.comb(n_features - top, top - shared) for shared in range(top + 1)]
+    return sum(count / sum(ways) * shared / (2 * top - shared) for shared, count in enumerate(ways))

@@ -11,15 +11,17 @@ from ..base.arrays import Floats, Ints
 from ..base.errors import InputError
 from ..base.hashing import seed_from
 from ..core.matrix import Matrix
+from ..core.symmetry import reverse_rows
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.control import TwoWayMeans
 from ..scoring.judging import metric_key
 from ..scoring.metrics import SAME, better, tolerance
 from ..scoring.tally import Key, Scorer
-from .resampling import middle
+from .resampling import MIDDLE
 from .trials import Trial, predict_trials
 
 Shuffle = Callable[[np.random.Generator], Matrix]
+MOST_AT_ONCE = 10  # replicates
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +51,11 @@ class Null:
     def to_frame(self) -> pd.DataFrame:
         """A row per score: observed, the null's mean and middle 95%, and p for the score that was tested."""
         frame = pd.DataFrame(list(self.observed), columns=["view", "metric"])
-        values = np.array([self.replicates[key] for key in self.observed])
-        low, high = middle(values).T
+        values = pd.DataFrame([self.replicates[key] for key in self.observed])
+        low, high = values.quantile(MIDDLE, axis=1).to_numpy()
         return frame.assign(
             observed=list(self.observed.values()),
-            mean=pd.DataFrame(values).mean(axis=1),
+            mean=values.mean(axis=1),
             low=low,
             high=high,
             p=[self.p if key == (self.view, self.metric) else np.nan for key in self.observed],
@@ -79,9 +81,16 @@ def shuffled_scores_null(
     """
     harness = harness or Harness()
     loaded = harness.matrix(matrix)
+    # In a symmetric matrix a pair and its reverse are one measurement. Parted, they would pass for two.
+    rows, reverse = np.arange(len(loaded)), reverse_rows(loaded.source, loaded.target, len(loaded.languages))
+    twinned = (reverse >= 0) & loaded.symmetric
+    single, forth = rows[~twinned], rows[twinned & (reverse > rows)]
 
     def shuffle(rng: np.random.Generator) -> Matrix:
-        return replace(loaded, values=rng.permutation(loaded.values))
+        donor = rows.copy()
+        donor[single], donor[forth] = rng.permutation(single), rng.permutation(forth)
+        donor[reverse[forth]] = reverse[donor[forth]]
+        return replace(loaded, values=loaded.values[donor])
 
     test = _Test(Trial.of(loaded, method, protocol, seed, harness), seed, "scores")
     return test.run(shuffle, [metric] if metric else ["pearson", "spearman", "rmse"], replicates, stop_after)
@@ -155,16 +164,19 @@ class _Test:
     def run(self, shuffle: Shuffle, metrics: Sequence[str], most: int, stop_after: int | None) -> Null:
         if most < 1 or (stop_after is not None and stop_after < 1):
             raise InputError("A permutation test needs at least one replicate.")
-        observed = self._scores(self.trial, "")
+        [observed] = self._scores([self.trial], "")
         key = first_known(metrics, observed, f"{self.trial.name} under {self.trial.split.protocol.name}")
         drawn: list[dict[Key, float]] = []
         reached = 0
         while len(drawn) < most and reached != stop_after:
-            rng = np.random.default_rng(seed_from(self.seed, self.shuffled, len(drawn)))
-            label = f"{self.trial.name}: {self.shuffled} shuffled, {len(drawn) + 1} of at most {most}"
-            drawn.append(self._scores(self._on(shuffle(rng)), label))
-            shortfall = (observed[key] - drawn[-1].get(key, np.nan)) * better(key[1])
-            reached += not shortfall > SAME * abs(observed[key])  # a tie or an undefined score counts too
+            # Those that are needed whatever they score run together, which keeps more workers busy.
+            needed = min(most - len(drawn), stop_after - reached if stop_after else most, MOST_AT_ONCE)
+            seeds = [seed_from(self.seed, self.shuffled, len(drawn) + step) for step in range(needed)]
+            label = f"{self.trial.name}: {self.shuffled} shuffled, {len(drawn) + needed} of at most {most}"
+            for scores in self._scores([self._on(shuffle(np.random.default_rng(s))) for s in seeds], label):
+                drawn.append(scores)
+                shortfall = (observed[key] - scores.get(key, np.nan)) * better(key[1])
+                reached += not shortfall > SAME * abs(observed[key])  # a tie or an undefined score counts too
         # Besag and Clifford's sequential Monte Carlo p.
         p = reached / len(drawn) if reached == stop_after else (reached + 1) / (len(drawn) + 1)
         replicates = {each: np.array([scores.get(each, np.nan) for scores in drawn]) for each in observed}
@@ -177,11 +189,20 @@ class _Test:
         pairs = trial.pairs.between(matrix.source, matrix.target)
         return replace(trial, matrix=matrix, pairs=pairs, scores=matrix.scores, split=split)
 
-    def _scores(self, trial: Trial, label: str) -> dict[Key, float]:
-        if not trial.split.folds:
-            return {}
-        featureless = replace(trial, predictor=TwoWayMeans(), pairs=trial.matrix.pairs)
-        predicted, *control = predict_trials([trial] if trial.ranks_only else [trial, featureless], label)
-        scorer = Scorer(trial.split, trial.scores, control[0] if control else None)
-        scores = scorer.scores(predicted, trial.ranks_only)
-        return {key: score for key, score in scores.items() if np.isfinite(score)}
+    def _scores(self, trials: Sequence[Trial], label: str) -> list[dict[Key, float]]:
+        """Each trial's defined scores. A shuffle may leave it without a fold that can be trained."""
+        ranks_only, runnable = self.trial.ranks_only, [trial for trial in trials if trial.split.folds]
+        featureless = {
+            trial: replace(trial, predictor=TwoWayMeans(), pairs=trial.matrix.pairs)
+            for trial in runnable
+            if not ranks_only
+        }
+        runs = [*runnable, *featureless.values()]
+        predicted = dict(zip(runs, predict_trials(runs, label), strict=True))
+
+        def defined(trial: Trial) -> dict[Key, float]:
+            control = None if ranks_only else predicted[featureless[trial]]
+            scores = Scorer(trial.split, trial.scores, control).scores(predicted[trial], ranks_only)
+            return {key: score for key, score in scores.items() if np.isfinite(score)}
+
+        return [defined(trial) if trial in predicted else {} for trial in trials]

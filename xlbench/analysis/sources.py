@@ -1,5 +1,7 @@
 """Which source is best, before and after the bias layer."""
 
+from typing import Literal
+
 import numpy as np
 import pandas as pd
 
@@ -16,10 +18,12 @@ from .trials import Trial, with_scores
 DIGITS = 9  # means that agree this far, relative to the largest, are tied
 
 
-def rank_best_first(values: "pd.Series[float]", method: str = "min") -> "pd.Series[float]":
+def rank_best_first(
+    values: "pd.Series[float]", method: Literal["min", "average"] = "min"
+) -> "pd.Series[float]":
     """Rank values, with 1 for the highest. Values that differ only by rounding tie."""
     rounded = (values / (values.abs().max() or 1)).round(DIGITS)
-    return rounded.rank(ascending=False, method="min" if method == "min" else "average")
+    return rounded.rank(ascending=False, method=method)
 
 
 def _levels(matrix: Matrix) -> Floats:

@@ -3,12 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..analysis.importance import (
-    feature_groups,
-    feature_importance,
-    importance_by_language,
-    importance_stability,
-)
+from ..analysis.importance import feature_groups, importance_stability, shuffle_losses
+from ..analysis.trials import Trial
 from ..base.errors import InputError
 from ..base.options import option
 from ..base.wording import listed
@@ -81,14 +77,13 @@ def check_languages(case: Case) -> Finding:
 
 
 def check_features(case: Case) -> Finding:
-    pairs, allowed = case.harness.pairs(case.matrix, case.method), case.effort.feature_shuffles
-    count = len(feature_groups(pairs, None))
+    trial, allowed = case.analyse(Trial.of), case.effort.feature_shuffles
+    count = len(feature_groups(trial.pairs, None))
     if not count:
         return not_applicable(f"{case.method.name} names no feature that varies among these languages")
     repeats = int(np.clip(allowed // count, 1, MOST_REPEATS))
     metric = case.metric if case.metric in METRICS else case.metric.removeprefix("macro-")
-    options = {"groups": allowed, "metric": metric, "repeats": repeats}
-    table = case.analyse(feature_importance, **options)
+    table, by_language = shuffle_losses(trial, allowed, metric, repeats, case.seed)
     if not (table["importance"].abs() > tolerance(metric, case.score)).any():
         return not_applicable(f"shuffling any one of its features leaves {case.method.name}'s score as it is")
     unit = "features" if len(table) == count else "blocks"
@@ -111,7 +106,7 @@ def check_features(case: Case) -> Finding:
         Row(name, case.key[0], f"{metric} lost", loss, low, high, headline=place < NAMED)
         for place, (name, loss, low, high) in enumerate(table.itertuples(False))
     ]
-    stability, stability_rows = _stability(case.analyse(importance_by_language, **options))
+    stability, stability_rows = _stability(by_language)
 
     def illustrate(report: Report) -> None:
         shown = table[:DRAWN]
