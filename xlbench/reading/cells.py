@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -68,6 +69,10 @@ class Cells:
         row = (np.cumsum(rows) - 1)[self.row[cells]]
         return replace(self, table=self.table.keep(rows), row=row, parts=parts, **kept)
 
+    @property
+    def measured(self) -> "Cells":
+        return self.keep(~np.isnan(self.values))
+
     def noting(self, *notes: str) -> "Cells":
         return replace(self, notes=[*self.notes, *notes])
 
@@ -122,7 +127,7 @@ class Cells:
         )
         return replace(self, source=source, target=target)
 
-    @property
+    @cached_property
     def columns(self) -> list[int]:
         return list(np.flatnonzero(np.bincount(self.column)).tolist())
 

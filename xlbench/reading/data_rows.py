@@ -14,7 +14,7 @@ from .cells import Axis, Cells
 from .headed_table import HeadedTable, Labels
 from .lexicon import Lexicon
 from .numbers import is_gap
-from .read_options import check_language_count
+from .read_options import NO_ROWS, check_language_count
 from .text_grid import clean
 from .vocabulary import heading_role, is_repeat
 
@@ -53,7 +53,7 @@ def data_rows(table: HeadedTable, axes: Sequence[Axis], columns: list[int], spar
     texts = {row: cells for row, cells in texts.items() if any(map(str.isalnum, "".join(cells)))}  # no rules
     notes += [f"Skipped {table.places(np.array([*texts]))}: not part of the table."] if texts else []
     if not (keep := keep & ~remarks).any():
-        raise InputError("it has no rows of data below its header.")
+        raise InputError(NO_ROWS)
     cells = Cells.melt(table.keep(keep), axes, columns, spare).noting(*dict.fromkeys(notes))
     if len(headings := {row: text for row, (text, *rest) in texts.items() if not rest}) > 1:
         above = np.searchsorted([*headings], np.flatnonzero(keep))

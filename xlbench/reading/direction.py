@@ -9,7 +9,7 @@ from ..base.wording import quoted
 from .cells import Axis
 from .headed_table import HeadedTable
 from .label_parts import split_labels
-from .layout import Layout, ends
+from .layout import Layout, end_candidates
 from .questions import OpenQuestion, which
 from .read_options import Options
 from .vocabulary import first_of_pair, heading_role, is_plain_role, other_end, role, rows_in_corner, words
@@ -21,10 +21,11 @@ def find_axes(layout: Layout, options: Options) -> tuple[list[Axis], Options, st
     if column is not None:
         rows, reason = _rows(table, column, options)
         down = Axis(column, split_labels(table.labels(column).distinct, table.lexicon), {rows: 0})
-        axes = [down, Axis(None, layout.heads, {other_end(rows): 0})]
+        axes = [down, Axis(None, table.header_splits, {other_end(rows): 0})]
         return axes, replace(options, rows=rows), f"rows are {rows}s and columns {other_end(rows)}s, {reason}"
-    if (column := layout.pairs) is not None or layout.heads:
-        splits = layout.heads if column is None else split_labels(table.labels(column).used, table.lexicon, 2)
+    if (column := layout.pair_column) is not None or (splits := layout.header_pairs):
+        if column is not None:
+            splits = split_labels(table.labels(column).used, table.lexicon, 2)
         name, example = "" if column is None else table.names[column], next(iter(splits))
         stated = {first_of_pair(*split.frame) for split in splits.values()}
         by_name = rows_in_corner(re.sub("[-_]", "/", name)) if len(words(name)) > 1 else None
@@ -80,7 +81,7 @@ def _rows(table: HeadedTable, row_labels: int, options: Options) -> tuple[str, s
 
 
 def _end_columns(table: HeadedTable, options: Options) -> tuple[int, int]:
-    found, names = ends(table, options), table.names
+    found, names = end_candidates(table, options), table.names
     for end, name in options.ends.items():
         found[end] = [table.column(name, option(end))]
         rest = [column for column in table.language_columns if not table.agree(column, found[end][0])]

@@ -64,9 +64,9 @@ def read_cells(table: HeadedTable, axes: Sequence[Axis], options: Options) -> tu
 
 
 def _notes(cells: Cells, axes: Sequence[Axis], options: Options) -> Iterator[str]:
-    table, columns = cells.table, cells.columns
-    if axes[-1].column is None:
-        used = {*columns, *table.asked(options), axes[0].column}
+    table, columns, across = cells.table, cells.columns, axes[-1].column is None
+    if across:
+        used = {*columns, *table.reserved(options), axes[0].column}
         unused = [
             name or f"(unnamed, number {c + 1})"
             for c, name in enumerate(table.names)
@@ -75,7 +75,7 @@ def _notes(cells: Cells, axes: Sequence[Axis], options: Options) -> Iterator[str
         ]
         if unused:
             yield f"Left out the column{'s' * (len(unused) > 1)} {quoted(unused)}."
-    if table.grid.origins or (axes[-1].column is None and is_wrapped(axes[-1].splits)):  # a row is a run
+    if table.grid.origins or (across and is_wrapped(axes[-1].splits)):  # a row is a run
         runs = pd.Index(table.grid.origins).factorize()[0][table.body] if table.grid.origins else table.body
         if (empty := ~np.isin(runs, runs[cells.row[~np.isnan(cells.values)]])).any():
             yield f"No score was found in {table.places(empty)}."

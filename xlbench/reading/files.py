@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import charset_normalizer
 import pyarrow as pa
 
 from ..base.errors import InputError, unknown_name
@@ -22,6 +23,8 @@ from .text_grid import TextGrid
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _GZIP_SIGNATURE = b"\x1f\x8b"
+# In order of preference: a short file's few accents say too little to choose by.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 
 @dataclass(frozen=True)
@@ -70,18 +73,14 @@ class File:
         return [delimited_grid(text)]
 
     def text(self, encoding: str | None) -> str:
-        if encoding or (self.content.isascii() and b"\0" not in self.content):
+        if encoding:
             try:
-                text = self.content.decode(encoding or "ascii")
+                text = self.content.decode(encoding)
             except (LookupError, UnicodeError) as error:
                 raise InputError(f"it cannot be read as {encoding}: {error}.") from None
         else:
-            import charset_normalizer
-
-            # Among all code pages, a short file's accents are a toss-up. Valid Unicode is Unicode.
-            usual = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
-            matches = charset_normalizer.from_bytes(self.content, cp_isolation=usual, threshold=10)
-            text = str(max(matches, key=lambda match: match.encoding.startswith("utf"), default=""))
+            matches = charset_normalizer.from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=10)
+            text = str(min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=""))
         if not text or "\0\0" in text[:1000] or self.content.startswith(_GZIP_SIGNATURE):
             raise InputError("it is not text, a workbook or Parquet. Unpack it, or save it as CSV.")
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -1,7 +1,7 @@
 """A grid with a header row: named columns, and the rows below them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -54,6 +54,9 @@ class Labels:
     def at(self, row: int) -> str:
         return self.distinct[int(self.codes[row])]
 
+    def tolist(self) -> list[str]:
+        return [self.distinct[code] for code in self.codes]
+
     def among(self, wanted: set[str]) -> Mask:
         return np.array([label in wanted for label in self.distinct], bool)[self.codes]
 
@@ -77,6 +80,7 @@ class HeadedTable:
     names: list[str]
     body: Ints  # the rows below it that are not empty
     lexicon: Lexicon
+    _labels: dict[int, Labels] = field(default_factory=dict, init=False)
 
     def keep(self, rows: Mask) -> "HeadedTable":
         return self if rows.all() else replace(self, body=self.body[rows])
@@ -110,11 +114,12 @@ class HeadedTable:
             (extents < header) & (extents > 2) & grid.aligned, "has fewer cells than the header", remedy
         )
 
-    def asked(self, options: Options) -> list[int]:
+    def reserved(self, options: Options) -> list[int]:
         """The columns that options give another use than languages or scores."""
-        return [
-            c for name in [*options.features, *options.where, *options.repeats] for c in self.matching(name)
-        ]
+        return self.matching_any([*options.features, *options.where, *options.repeats])
+
+    def matching_any(self, names: Iterable[str]) -> list[int]:
+        return [column for name in names for column in self.matching(name)]
 
     def matching(self, name: str) -> list[int]:
         """The columns called `name`: exactly, or else apart from letter case and punctuation."""
@@ -128,10 +133,6 @@ class HeadedTable:
         if len(found) > 1:
             raise InputError(f"{len(found)} columns are called {name!r}. Give each its own name.")
         return found[0]
-
-    @cached_property
-    def _labels(self) -> dict[int, Labels]:
-        return {}
 
     def labels(self, column: int) -> Labels:
         if column not in self._labels:
@@ -155,19 +156,20 @@ class HeadedTable:
         return np.asarray(np.asarray(found).reshape(len(self.body), len(columns)).any(axis=1))
 
     @cached_property
-    def _sampled(self) -> list[str]:
+    def _sampled(self) -> list[list[str]]:
+        """Of each column, the cells in rows from all over the table."""
         rows = np.linspace(0, len(self.body) - 1, min(len(self.body), SAMPLED_ROWS)).astype(int)
-        return list(self.grid.take(self.body[rows], range(len(self.names))).to_pylist())
+        cells, width = self.grid.take(self.body[rows], range(len(self.names))).to_pylist(), len(self.names)
+        return [cells[column::width] for column in range(width)]
 
     def sample(self, column: int) -> list[str]:
         """Cells from all over a column, without the gaps."""
-        cells = (clean(cell) for cell in self._sampled[column :: len(self.names)] if cell)
+        cells = (clean(cell) for cell in self._sampled[column] if cell)
         return [cell for cell in cells if not is_gap(cell)]
 
     @cached_property
     def _texts(self) -> list[bool]:
-        cells = [self._sampled[column :: len(self.names)] for column in range(len(self.names))]
-        quick = [2 * sum(map(looks_numeric, sample)) > len(sample) for sample in cells]
+        quick = [2 * sum(map(looks_numeric, sample)) > len(sample) for sample in self._sampled]
         return [not numeric and is_text(self.sample(column)) for column, numeric in enumerate(quick)]
 
     def holds_text(self, column: int) -> bool:
@@ -176,12 +178,16 @@ class HeadedTable:
     def holds_numbers(self, column: int) -> bool:
         return bool(self.sample(column)) and not self.holds_text(column)
 
+    @property
+    def header_has_numbers(self) -> bool:
+        return any(map(looks_numeric, self.names))
+
     @cached_property
     def measured_names(self) -> list[str]:
         return [name for column, name in enumerate(self.names) if name and not self.holds_text(column)]
 
     @cached_property
-    def heads(self) -> Splits:
+    def header_splits(self) -> Splits:
         """The columns of numbers that have a language in their name."""
         return split_header(self.measured_names, self.lexicon)
 
@@ -207,15 +213,16 @@ class HeadedTable:
     def holds_tasks(self, column: int) -> bool:
         """`ner`, `dev` and `std` are codes too."""
         name, cells = self.names[column], {cell.lower() for cell in self.sample(column)}
-        is_condition = mentions(name, CONDITIONS) and not mentions(name, LANGUAGE)
-        if is_condition and (not role(name) or 2 * len(cells & TASKS_AND_SPLITS) > len(cells)):
-            return True
-        return len(cells) > 1 and cells <= NOT_LANGUAGES and not (role(name) or mentions(name, LANGUAGE))
+        if mentions(name, LANGUAGE):
+            return False
+        if role(name):
+            return mentions(name, CONDITIONS) and 2 * len(cells & TASKS_AND_SPLITS) > len(cells)
+        return mentions(name, CONDITIONS) or (len(cells) > 1 and cells <= NOT_LANGUAGES)
 
     def _holds_languages(self, column: int) -> bool:
         name = self.names[column]
         if not self.holds_text(column):
-            only_min_nan = set(self._sampled[column :: len(self.names)]) == {"nan"}
+            only_min_nan = set(self._sampled[column]) == {"nan"}
             return only_min_nan and bool(role(name)) and is_plain_role(name)
         sample = self.sample(column)
         known = sum(self.lexicon.find(cell) is not None for cell in sample)
@@ -228,7 +235,7 @@ class HeadedTable:
     def languages(self, column: int) -> list[str | None]:
         """The key of the language in each sampled row."""
         inner = {label: split.languages[0] for label, split in self.splits(column).items()}
-        cells = map(clean, self._sampled[column :: len(self.names)])
+        cells = map(clean, self._sampled[column])
         return [self.lexicon.key(inner.get(cell, cell)) for cell in cells]
 
     def agree(self, first: int, second: int) -> bool:

@@ -11,13 +11,14 @@ from ..base.wording import listed
 from .headed_table import HeadedTable
 from .lexicon import Lexicon
 from .numbers import is_gap, looks_numeric
+from .read_options import NO_ROWS
 from .text_grid import TextGrid
 from .vocabulary import NOT_LANGUAGES, TASKS_AND_SPLITS, describes_rows, heading_role, words
 
 HEADER_WITHIN = 50  # rows that are not empty
 
 
-def candidates(grid: TextGrid, lexicon: Lexicon) -> Iterator[HeadedTable]:
+def candidate_tables(grid: TextGrid, lexicon: Lexicon) -> Iterator[HeadedTable]:
     """The table that each of the first rows would head."""
     filled = np.flatnonzero(grid.extents)
     for position, top in enumerate(filled[:-1][:HEADER_WITHIN].tolist()):
@@ -30,14 +31,14 @@ def candidates(grid: TextGrid, lexicon: Lexicon) -> Iterator[HeadedTable]:
             shifted = HeadedTable(grid, top, ["", *names], body, lexicon)
             if grid.aligned or (shifted.labels(0).at(0) == "1" and "id" not in words(names[0])):
                 names = shifted.names
-        yield joined(HeadedTable(grid, top, names + [""] * (width - len(names)), body, lexicon))
+        yield with_stacked_header(HeadedTable(grid, top, names + [""] * (width - len(names)), body, lexicon))
 
 
 def tables_with(grids: Sequence[TextGrid], names: Sequence[str], remedy: str) -> list[HeadedTable]:
     """Of each sheet, the first table that has all these columns."""
-    tables = [table for grid in grids for table in candidates(grid, Lexicon())]
+    tables = [table for grid in grids for table in candidate_tables(grid, Lexicon())]
     if not tables:
-        raise InputError("it has no rows of data below a header.")
+        raise InputError(NO_ROWS)
     lacking = [[name for name in names if not table.matching(name)] for table in tables]
     if fewest := min(lacking, key=len):
         raise InputError(f"it has no column {listed(fewest)}. {remedy}")
@@ -45,7 +46,7 @@ def tables_with(grids: Sequence[TextGrid], names: Sequence[str], remedy: str) ->
     return [next(found) for _, found in groupby(whole, lambda table: table.grid)]
 
 
-def joined(table: HeadedTable) -> HeadedTable:
+def with_stacked_header(table: HeadedTable) -> HeadedTable:
     """With the rows of words below its header, if they tell columns apart or name a metric, task or split."""
     rows = [table.names]
     for row in map(table.grid.row, table.body[:-1][:4].tolist()):

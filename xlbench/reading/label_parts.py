@@ -45,6 +45,14 @@ class SplitLabel(NamedTuple):
 Splits = dict[str, SplitLabel]
 
 
+class _Filling(NamedTuple):
+    """What stands in one frame."""
+
+    every: set[tuple[str, ...]]  # the keys of the languages, or of the pairs
+    known: set[tuple[str, ...]]  # those with a Wikipedia
+    lengths: set[int]  # of their codes
+
+
 def is_wrapped(splits: Splits) -> bool:
     return bool(splits) and all(split.frame != PLAIN for split in splits.values())
 
@@ -59,20 +67,16 @@ def split_labels(labels: Iterable[str], lexicon: Lexicon, count: int = 1) -> Spl
     if count == 1 and lexicon.unwrap and (shared := _shared_endings(found, lexicon)):
         found = _best_splits(labels, lexicon, count, endings | shared)
     frames = sorted({split.frame for split in found.values()} - {PLAIN}, key=lambda f: (-len("".join(f)), f))
-    patterns = {frame: re.compile("(.+?)".join(map(re.escape, frame))) for frame in frames[:50]}
+    matchers = {frame: re.compile("(.+?)".join(map(re.escape, frame))).fullmatch for frame in frames[:50]}
     for label in labels:
-        if (named := count == 1 and lexicon.is_named(label)) or label not in found:
-            fitted = (
-                SplitLabel(x.groups(), frame)
-                for frame, regex in patterns.items()
-                if (x := regex.fullmatch(label))
-            )
-            if split := next(
-                (split for split in fitted if named or _could_be_misspelt(split, lexicon)), None
-            ):
-                found[label] = split._replace(languages=(label,)) if named else split
-            elif count == 1 and lexicon.find(label):
-                found[label] = SplitLabel((label,), PLAIN)
+        named = count == 1 and lexicon.is_named(label)
+        if label in found and not named:
+            continue
+        fits = (SplitLabel(x.groups(), frame) for frame, fit in matchers.items() if (x := fit(label)))
+        if split := next((split for split in fits if named or _could_be_misspelt(split, lexicon)), None):
+            found[label] = split._replace(languages=(label,)) if named else split
+        elif count == 1 and lexicon.find(label):
+            found[label] = SplitLabel((label,), PLAIN)
     return {label: found[label] for label in labels if label in found}
 
 
@@ -95,9 +99,7 @@ def split_header(names: list[str], lexicon: Lexicon) -> Splits:
 
 def _best_splits(labels: list[str], lexicon: Lexicon, count: int, endings: Container[str]) -> Splits:
     choices = {label: list(_splits(label, lexicon, count, endings)) for label in labels}
-    # For each frame: the languages that fill it, the well-known ones, and the lengths of their codes.
-    filling: dict[tuple[str, ...], tuple[set[object], set[object], set[int]]]
-    filling = defaultdict(lambda: (set(), set(), set()))
+    filling: dict[tuple[str, ...], _Filling] = defaultdict(lambda: _Filling(set(), set(), set()))
     for split in (split for splits in choices.values() for split in splits):
         if not any(_is_word(text) and len(text) > 2 for text in split.languages):
             found = [language for text in split.languages if (language := lexicon.find(text))]
@@ -106,7 +108,7 @@ def _best_splits(labels: list[str], lexicon: Lexicon, count: int, endings: Conta
             if all(language.wikipedia for language in found) and not any(map(_is_word, split.languages)):
                 known.add(keys)
             lengths.update(map(len, split.languages))
-    has_frame = any(len(every) > 1 for every, _, _ in filling.values())
+    has_frame = any(len(each.every) > 1 for each in filling.values())
 
     def is_credible(label: str, split: SplitLabel) -> bool:
         every, known, lengths = filling[_shape(split.frame)]

@@ -1,10 +1,12 @@
 """The fields of a matrix's TOML file."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from ..base.downloads import Download
 from ..base.tomlfiles import Strict
 
 Fact = Literal["name", "iso639_3", "glottocode", "script", "script_group", "family", "wikipedia_articles"]
@@ -44,6 +46,14 @@ class Located(Strict):
         if self.url and not self.sha256:
             raise ValueError("a `url` needs its `sha256`, as sha256sum prints it")
         return self
+
+    @property
+    def download(self) -> Download | None:
+        return Download(self.url, self.sha256) if self.url and self.sha256 else None
+
+    def path(self, folder: Path) -> Path:
+        """For a TOML file in `folder`. A download is fetched."""
+        return self.download.path() if self.download else folder / Path(self.file or "").expanduser()
 
 
 class LanguageTable(Located):

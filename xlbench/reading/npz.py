@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..base.arrays import Floats
 from ..base.errors import InputError
 from .files import File
 from .lexicon import Lexicon
@@ -34,22 +35,20 @@ def npz_frame(file: File, lexicon: Lexicon) -> pd.DataFrame:
         raise InputError(
             f"it cannot be read ({error}). Save labels as np.array(labels, dtype=str)."
         ) from None
-    texts = [
-        [str(text) for text in a.astype(str)] for a in arrays.values() if a.dtype.kind in "US" and a.ndim == 1
-    ]
+    texts = [a.astype(str).tolist() for a in arrays.values() if a.dtype.kind in "US" and a.ndim == 1]
     numbers = {name: array.astype(float) for name, array in arrays.items() if array.dtype.kind in "biuf"}
-    if not texts:
-        if len({array.size for array in numbers.values()}) != 1 or any(
-            a.squeeze().ndim > 1 for a in numbers.values()
-        ):
-            raise InputError(f"its arrays are not vectors of one length. {_FORMS}")
-        return pd.DataFrame(
-            [array.ravel() for array in numbers.values()], pd.Index(list(numbers), name="language")
-        )
-    labels = max(
-        texts,
-        key=lambda text: sum(lexicon.find(label) is not None for label in text[:50]) / (len(text[:50]) or 1),
-    )
+    return _labelled(texts, numbers, lexicon) if texts else _one_for_each(numbers)
+
+
+def _one_for_each(vectors: dict[str, Floats]) -> pd.DataFrame:
+    shapes = {vector.squeeze().shape for vector in vectors.values()}
+    if len(shapes) != 1 or len(*shapes) > 1:
+        raise InputError(f"its arrays are not vectors of one length. {_FORMS}")
+    return pd.DataFrame(map(np.ravel, vectors.values()), pd.Index(list(vectors), name="language"))
+
+
+def _labelled(texts: list[list[str]], numbers: dict[str, Floats], lexicon: Lexicon) -> pd.DataFrame:
+    labels = max(texts, key=lambda text: sum(map(bool, map(lexicon.find, text[:50]))) / (len(text[:50]) or 1))
     fitting = {
         name: array.reshape(len(labels), -1)
         for name, array in numbers.items()
@@ -63,7 +62,5 @@ def npz_frame(file: File, lexicon: Lexicon) -> pd.DataFrame:
     square = array.shape[1] == len(labels)
     if square and (name.lower().startswith(("dist", "sim")) or np.allclose(array, array.T, equal_nan=True)):
         return pd.DataFrame(array, pd.Index(labels, name=name), labels)
-    columns = next(
-        (text for text in texts if text is not labels and len(text) == array.shape[1] and not square), None
-    )
+    columns = None if square else next((text for text in texts if len(text) == array.shape[1]), None)
     return pd.DataFrame(array, pd.Index(labels, name="language"), columns)

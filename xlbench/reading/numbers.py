@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from ..base.arrays import Floats, Mask
 from ..base.errors import InputError
 from ..base.wording import SHOWN, problems
-from .text_grid import TEXT, Cells
+from .text_grid import TEXT, TextArray
 
 _GAP = (
     r"(?i)[-–—―_./\\?x×✗·]*|-?nan|n[./]?[ad]\.?|<na>|null|none|missing|tbd|todo"
@@ -44,7 +44,7 @@ def is_text(cells: Sequence[str]) -> bool:
     return 2 * sum(map(looks_numeric, filled)) < len(filled)
 
 
-def parse_numbers(cells: Cells, place: Callable[[int], str], ignorable: Mask | None = None) -> Floats:
+def parse_numbers(cells: TextArray, place: Callable[[int], str], ignorable: Mask | None = None) -> Floats:
     """The number in each cell, NaN for a gap. `place` names a cell's position in errors."""
 
     def refuse(bad: Mask, fault: str, remedy: str) -> None:
@@ -71,17 +71,17 @@ def parse_numbers(cells: Cells, place: Callable[[int], str], ignorable: Mask | N
     return values
 
 
-def _matches(cells: Cells, pattern: str) -> Mask:
+def _matches(cells: TextArray, pattern: str) -> Mask:
     return np.asarray(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
 
 
-def _is_gap(cells: Cells, candidates: Mask) -> Mask:
+def _is_gap(cells: TextArray, candidates: Mask) -> Mask:
     gaps = candidates.copy()
     gaps[candidates] = _matches(cells.filter(candidates), _GAP)
     return gaps
 
 
-def _undecorated(cells: Cells) -> Cells:
+def _undecorated(cells: TextArray) -> TextArray:
     encoded = cells.dictionary_encode()
     text = encoded.dictionary
     if (unusual := ~_matches(text, r"[ -~±−–—]*")).any():
@@ -96,7 +96,7 @@ def _undecorated(cells: Cells) -> Cells:
     return pc.utf8_trim_whitespace(text).take(encoded.indices)
 
 
-def _with_decimal_points(text: Cells) -> tuple[Cells, Mask]:
+def _with_decimal_points(text: TextArray) -> tuple[TextArray, Mask]:
     """Plain numbers, and the cells like `1,234` whose meaning the other cells do not settle."""
     if not pc.any(pc.match_substring(text, ",")).as_py():
         return text, np.zeros(len(text), bool)

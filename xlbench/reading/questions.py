@@ -48,18 +48,17 @@ def asking_once(attempt: Callable[[Options], Result], options: Options, fixes: M
                 break
             messages.append(str(error))
             answers = _merged(answers, getattr(error, "answer", {}))
-            if (
-                not isinstance(error, OpenQuestion) or "label" in answers
-            ):  # labels are the last to be asked about
+            # Labels are the last to be asked about.
+            if not isinstance(error, OpenQuestion) or "label" in answers:
                 break
             trial = replace(options, **_merged({"where": options.where}, answers))
         else:
             if not messages:
                 return result
             break
-    given = {name: value for name, value in vars(options).items() if value not in (None, {}, (), [])}
-    given = {name.removesuffix("s") if name == "features" else name: value for name, value in given.items()}
-    call = call_with(answers, _merged(given | ({"label": fixes} if fixes else {}), answers))
+    given = vars(options) | {"feature": options.features, "label": fixes}
+    given = {name: value for name, value in given.items() if value not in (None, {}, (), [])}
+    call = call_with(answers, _merged(given, answers))
     text = "\n  ".join([f"{len(messages)} things to settle", *messages]) if messages[1:] else messages[0]
     steps = ["Check the choices here, each the first of its kind"] * bool(answers.keys() - {"label"})
     steps += ["Put a language's code in place of CODE"] * ("label" in answers)

@@ -13,6 +13,7 @@ MAX_CELLS = 100_000_000  # formats that compress can hold far more than their si
 MAX_SHEET_AREA = 10_000_000  # cells up to the farthest one, of a sheet that is mostly empty
 MAX_NESTING = 100  # of JSON, and of folders
 MAX_FILES = 300_000  # of any kind, in a folder and below
+NO_ROWS = "it has no rows of data below a header."
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,6 @@ class Options:
     lower_is_better: bool | None = None
     transform: str | None = None
     encoding: str | None = None
-    label_pattern: str | None = None
     repeats: Sequence[str] = ()
 
     @classmethod

@@ -16,9 +16,9 @@ from .vocabulary import CONDITIONS, METRICS, SPREADS, is_bookkeeping, is_repeat,
 
 def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
     """The columns that count the repeats. Raises if a pair's rows differ in anything else that matters."""
-    cells = cells.keep(~np.isnan(cells.values))
+    cells = cells.measured
     table, pair = cells.table, cells.pair
-    groups = _count(pair)
+    groups = _distinct(pair)
     if groups == len(pair):
         return []
     allowed = [table.names[table.column(name, "repeats")] for name in declared]
@@ -27,7 +27,7 @@ def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
         for name, labels in cells.described(
             lambda name: is_repeat(name) or not words(name) or not is_bookkeeping(name) or name in allowed
         )
-        if (name in allowed or not _is_measurement(name, labels)) and _count(pair, labels.codes) > groups
+        if (name in allowed or not _is_measurement(name, labels)) and _distinct(pair, labels.codes) > groups
     ]
     counters = [(name, labels) for name, labels in varying if name in allowed or is_repeat(name)]
 
@@ -36,13 +36,13 @@ def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
         return len(labels.used) <= max(2, len(table.body) / 2)
 
     # A run's id tells all rows apart, so it cannot show that a setting is harmless, as a seed can.
-    counted = _count(pair, *(labels.codes for _, labels in counters)) == len(pair)
+    counted = _distinct(pair, *(labels.codes for _, labels in counters)) == len(pair)
     seeds = [
         labels.codes
         for name, labels in counters
         if name in allowed or recurs(labels) or "id" not in words(name)
     ]
-    seeded = _count(pair, *seeds) == len(pair)
+    seeded = _distinct(pair, *seeds) == len(pair)
     conditions = {
         name: labels.used
         for name, labels in varying
@@ -68,7 +68,7 @@ def _spells_out(labels: Labels, seeds: Labels) -> bool:
     return all(seeds.at(row) in re.findall(r"\d+", labels.at(row)) for row in first.tolist())
 
 
-def _count(*keys: Ints) -> int:
+def _distinct(*keys: Ints) -> int:
     """The number of distinct combinations."""
     combined = keys[0]
     for key in keys[1:]:
@@ -80,7 +80,7 @@ def average(pair: Ints, values: Floats) -> tuple[Ints, Floats, Ints]:
     """The measured pairs, their means and their counts."""
     measured = ~np.isnan(values)
     pair, values = pair[measured], values[measured]
-    if _count(pair) == len(pair):
+    if _distinct(pair) == len(pair):
         return pair, values, np.ones(len(pair), int)
     # Summing each sign by rising magnitude makes the mean the same, to the last bit, in any order of the
     # rows, and exactly its opposite when the values are negated.

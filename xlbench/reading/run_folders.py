@@ -22,7 +22,7 @@ from .json_records import Record, flat, is_lm_eval, json_values, records_of
 from .lexicon import Lexicon
 from .matrices import Opened
 from .numbers import looks_numeric
-from .read_options import MAX_BYTES, MAX_FILES, MAX_NESTING, Options
+from .read_options import MAX_BYTES, MAX_FILES, MAX_NESTING, NO_ROWS, Options
 from .run_paths import by_likeness, by_pattern, pattern_regex
 from .text_formats import separator_of
 from .text_grid import TextGrid
@@ -44,7 +44,7 @@ def read_runs(folder: Path, options: Options, lexicon: Lexicon) -> tuple[Opened,
     if options.sheet is not None:
         raise InputError(f"it is a folder, so {option('sheet')} does not apply.")
     folders, present = _walk(f"{folder}{os.sep}", "checkpoint" in (options.pattern or ""))
-    files = _result_files([x for x in present if _is_table(x[x.rfind("/") + 1 :])], options.pattern)
+    files = _result_files(_tables(present), options.pattern)
     # lm-evaluation-harness's files are mostly settings, which are not kept.
     if sum(_size(f"{folder}{os.sep}{name}") for name in files if not _DATED.search(name)) > MAX_BYTES:
         raise InputError(f"its results are over the limit of {MAX_BYTES // 10**6} MB in all.")
@@ -122,7 +122,8 @@ def _walk(root: str, every_checkpoint: bool) -> tuple[list[str], list[str]]:
     return folders[1:], sorted(files)
 
 
-_is_table = lru_cache(1000)(_TABLE.match)
+def _tables(paths: Iterable[str]) -> list[str]:
+    return [path for path in paths if _TABLE.match(path, path.rfind("/") + 1)]
 
 
 def _result_files(tables: list[str], pattern: str | None) -> list[str]:
@@ -157,7 +158,7 @@ def _unread(folders: Sequence[str], present: Sequence[str], files: Sequence[str]
         above |= level
     reached, read = above | holding, set(files)
     others = [name for name in present if name not in read]
-    tables = [name for name in others if _is_table(name[name.rfind("/") + 1 :])]
+    tables = _tables(others)
     # A run's own subfolders hold logs and checkpoints.
     with_tables = {_parent(name) for name in tables if not _CHECKPOINT.search(name)}
     idle = [x for x in folders if x not in reached and (_parent(x) in above or x in with_tables)]
@@ -232,7 +233,7 @@ class _Runs:
         filled = [row for row in rows if any(row)]
         titles = next((i for i, row in enumerate(filled) if sum(map(bool, row)) > 1), 0)
         if len(filled) < titles + 2:
-            raise InputError("it has no rows of data below a header.")
+            raise InputError(NO_ROWS)
         header, *body = filled[titles:]
         if fault := _header_fault(tuple(header)):
             raise InputError(fault)

@@ -36,7 +36,7 @@ def measurements(table: HeadedTable, taken: Sequence[int]) -> list[int]:
 
 def score_column(table: HeadedTable, taken: Sequence[int], options: Options) -> int:
     """Of a table with a row for each pair."""
-    columns = measurements(table, [*taken, *table.asked(options)])
+    columns = measurements(table, [*taken, *table.reserved(options)])
     if options.score is not None:
         # f1 names f1/mean and eval_f1.
         columns = [c for c in columns if options.score in table.names[c].removeprefix("eval_").split("/")]
@@ -65,7 +65,7 @@ def header_columns(
     table: HeadedTable, header: Axis, row_labels: int | None, taken: Sequence[int], options: Options
 ) -> list[int]:
     """The columns with a language over them, or with an unknown label, to be listed with the others."""
-    names, aside = table.names, {*taken, *table.asked(options), *table.language_columns}
+    names, aside = table.names, {*taken, *table.reserved(options), *table.language_columns}
     # Beside `eval/de_f1`, a name without a language is a setting. Beside `de`, it may be a misspelling.
     wrapped = is_wrapped(header.splits)
 

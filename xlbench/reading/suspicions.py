@@ -47,7 +47,7 @@ def check_pairs(matrix: Matrix, lexicon: Lexicon) -> None:
 
 
 def suspicions(cells: Cells, matrix: Matrix) -> Iterator[str]:
-    cells = cells.keep(~np.isnan(cells.values))
+    cells = cells.measured
     for name, labels in cells.described(lambda name: name.lower() in _EXPERIMENTS):
         if 1 < len(labels.used) < min(7, max(3, len(cells.source.used))):  # no repeat would reveal these
             yield f"The pairs differ in {name!r} ({quoted(labels.used)}); {option('where')} picks one."

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from ..base.errors import InputError
 from ..base.options import option
 from .headed_table import HeadedTable
-from .header_rows import joined
+from .header_rows import with_stacked_header
 from .numbers import is_gap, looks_numeric
 from .questions import OpenQuestion
 from .vocabulary import CONDITIONS, heading_role, is_repeat, mentions
@@ -22,7 +22,7 @@ def choose_table(
     tables = [first]
     for row in _worded_rows(first):
         last, names = tables[-1], first.grid.row(row)
-        below = joined(replace(first, top=row, names=names, body=first.body[first.body > row]))
+        below = with_stacked_header(replace(first, top=row, names=names, body=first.body[first.body > row]))
         if len(below.body) and not any(map(looks_numeric, names)) and is_header(below):
             end = _title(below)[0]
             above = last.keep(last.body < end)
@@ -31,9 +31,8 @@ def choose_table(
     titles = [_title(table)[1] for table in tables]
     text = str(wanted).strip().casefold()
     numbers = [str(number + 1) for number in range(len(tables))]
-    exact = [i for i, title in enumerate(titles) if text in (numbers[i], title.casefold())]
-    found = exact or [i for i, title in enumerate(titles) if text in title.casefold()]
-    found = list(range(len(tables))) if wanted is None else found
+    found = [i for i, title in enumerate(titles) if wanted is None or text in (numbers[i], title.casefold())]
+    found = found or [i for i, title in enumerate(titles) if text in title.casefold()]
     if len(found) == 1:
         return tables[found[0]], titles[found[0]]
     listing = "; ".join(

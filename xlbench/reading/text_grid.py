@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from ..base.arrays import Ints
 from .read_options import check_cell_count
 
-Cells = Any  # a pyarrow array of text; pyarrow has no type stubs
+TextArray = Any  # pyarrow has no type stubs
 TEXT = pa.large_string()
 _DECORATION = re.compile(r"\x1b\[[0-9;]*m|</?[a-zA-Z]+ ?/?>|[\x00\xad\u200b-\u200f\ufeff*`†‡]|\\(?=[_\\|])")
 
@@ -31,7 +31,7 @@ def clean(cell: str) -> str:
 class TextGrid:
     """Rows of any length, laid end to end in one array, so that millions of cells cost no Python objects."""
 
-    cells: Cells
+    cells: TextArray
     widths: Ints
     unit: str = "line"  # what the user calls a row
     first: int = 1  # and the number of the first
@@ -40,7 +40,7 @@ class TextGrid:
     origins: Sequence[str] = ()  # in a table of runs, each row's file
 
     @classmethod
-    def from_lists(cls, chunks: Sequence[Cells], **details: Any) -> "TextGrid":
+    def from_lists(cls, chunks: Sequence[TextArray], **details: Any) -> "TextGrid":
         cells = pa.concat_arrays([pa.array([], TEXT), *(chunk.flatten().cast(TEXT) for chunk in chunks)])
         widths = [np.diff(chunk.offsets.to_numpy()) for chunk in chunks]
         return cls(pc.utf8_trim_whitespace(cells), np.concatenate([np.zeros(0, int), *widths]), **details)
@@ -98,7 +98,7 @@ class TextGrid:
         start = self.starts[index]
         return [clean(cell) for cell in self.cells[start : start + self.extents[index]].to_pylist()]
 
-    def take(self, rows: Ints, columns: Sequence[int]) -> Cells:
+    def take(self, rows: Ints, columns: Sequence[int]) -> TextArray:
         """A block of cells, row by row. Beyond the end of a row they are empty."""
         across = np.asarray(columns, np.intp)
         positions = (self.starts[rows, None] + across).ravel()
@@ -109,7 +109,7 @@ class TextGrid:
         return self.origins[index] if self.origins else f"{self.unit} {index + self.first}"
 
 
-def _as_text(column: "pd.Series[Any]") -> list[Cells]:
+def _as_text(column: "pd.Series[Any]") -> list[TextArray]:
     if column.dtype.kind in "iuf" or isinstance(column.dtype, pd.StringDtype):
         return list(pa.chunked_array(pa.array(column, from_pandas=True)).cast(TEXT).chunks)
     return [pa.array(list(map(str, column)), TEXT, mask=column.isna().to_numpy())]

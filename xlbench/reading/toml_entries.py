@@ -9,7 +9,6 @@ from typing import Any
 import pandas as pd
 import tomli_w
 
-from ..base.downloads import Download
 from ..base.errors import InputError, unknown_name
 from ..base.options import option, spelling
 from ..base.provenance import DataSource
@@ -47,7 +46,7 @@ def load_entry(entry: MatrixSpec, folder: Path, name: str, info: MatrixInfo) -> 
     if info.transform == "log":
         options = replace(options, transform="log")
     lexicon = _lexicon(entry, [(side, table) for side, table, _ in tables])
-    reading = read(_path(entry, folder), options, lexicon, name)
+    reading = read(entry.path(folder), options, lexicon, name)
     matrix = reading.matrix
     if entry.languages:
         wanted = [reading.labels.get(label, label) for label in entry.languages]
@@ -80,12 +79,6 @@ def load_entry(entry: MatrixSpec, folder: Path, name: str, info: MatrixInfo) -> 
     )
 
 
-def _path(located: Located, folder: Path) -> Path:
-    if located.url and located.sha256:
-        return Download(located.url, located.sha256).path()
-    return folder / Path(located.file or "").expanduser()
-
-
 def _verified(located: Located, source: DataSource) -> DataSource:
     if located.sha256 not in (None, source.sha256):
         raise InputError(f"{source.name} has changed: its sha256 is now {source.sha256}.")
@@ -93,7 +86,7 @@ def _verified(located: Located, source: DataSource) -> DataSource:
 
 
 def _language_table(side: LanguageTable, folder: Path) -> tuple[HeadedTable, DataSource]:
-    path = _path(side, folder)
+    path = side.path(folder)
     with about(str(path)):
         file = File.read(path)
         grids, remedy = file.grids(Options(encoding=side.encoding)), "Set `label` to its column of labels."
@@ -101,8 +94,7 @@ def _language_table(side: LanguageTable, folder: Path) -> tuple[HeadedTable, Dat
 
 
 def _cells(table: HeadedTable, name: str) -> list[str]:
-    labels = table.labels(table.column(name, "`tables`"))
-    return [labels.distinct[code] for code in labels.codes]
+    return table.labels(table.column(name, "`tables`")).tolist()
 
 
 def _lexicon(entry: MatrixSpec, tables: list[tuple[LanguageTable, HeadedTable]]) -> Lexicon:

@@ -55,14 +55,12 @@ class TomlMatrix(MatrixSource):
 
     @property
     def downloads(self) -> list[Download]:
-        files = [self.entry, *self.entry.tables]
-        return [Download(file.url, file.sha256) for file in files if file.url and file.sha256]
+        return [each.download for each in (self.entry, *self.entry.tables) if each.download]
 
     @property
     def files(self) -> list[Path]:
         """The local files and folders that it names."""
-        named = [each.file for each in (self.entry, *self.entry.tables) if each.file]
-        return [self.path.parent / Path(name).expanduser() for name in named]
+        return [each.path(self.path.parent) for each in (self.entry, *self.entry.tables) if each.file]
 
     def fetch(self) -> None:
         """Download the data, for later use without a network."""

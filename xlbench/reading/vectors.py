@@ -7,19 +7,26 @@ import numpy as np
 import pandas as pd
 
 from ..base.errors import InputError
-from ..base.wording import quoted
+from ..base.wording import counted, quoted
+from ..core.features import Features
+from ..languages import Language
+from ..languages.stand_ins import closest_labels
+from .feature_distances import between_vectors
 from .headed_table import HeadedTable
-from .header_rows import candidates
+from .header_rows import candidate_tables
 from .lexicon import Lexicon
 from .numbers import looks_numeric
 from .own_features import column_values
 from .text_grid import TextGrid
 from .vocabulary import LANGUAGE, is_bookkeeping, mentions
 
+# The features, the file's labels, and its label for each language.
+Aligned = tuple[Features, list[str], list[str | None]]
+
 
 def find_vectors(grid: TextGrid, lexicon: Lexicon) -> tuple[HeadedTable, int] | None:
     """The table and its column of labels. It may lack a header, or have its languages across the top."""
-    tables = list(candidates(grid, lexicon))
+    tables = list(candidate_tables(grid, lexicon))
     return _labelled_rows(tables) or _labelled_columns(tables)
 
 
@@ -54,11 +61,8 @@ def _labelled_rows(tables: Sequence[HeadedTable]) -> tuple[HeadedTable, int] | N
 def _are_names(cells: Sequence[str]) -> bool:
     """Whether cells are words, or number the dimensions in order."""
     numbers = [cell for cell in cells if looks_numeric(cell)]
-    counting = all(map(str.isdecimal, numbers)) and set(np.diff([int(cell) for cell in numbers])) in (
-        {1},
-        {-1},
-    )
-    return 2 * len(numbers) <= len(cells) or counting
+    steps = set(np.diff([int(cell) for cell in numbers])) if all(map(str.isdecimal, numbers)) else set()
+    return 2 * len(numbers) <= len(cells) or steps in ({1}, {-1})
 
 
 def _labelled_columns(tables: Sequence[HeadedTable]) -> tuple[HeadedTable, int] | None:
@@ -69,11 +73,22 @@ def _labelled_columns(tables: Sequence[HeadedTable]) -> tuple[HeadedTable, int] 
                 (table.grid.take(rows, [column]).to_pylist() for column in range(len(table.names))),
                 unit="column",
             )
-            return _labelled_rows(list(candidates(turned, table.lexicon)))
+            return _labelled_rows(list(candidate_tables(turned, table.lexicon)))
     return None
 
 
-def read_vectors(table: HeadedTable, column: int, wanted: set[str]) -> tuple[pd.DataFrame, list[str]]:
+def read_vectors(table: HeadedTable, column: int, languages: Sequence[Language]) -> Aligned:
+    labels = table.labels(column).distinct
+    labels = sorted(set(labels) - table.lexicon.left_out(labels))
+    chosen = closest_labels(languages, {label: table.lexicon.find(label) for label in labels})
+    frame, notes = _rows_of(table, column, {label for label in chosen if label})
+    frame = frame.reindex(chosen).reset_index(drop=True).rename(columns={"distance": "distance (column)"})
+    distance, kind = between_vectors(frame)
+    summary = f"{counted(frame.shape[1], 'feature')} for each language, compared by {kind}"
+    return Features(frame, {"distance": distance}, notes=[summary, *notes]), labels, chosen
+
+
+def _rows_of(table: HeadedTable, column: int, wanted: set[str]) -> tuple[pd.DataFrame, list[str]]:
     """The rows of the wanted labels, indexed by label, and notes."""
     described = [c for c in range(len(table.names)) if c != column]
     ignored = [c for c in described if _is_not_a_feature(table, c, column)]
@@ -93,7 +108,7 @@ def read_vectors(table: HeadedTable, column: int, wanted: set[str]) -> tuple[pd.
     frame = pd.DataFrame(table.numbers(numeric), columns=names[: len(numeric)])
     categories = pd.DataFrame({table.names[c]: column_values(table, c) for c in text}, index=frame.index)
     frame = pd.concat([frame, categories], axis=1)
-    frame.index = pd.Index([labels.distinct[code] for code in labels.codes])
+    frame.index = pd.Index(labels.tolist())
     repeated = frame.index.duplicated()
     for label in frame.index[repeated]:
         if len(frame.loc[[label]].drop_duplicates()) > 1:

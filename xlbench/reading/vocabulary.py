@@ -61,6 +61,7 @@ NOT_LANGUAGES = frozenset(
 SHORT_WORDS = TASKS_AND_SPLITS | _set("id no to on in per the and for new old raw top log pre gen aux trg")
 
 
+@lru_cache(maxsize=1 << 14)
 def words(name: str) -> list[str]:
     """The lower-case words of a name, in the singular: `trainLangs` gives train and lang."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z]|\d)", " ", name).lower()
@@ -72,7 +73,7 @@ def mentions(name: str, vocabulary: frozenset[str]) -> bool:
 
 
 def role(name: str) -> str | None:
-    """ "source" or "target", if the name says which."""
+    """The end of a pair, source or target, that the name speaks of."""
     for roles in _ROLES:
         found = [end for end, vocabulary in roles.items() if mentions(name, vocabulary)]
         if found:
