@@ -16,6 +16,11 @@ from .splits import SplitFold
 INTERVAL_LEVEL = 0.9
 AnyPredictor = TypeVar("AnyPredictor", bound=Predictor)
 
+# glibc hands freed memory back to the system, which must then clear it again for the next fold: on a large
+# matrix that takes longer than a quick fit. It keeps twice the largest block that was freed, if that is under
+# 32 MiB (mallopt(3), on the dynamic mmap threshold). This one is never touched, so it costs nothing.
+np.empty(30 * 2**20, np.uint8)
+
 
 def seeded(predictor: AnyPredictor, seed: int) -> AnyPredictor:
     """A fresh copy, in which a `random_state` that is None becomes `seed`."""
