@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from ..base.arrays import Bits, Floats, Ints
 from .features import Features
@@ -29,29 +31,27 @@ class Profiles:
 
     @classmethod
     def encode(cls, tables: Mapping[str, Features], n_languages: int) -> "Profiles":
-        categorical = {
-            f"{provider}:{name}": column
-            for provider, table in tables.items()
-            for name, column in table.languages.items()
-            if not pd.api.types.is_numeric_dtype(column)
-        }
+        categorical: dict[str, Any] = {}
+        for provider, table in tables.items():
+            frame = table.languages.loc[:, [not is_numeric_dtype(kind) for kind in table.languages.dtypes]]
+            values = frame.to_numpy(object).T
+            texts = np.where(pd.isna(values), None, np.frompyfunc(str, 1, 1)(values))
+            categorical |= zip((f"{provider}:{name}" for name in frame.columns), texts, strict=True)
         columns: list[str] = []
         column_feature: list[int] = []
-        onehot = []
+        onehot = [np.zeros((n_languages, 0), np.uint8)]
         states = np.zeros((n_languages, len(categorical)), np.int32)
         for position, (name, column) in enumerate(categorical.items()):
-            cells = [
-                () if missing else tuple(sorted(set(str(cell).split("|"))))
-                for cell, missing in zip(column.tolist(), pd.isna(column.to_numpy()), strict=True)
-            ]
-            state_of = {cell: state for state, cell in enumerate(sorted({(), *cells}))}
-            states[:, position] = [state_of[cell] for cell in cells]
-            for code in sorted({code for cell in state_of for code in cell}):
-                columns.append(f"{name}={code}")
-                column_feature.append(position)
-                onehot.append([code in cell for cell in cells])
-        bits = np.ascontiguousarray(np.array(onehot, np.uint8).reshape(len(columns), n_languages).T)
-        features = np.array(column_feature, np.intp)
+            which, distinct = pd.factorize(column)
+            # A missing cell has the number -1, and so the last of these.
+            cells = [*(tuple(sorted(set(cell.split("|")))) for cell in distinct), ()]
+            state_of = {cell: state for state, cell in enumerate(sorted(set(cells)))}
+            states[:, position] = np.array([state_of[cell] for cell in cells])[which]
+            codes = sorted({code for cell in cells for code in cell})
+            columns += [f"{name}={code}" for code in codes]
+            column_feature += [position] * len(codes)
+            onehot.append(np.array([[code in cell for code in codes] for cell in cells], np.uint8)[which])
+        bits, features = np.hstack(onehot), np.array(column_feature, np.intp)
         for shared in (features, bits, states):  # all folds read them
             shared.flags.writeable = False
         return cls(tuple(categorical), tuple(columns), features, bits, states)
