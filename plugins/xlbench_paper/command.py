@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@click.command("reproduce")
+@click.command("reproduce", short_help="Repeat the analyses of Harmsen et al. 2026.")
 @click.argument("experiments", nargs=-1, metavar="[E1 ... E5]")
 @click.option("--nested", is_flag=True, help="Add E1's tuning sweep and nested tuning, the longest part.")
 @click.option("--out", metavar="DIR", help="Save a report, its tables and its figures.")

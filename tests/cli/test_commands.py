@@ -2,10 +2,12 @@ import os
 import subprocess
 import sys
 
+import click
 import pandas as pd
 import pytest
 
 import xlbench
+from xlbench.cli.main import main
 
 HEAVY = {"sklearn", "numba", "scipy", "lightgbm", "matplotlib"}
 
@@ -173,3 +175,24 @@ def test_a_name_outside_the_locale_is_printed(format):
     ran = subprocess.run(command, capture_output=True, env=environment)
     assert ran.returncode == 0
     assert b"nuuu1241" in ran.stdout
+
+
+@pytest.mark.parametrize("group", [(), ("new",)])
+def test_help_cuts_no_summary_short(cli, group):
+    assert "..." not in cli(*group, "--help").stdout.split("Commands:")[1]
+
+
+def test_help_explains_every_option():
+    context = click.Context(main)
+    bare = [
+        (name, option.name)
+        for name in main.list_commands(context)
+        for option in main.get_command(context, name).params
+        if isinstance(option, click.Option) and not option.help and not isinstance(option.type, click.Choice)
+    ]
+    assert bare == []
+
+
+def test_a_suites_repeats_are_listed_as_a_whole_number(cli):
+    repeats = {row["name"]: row["repeats"] for row in cli("list", "suites", "--format", "json").json}
+    assert repr(repeats["core"]) == "1" and repeats["new-study"] is None

@@ -90,7 +90,10 @@ reading_options = _group(
         _option("--pattern", help="The paths in a folder of runs, as in '{model}_{source}_seed{seed}'."),
         _pairs("--where", metavar="COL=VALUE", help="Keep only these rows."),
         _option(
-            "--by", metavar="COL,...", multiple=True, help="A matrix for each value (run, compare, inspect)."
+            "--by",
+            metavar="COL,...",
+            multiple=True,
+            help="A matrix for each value, in commands that take several.",
         ),
         _option("--feature", metavar="COL", multiple=True, help="A column that predictors may see."),
         _option("--lower-is-better/--higher-is-better", default=None, help="The direction of the scores."),
@@ -115,9 +118,13 @@ _REGISTRY = [
 _SECONDS = click.FloatRange(0, 1e7, min_open=True)
 _WORKERS = [
     _option(
-        "-j", "--jobs", type=click.IntRange(-1), metavar="N", help="Worker processes. [default: one a core]"
+        "-j",
+        "--jobs",
+        type=click.IntRange(-1),
+        metavar="N",
+        help="Worker processes; 0 for none. [default: one a core]",
     ),
-    _option("--timeout", type=_SECONDS, metavar="SECONDS", help="Limit for a fold, or for a check."),
+    _option("--timeout", type=_SECONDS, metavar="SECONDS", help="Limit for one fold, provider or check."),
 ]
 _RUNNING = [
     _pairs(
@@ -125,7 +132,7 @@ _RUNNING = [
         "settings",
         metavar="NAME.OPTION=VALUE",
         callback=_settings,
-        help="Set up a method or provider. A,B,C gives a row each.",
+        help="A setting of a registered method or provider. A,B,C gives a row each.",
     ),
     _option("--corpus", metavar="NAME|DIR", help="Text for overlaps: udhr, sib-200, wikipedia or a folder."),
     _option("--cache/--no-cache", default=True, help="Reuse and keep results."),
@@ -141,7 +148,10 @@ FORMATS = _choice("table", "json", "csv", "markdown", "latex")
 format_option = click.option("--format", type=FORMATS, default="table", show_default=True)
 format_option.__doc__ = "Add --format, for `echo_table`."
 repeats_option = click.option(
-    "--repeats", type=click.IntRange(1, 1000), metavar="N", help="For protocols with random groups."
+    "--repeats",
+    type=click.IntRange(1, 1000),
+    metavar="N",
+    help="How many random partitions a protocol makes.",
 )
 sides_option = click.option(
     "--with",
@@ -164,17 +174,25 @@ seed_option.__doc__ = "Add --seed."
 
 def method_options(command: Command) -> Command:
     method = click.option(
-        "-m", "--method", metavar="METHOD", help="Predict with this, in place of the advisor."
+        "-m", "--method", metavar="METHOD", help="Predict with this method: a name or a TOML file."
     )
     limits = click.option(
-        "--range", "limits", type=(float, float), metavar="LOW HIGH", help="The scores that are possible."
+        "--range",
+        "limits",
+        type=(float, float),
+        metavar="LOW HIGH",
+        help="The lowest and highest possible score.",
     )
     return method(limits(seed_option(command)))
 
 
 def grid_options(command: Command) -> Command:
     command = click.option("--square", is_flag=True, help="Every language is a source and a target.")(command)
-    for name, ends in (("--add-targets", "targets"), ("--add-sources", "sources"), ("--add", "both")):
+    for name, ends in (
+        ("--add-targets", "targets"),
+        ("--add-sources", "sources"),
+        ("--add", "both sources and targets"),
+    ):
         add = click.option(name, metavar="LANG,...", multiple=True, help=f"More languages, as {ends}.")
         command = add(command)
     return command

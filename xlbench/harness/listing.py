@@ -17,7 +17,8 @@ def list_registered(kind: str, *, harness: Harness | None = None, **setup: Unpac
     """List the registered matrices, features, methods, protocols, suites or plugins."""
     if kind not in KINDS:
         raise unknown_name("kind", kind, KINDS)
-    return pd.DataFrame(KINDS[kind](harness_for(harness, setup).catalog))
+    table = pd.DataFrame(KINDS[kind](harness_for(harness, setup).catalog))
+    return table.astype({"repeats": "Int64"}) if "repeats" in table else table
 
 
 def _matrices(catalog: Catalog) -> Rows:

@@ -86,7 +86,7 @@ def fill(format: str, setup: dict[str, Any], **options: Any) -> None:
 @reading_options
 @setup_options
 def plan(format: str, setup: dict[str, Any], for_target: tuple[str, ...], **options: Any) -> None:
-    """Which pairs to measure next, to fill a matrix or find a best source.
+    """What to measure next, to fill a matrix or find a best source.
 
     FILE is a partly measured matrix, or a list with one language a line.
     """

@@ -16,7 +16,14 @@ from ..flags import FORMATS, predictions_option, repeats_option, sides_option, u
 from ..printing import echo_boards, echo_data
 
 matrices_argument = click.argument("matrices", nargs=-1, metavar="[MATRIX|FILE]...")
-protocols_option = click.option("-p", "--protocol", "protocols", metavar="PROTOCOL", multiple=True)
+protocols_option = click.option(
+    "-p",
+    "--protocol",
+    "protocols",
+    metavar="PROTOCOL",
+    multiple=True,
+    help="Which scores to hold out; see `xlbench list protocols`. Repeat it for several.",
+)
 
 
 @click.command()
@@ -32,8 +39,20 @@ protocols_option = click.option("-p", "--protocol", "protocols", metavar="PROTOC
 @uses_option
 @repeats_option
 @seed_option
-@click.option("--rank-by", metavar="METRIC", default="skill", show_default=True)
-@click.option("--view", default="all", show_default=True, help="Or new-source, new-target, both-new, paper.")
+@click.option(
+    "--rank-by",
+    metavar="METRIC",
+    default="skill",
+    show_default=True,
+    help="The metric that orders the board.",
+)
+@click.option(
+    "--view",
+    metavar="VIEW",
+    default="all",
+    show_default=True,
+    help="The predictions that count on the board: all, new-source, new-target, both-new or paper.",
+)
 @click.option(
     "--across",
     type=click.Choice(["matrices", "protocols", "metrics"], case_sensitive=False),
@@ -84,7 +103,7 @@ def run(across: str | None, groups: bool, format: str, setup: dict[str, Any], **
 @reading_options
 @setup_options
 def compare(words: Sequence[str], format: str, setup: dict[str, Any], **options: Any) -> None:
-    """The paired difference of two methods, with its interval and p.
+    """The difference of two methods, with its interval and p.
 
     Without a RIVAL, it is the best other default method. A file of --predictions can stand for either.
     """
@@ -173,7 +192,7 @@ def ablate(format: str, setup: dict[str, Any], **options: Any) -> None:
 @click.command()
 @click.argument("matrix", metavar="MATRIX|FILE")
 @click.option("-m", "--method", metavar="METHOD", required=True, help="A name or a TOML file.")
-@click.option("-p", "--protocol", metavar="PROTOCOL", help="[default: lolo]")
+@click.option("-p", "--protocol", metavar="PROTOCOL", help="Which scores to hold out. [default: lolo]")
 @click.option("--metric", metavar="METRIC", help="The score to test. [default: skill; for rankers, spearman]")
 @click.option(
     "--replicates",
@@ -191,7 +210,7 @@ def ablate(format: str, setup: dict[str, Any], **options: Any) -> None:
 @reading_options
 @setup_options
 def audit(format: str, setup: dict[str, Any], **options: Any) -> None:
-    """Is this score real? Test a method against controls and shuffles.
+    """Is this score real? Test it against controls and shuffles.
 
     JSON and CSV have every figure; the other formats have the main ones.
     """

@@ -75,7 +75,7 @@ def inspect(matrix: str, format: str, reading: dict[str, Any], setup: dict[str, 
 
 def _echo_agreement(matrices: "list[xlbench.Matrix]") -> None:
     for matrix in matrices:
-        echo(f"{matrix.name}: {len(matrix):,} pairs of {len(matrix.languages)} languages.")
+        echo(f"{matrix.summary}.")
     if len(matrices) > 1:
         echo()
         echo_table(xlbench.agreement(matrices))
@@ -99,7 +99,7 @@ def language(labels: tuple[str, ...], format: str) -> None:
 @format_option
 @registry_options
 def list_registered(kind: str, format: str, setup: dict[str, Any]) -> None:
-    """The matrices, features, methods, protocols, suites or plugins."""
+    """Matrices, features, methods, protocols, suites or plugins."""
     table = xlbench.list_registered(kind, **setup)
     if format != "table":
         echo_table(table, format)

@@ -43,7 +43,7 @@ def predictor(name: str, out: str | None) -> None:
 @click.argument("name")
 @click.option("--out", metavar="DIR", help="The package's folder. [default: NAME]")
 def features(name: str, out: str | None) -> None:
-    """A package with a feature provider, a method that uses it, and tests."""
+    """A package with a feature provider, its method and tests."""
     _package("features", name, out)
 
 
@@ -63,10 +63,10 @@ def matrix(file: str, out: str | None, reading: dict[str, Any]) -> None:
 @format_option
 @worker_options
 def check(plugin: str | None, format: str, setup: dict[str, Any]) -> None:
-    """Try plugins on a small made-up matrix, with no network, and explain each fault.
+    """Try plugins on a made-up matrix, and explain each fault.
 
     PLUGIN is the name of a plugin, method, provider, protocol or matrix, a Python or TOML file, or a
-    package folder. By default everything is checked.
+    package folder. By default everything is checked. Nothing is downloaded.
     """
     table = xlbench.check(plugin, **setup)
     if format != "table":

@@ -19,12 +19,14 @@ MOST_PROBLEMS = 12  # problems of one entry, in the text
 @click.option("--suite", metavar="NAME", help="The suite to run. [default: the leaderboard's]")
 @click.option("--matrix", metavar="NAME", help="One registered matrix, under the default protocols.")
 @click.option("--author", metavar="NAME", help="[default: git's user.name]")
-@click.option("--out", metavar="DIR", default="leaderboard/entries", show_default=True)
+@click.option(
+    "--out", metavar="DIR", default="leaderboard/entries", show_default=True, help="Where the entries go."
+)
 @click.option("--reuse/--no-reuse", default=True, help="Keep a stale entry's results that still hold.")
 @format_option
 @setup_options
 def submit(format: str, setup: dict[str, Any], **options: Any) -> None:
-    """Check methods, run them on a suite, and write their leaderboard entries."""
+    """Check and run methods, and write their leaderboard entries."""
     written = xlbench.submit(**options, **setup)
     echo_table(written, format)
     xlbench.note(*written.attrs["next_steps"])
@@ -39,7 +41,7 @@ def submit(format: str, setup: dict[str, Any], **options: Any) -> None:
 @format_option
 @worker_options
 def verify(format: str, setup: dict[str, Any], **options: Any) -> None:
-    """Validate entries, run them again, and name each number that differs.
+    """Run entries again, and name each number that differs.
 
     By default, those in leaderboard/entries. It installs nothing and imports nothing that an entry names.
     """
