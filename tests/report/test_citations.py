@@ -84,3 +84,10 @@ def test_what_cannot_be_cited_is_named(cli, tmp_path):
             (tmp_path / "provenance.json").write_text(content)
         ran = cli("cite", tmp_path)
         assert ran.status == 2 and "does not hold whole xlbench results" in ran.stderr
+
+
+def test_one_plugin_s_bibtex_cannot_break_the_others(pdflatex, tmp_path):
+    own = "@misc{same, author={Roe}, title={%s}}"
+    citations = [("a", "@misc{open, title={T}"), ("b", own % "One"), ("c", own % "Two"), ("d", "xlbench")]
+    assert "Output written" in pdflatex("", bibliography(citations))
+    assert (tmp_path / "paper.bbl").read_text(encoding="utf-8").count(r"\bibitem") == 5

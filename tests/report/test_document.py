@@ -86,3 +86,11 @@ def test_one_huge_interval_leaves_the_dots_readable():
     [axes] = interval_chart(list("abc"), [1, 2, 2], [0.5, 1.5, -90], [1.5, 2.5, 90], label="x").axes
     left, right = axes.get_xlim()
     assert -10 < left < 0 and 2.5 < right < 10
+
+
+def test_a_chart_s_names_can_be_read_and_told_apart():
+    sweep = [f"a-forest-with-a-long-name(features=wals, trees={trees})" for trees in (10, 20)]
+    [axes] = interval_chart(["中文", "עברית", *sweep], [1, 2, 3, 4], label="x").axes
+    chinese, hebrew, *cut = (text.get_text() for text in axes.get_yticklabels())
+    assert chinese == "ZhongWen" and hebrew.isascii() and "?" not in hebrew
+    assert [name[-9:] for name in cut] == ["trees=10)", "trees=20)"] and len(cut[0]) == 40

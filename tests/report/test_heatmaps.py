@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import xlbench
+from xlbench.display.heatmaps import _spelt
 from xlbench.report import figure_bytes, heatmap
 
 
@@ -88,8 +89,26 @@ def test_a_colour_bar_points_to_values_beyond_it(limits, pointed):
 
 
 def test_long_labels_stay_distinct():
-    labels = [f"a_rather_long_name_of_a_dataset_{code}" for code in ("eng", "deu", "fin")]
-    assert {text.get_text() for text in perplexities(labels).plot().axes[0].get_yticklabels()} == set(labels)
+    codes = ("eng", "deu", "fin")
+    long = [f"a_rather_long_name_{code}_of_a_data_set" for code in codes]
+    assert set(labels(perplexities(long).plot().axes[0].yaxis)) == set(long)
+    cut = labels(perplexities([f"a_rather_long_name_of_a_dataset_{c}" for c in codes]).plot().axes[0].yaxis)
+    assert set(cut) == {f"a_rather_lon…dataset_{code}" for code in codes}
+
+
+def test_a_target_with_no_score_keeps_its_column():
+    matrix = xlbench.Matrix.from_pairs("m", ["eng", "deu", "eng"], ["deu", "eng", "zul"], [1, 2, np.nan])
+    axes = matrix.plot().axes[0]
+    assert (set(labels(axes.xaxis)), set(labels(axes.yaxis))) == ({"eng", "deu", "zul"}, {"eng", "deu"})
+
+
+@pytest.mark.parametrize(
+    ("usual", "outlier", "written"),
+    [(0.71, 85, "0.71"), (0.71, 1e9, "0.71"), (0.014, 0.02, "0.014"), (71.2, 80, "71"), (1e-5, 1, "1e-05")],
+)
+def test_a_cell_has_the_digits_that_the_usual_values_need(usual, outlier, written):
+    values = np.append(usual * np.linspace(1, 1.2, 41), outlier)
+    assert _spelt(values, None, log=False)[0] == written
 
 
 def test_fill_s_figure_says_what_is_predicted(tmp_path, monkeypatch):

@@ -127,3 +127,33 @@ def test_saved_tables_follow_rank_by_and_leave_with_their_run(cli, small_matrix,
 def test_a_comparison_names_its_two_methods(cli, small_matrix):
     ran = cli("compare", "mean", "script-ridge", small_matrix, "-p", "lolo", "--format", "markdown")
     assert lines(ran.stdout)[0][3:6] == ["mean", "script-ridge", "difference"]
+
+
+def test_a_method_may_lack_all_the_matrices_of_a_page():
+    rows = [{"matrix": f"m{m}", "method": "a", "value": 0.5} for m in range(12)]
+    latex = xlbench.paper_table(scores(*rows, {"matrix": "m0", "method": "b", "value": 0.25}))
+    assert latex.count(r"\caption") == 2 and latex.count("0.250") == 1
+
+
+@pytest.mark.parametrize(
+    ("value", "shown"), [(1234.5678, "1235"), (999.7, "1000"), (13.04, "13.0"), (0.01234, "0.0123")]
+)
+def test_an_error_of_any_size_keeps_its_digits(value, shown):
+    table = xlbench.paper_table(
+        scores({"method": "a", "value": value}, metric="mae"), "markdown", rank_by="mae"
+    )
+    assert lines(table)[2] == ["a", shown]
+
+
+def test_tables_and_figures_name_the_view_that_they_hold(cli, small_matrix):
+    results = xlbench.evaluate(small_matrix, ["mean", "random"], ["lolo", "loso"], view="new-source")
+    for metric, follows in [("skill", True), ("regret", False), ("macro-skill", False)]:
+        assert ("new-source" in results.table("markdown", rank_by=metric)) == follows
+        for kind in ("board", "by-matrix"):
+            text = " ".join(each.get_text() for each in results.plot(kind, rank_by=metric).texts)
+            assert ("new-source" in text) == follows
+            assert f"{'lower' if metric == 'regret' else 'higher'} is better" in text
+    ran = cli(
+        "run", small_matrix, "-m", "mean", "-p", "loso", "--rank-by", "macro-skill", "--view", "new-source"
+    )
+    assert "macro-skill under loso, view all" in ran.stdout

@@ -56,6 +56,14 @@ def test_every_file_is_linked_and_every_link_is_a_file(phone, audited):
     assert {link.get_attribute("href") for link in links} == {path.name for path in audited.glob("audit-*")}
 
 
+def tables_in(folder):
+    return "\n".join(path.read_text(encoding="utf-8") for path in folder.glob("*.tex"))
+
+
+def test_the_tables_compile(audited, pdflatex):
+    assert "Output written" in pdflatex(tables_in(audited))
+
+
 def test_sources_are_in_the_users_units(audited):
     table = pd.read_csv(audited / "audit-sources.csv", index_col="source")
     assert table["measured"].to_dict() == pytest.approx(LEVELS, rel=0.01)
@@ -63,7 +71,7 @@ def test_sources_are_in_the_users_units(audited):
 
 
 @pytest.mark.mirror
-def test_the_papers_values_stand_beside_ours(phone, tmp_path):
+def test_the_papers_values_stand_beside_ours(phone, tmp_path, pdflatex):
     verdicts = reproduce(["E2"], out=tmp_path)
     table = phone(tmp_path / "report.html").locator("table:visible")
     assert table.locator("th").all_inner_texts()[:4] == ["quantity", "paper", "ours", "status"]
@@ -71,3 +79,4 @@ def test_the_papers_values_stand_beside_ours(phone, tmp_path):
     assert list(map(float, papers)) == pytest.approx(list(verdicts["expected"]), abs=6e-4)
     status = table.locator("th", has_text="status").bounding_box()
     assert status["x"] + status["width"] <= WIDTH
+    assert "Output written" in pdflatex(tables_in(tmp_path))

@@ -46,7 +46,10 @@ def _branch(language: Language) -> str:
 
 
 def family_axes(cells: LanguageCells) -> tuple[Ints, Ints]:
-    """The sources and the targets of a heatmap: large families first, and relatives next to each other."""
+    """The sources and the targets of a heatmap: large families first, and relatives next to each other.
+
+    A language that a matrix lists without a score is among them, so that its gaps show.
+    """
     languages, groups = cells.languages, groups_of(cells.languages)
     sizes = Counter(language.family for language in languages if language.family)
     places = [
@@ -54,7 +57,11 @@ def family_axes(cells: LanguageCells) -> tuple[Ints, Ints]:
         for each, group in zip(languages, groups, strict=True)
     ]
     order = np.array(sorted(range(len(places)), key=places.__getitem__))
-    return order[np.isin(order, cells.source)], order[np.isin(order, cells.target)]
+    sources, targets = (
+        order[np.isin(order, end) | [languages[i].label in listed for i in order]]
+        for end, listed in zip((cells.source, cells.target), getattr(cells, "listed", ((), ())), strict=True)
+    )
+    return sources, targets
 
 
 def group_colours(groups: Sequence[str]) -> dict[str, str]:

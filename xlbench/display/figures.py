@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from io import BytesIO
 from typing import TYPE_CHECKING, Any, Literal
+from unicodedata import bidirectional
+
+from anyascii import anyascii
 
 from ..base.terminal import printable
 
@@ -84,11 +87,20 @@ def inches_of(text: str, points: float) -> float:
 
 
 def legible(text: str, otherwise: str | None = None, limit: int = 80) -> str:
-    """Text for a figure: one line of bounded length. Where the font lacks a letter, `otherwise` or "?"."""
+    """Text for a figure: one line, cut in the middle if it is long, since names often differ at their ends.
+
+    If some letter cannot be drawn, it is `otherwise`; without that, such letters are transliterated.
+    """
     from matplotlib import font_manager
 
     font = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
-    drawn = "".join(letter if font.get_char_index(ord(letter)) else "?" for letter in printable(text))
-    if otherwise and drawn != printable(text):
+
+    def drawable(letter: str) -> bool:
+        """Matplotlib before 3.11 sets every script from left to right."""
+        return bool(font.get_char_index(ord(letter))) and bidirectional(letter) not in ("R", "AL")
+
+    text = printable(text)
+    if otherwise and not all(map(drawable, text)):
         return legible(otherwise, limit=limit)
-    return drawn if len(drawn) <= limit else drawn[: limit - 1] + "…"
+    drawn = "".join(letter if drawable(letter) else anyascii(letter) for letter in text)
+    return drawn if len(drawn) <= limit else f"{drawn[: limit // 2]}…{drawn[limit // 2 + 1 - limit :]}"

@@ -79,7 +79,7 @@ def heatmap(
         axes.set_xlabel("Target language" if rows == "source" else "Source language")
         axes.set_title(legible(title), loc="left")
         if longest <= MOST_WITH_VALUES:
-            _write_values(axes, image, grid, side, decimals, log)
+            _write_values(axes, image, grid, side, _spelt(grid[np.isfinite(grid)], decimals, log))
         if marked is not None:
             mask = np.asarray(marked, bool)
             _mark(axes, x[mask], y[mask], side, in_corner=longest <= MOST_WITH_VALUES)
@@ -103,13 +103,18 @@ def _positions(members: Ints, size: int) -> Ints:
     return positions
 
 
+def _without_outliers(values: Floats, log: bool) -> Floats:
+    known = values[np.isfinite(values)]
+    if not len(known):
+        return known
+    scaled = np.log(known) if log else known
+    first, last = np.quantile(scaled, [0.05, 0.95])
+    return known[abs(scaled - scaled.clip(first, last)) <= (2 * (last - first) or np.inf)]
+
+
 def colour_range(values: Floats, diverging: bool, log: bool) -> tuple[float, float]:
     """From the least to the greatest, but for outliers that would leave all the others one colour."""
-    known = values[np.isfinite(values)]
-    if len(known):
-        scaled = np.log(known) if log else known
-        first, last = np.quantile(scaled, [0.05, 0.95])
-        known = known[abs(scaled - scaled.clip(first, last)) <= (2 * (last - first) or np.inf)]
+    known = _without_outliers(values, log)
     low, high = (float(known.min()), float(known.max())) if len(known) else (float(log),) * 2
     if diverging:
         low, high = min(low, 0.0), max(high, 0.0)
@@ -145,9 +150,18 @@ def _label_axis(
         text.set_color(colours.get(group, OTHER_COLOUR))
 
 
-def _write_values(
-    axes: "Axes", image: "AxesImage", grid: Floats, side: float, decimals: int | None, log: bool
-) -> None:
+def _spelt(values: Floats, decimals: int | None, log: bool) -> list[str]:
+    """With the digits that the usual values need: an outlier must not round them away."""
+    if decimals is None:
+        largest = np.abs(_without_outliers(values, log)).max(initial=0)
+        if log or largest >= 1e5 or 0 < largest < 0.01:
+            return [f"{value:.0f}" if 100 <= abs(value) < 1e5 else f"{value:z.3g}" for value in values]
+        most = sum(largest < bound for bound in (30, 3, 0.3))
+        decimals = next((fewer for fewer in range(most) if np.allclose(values.round(fewer), values)), most)
+    return [f"{value:z.{decimals}f}" for value in values]
+
+
+def _write_values(axes: "Axes", image: "AxesImage", grid: Floats, side: float, texts: Sequence[str]) -> None:
     """As one collection of outlines, which draws ten times as fast as a text for each cell."""
     from matplotlib.collections import PathCollection
     from matplotlib.textpath import TextPath
@@ -156,26 +170,13 @@ def _write_values(
     y, x = np.nonzero(np.isfinite(grid))
     if not len(y):
         return
-    values = grid[y, x]
-    largest = np.abs(values).max()
-    if decimals is None and log:  # each in its own size, or an outlier would round the rest away
-        texts = [f"{value:.0f}" if 100 <= value < 1e5 else f"{value:.3g}" for value in values]
-    elif decimals is None and (largest >= 1e5 or 0 < largest < 0.01):
-        texts = [f"{value:.1e}" for value in values]
-    else:
-        if decimals is None:
-            most = 0 if largest >= 30 else 1 if largest >= 3 else 2
-            decimals = next(
-                (fewer for fewer in range(most) if np.allclose(values.round(fewer), values)), most
-            )
-        texts = [f"{value:z.{decimals}f}" for value in values]
     size = min(7.5, 72 * side / (0.68 * max(map(len, texts))))
     outlines = {}
     for text in set(texts):
         outline = TextPath((0, 0), text.replace("-", "−"), size=size)
         middle = (outline.vertices[:, 0].min() + outline.vertices[:, 0].max()) / 2
         outlines[text] = outline.transformed(Affine2D().translate(-middle, -0.36 * size))
-    is_dark = image.to_rgba(values)[:, :3] @ [0.299, 0.587, 0.114] < 0.52
+    is_dark = image.to_rgba(grid[y, x])[:, :3] @ [0.299, 0.587, 0.114] < 0.52
     collection = PathCollection(
         [outlines[text] for text in texts],
         sizes=[1],

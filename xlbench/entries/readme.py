@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 
 from ..report.ablations import as_markdown
-from ..report.board import Board, make_boards, rank_cells, select
+from ..report.board import Board, direction, make_boards, rank_cells, select
 from ..report.tables import escape_markdown, to_markdown
 from ..report.web import glossary
 from ..report.web.boards import rounded
 from ..report.web.content import Contest
-from ..scoring.metrics import better
 
 INTRODUCTION = f"""# xlbench leaderboard
 
@@ -49,7 +48,7 @@ def _benchmark(name: str, contest: Contest) -> Iterator[str]:
     yield escape_markdown(contest.matrices[name].description)
     yield escape_markdown(
         f"Ranked by {board.metric} under {board.protocol}, view {board.view}. "
-        f"{'Higher' if better(board.metric) > 0 else 'Lower'} is better. {glossary.METRICS[board.metric]}"
+        f"{direction(board.metric).capitalize()}. {glossary.METRICS[board.metric]}"
     )
     developed = {
         f"{method} was developed on {suite}, which favours it."

@@ -86,7 +86,7 @@ def heatmaps(outcomes: Sequence[Outcome]) -> dict[Key, dict[str, Any]]:
         if outcome.status == "ok":
             by_board[outcome.matrix.name, outcome.split.protocol.name].append(outcome)
     cases = {key: _cases(ran[0].split) for key, ran in by_board.items()}
-    axes = {key: _axes(ran[0].matrix) for key, ran in by_board.items()}
+    axes = {key: family_axes(ran[0].matrix) for key, ran in by_board.items()}
 
     def cells(side: int) -> int:
         return sum(
@@ -99,14 +99,6 @@ def heatmaps(outcomes: Sequence[Outcome]) -> dict[Key, dict[str, Any]]:
     return {key: _maps(ran, cases[key], axes[key], side) for key, ran in by_board.items()}
 
 
-def _axes(matrix: Matrix) -> list[Ints]:
-    """A language that the file lists without a score comes last, so that its gaps show."""
-    return [
-        np.append(scored, np.setdiff1d(np.flatnonzero(np.isin(matrix.labels, list(listed))), scored))
-        for scored, listed in zip(family_axes(matrix), matrix.listed, strict=True)
-    ]
-
-
 def _cases(split: Split) -> dict[str, Mask]:
     """A pair's predictions as a new target and as a new source stay apart: their mean is never scored."""
     source, target = split.new_source, split.new_target
@@ -116,7 +108,9 @@ def _cases(split: Split) -> dict[str, Mask]:
     return {name: mask for name, mask in cases.items() if mask.any()}
 
 
-def _maps(outcomes: Sequence[Outcome], cases: dict[str, Mask], axes: list[Ints], side: int) -> dict[str, Any]:
+def _maps(
+    outcomes: Sequence[Outcome], cases: dict[str, Mask], axes: Sequence[Ints], side: int
+) -> dict[str, Any]:
     matrix, split = outcomes[0].matrix, outcomes[0].split
     sources, targets = (axis[np.linspace(0, len(axis) - 1, min(side, len(axis)), dtype=int)] for axis in axes)
     size, languages = len(sources) * len(targets), matrix.languages

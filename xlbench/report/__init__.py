@@ -1,6 +1,8 @@
-"""Tables, figures, reports and web pages. `__init__.pyi` lists the public names."""
+"""Tables, figures, reports and web pages."""
 
-import lazy_loader
+from ..display.figures import drawing, figure_bytes
+from ..display.heatmaps import heatmap
+from .charts import interval_chart, null_histogram
+from .document import Report, file_names
 
-# Printing a table must not wait for Jinja.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = ["Report", "drawing", "figure_bytes", "file_names", "heatmap", "interval_chart", "null_histogram"]

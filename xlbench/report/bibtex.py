@@ -20,27 +20,37 @@ _WORK = re.compile(
     rf"(?:see |[a-z]+ (?:by|from) )?(?P<authors>{_NAME}(?: et al\.|(?:, {_NAME})* and {_NAME})?)"
     r" (?P<year>(?:19|20)\d\d)(?:, (?P<title>.+?))??(?: \((?P<venue>[^()]+)\)(?:, [^()]+)?)?"
 )
+_BIBTEX = re.compile(r"(?P<start>@\w+\s*\{\s*)(?P<key>[^,\s]+)(?=\s*,)")
 Fields = dict[str, str]
 Citation = tuple[str, str]  # a thing's name, and its citation
 
 
 def bibliography(citations: Iterable[Citation]) -> str:
-    """xlbench's own entry comes first, and each work is there once."""
+    return "\n".join([HEADING, own_entry(), *entries(citations)])
+
+
+def own_entry() -> str:
     about = metadata("xlbench")
-    own = {"title": f"xlbench: {about['Summary']}", "note": f"Version {about['Version']}"}
-    works: dict[str, tuple[Fields | str, list[str]]] = {"xlbench": (own, [])}
+    fields = {"title": f"xlbench: {about['Summary']}", "note": f"Version {about['Version']}"}
+    return _entry("xlbench", fields, ())
+
+
+def entries(citations: Iterable[Citation]) -> list[str]:
+    """Each work once, under a key of its own."""
+    works: dict[str, tuple[Fields | str, list[str]]] = {}
     for name, citation in citations:
         for stem, work in _works(name, citation.strip()):
-            keys = (stem + (f"-{number}" if number > 1 else "") for number in count(1))
+            keys = (stem + (f"-{number}" if number > 1 else "") for number in count(1 + (stem == "xlbench")))
             key = next(key for key in keys if key not in works or works[key][0] == work)
             works.setdefault(key, (work, []))[1].append(name)
-    return "\n".join([HEADING, *(_entry(key, work, names) for key, (work, names) in works.items())])
+    return [_entry(key, work, names) for key, (work, names) in works.items()]
 
 
 def _works(name: str, citation: str) -> Iterator[tuple[str, Fields | str]]:
     """A stem for its key, and its fields; or BibTeX that a plugin wrote itself."""
-    if written := re.match(r"@\w+\s*\{\s*([^,\s]+)\s*,", citation):
-        yield written[1], citation
+    # A brace left open would swallow the entries after it.
+    if (written := _BIBTEX.match(citation)) and citation.count("{") == citation.count("}"):
+        yield written["key"], citation
         return
     parts = re.split(r"; (?![^()]*\))", printable(citation))
     matches = list(map(_WORK.fullmatch, parts))
@@ -62,7 +72,7 @@ def _entry(key: str, work: Fields | str, names: Iterable[str]) -> str:
     users = printable(", ".join(dict.fromkeys(names))).replace("@", " at ")
     lines = [f"% {line}" for line in wrap(f"For {users}", WIDTH - 2) if users]
     if isinstance(work, str):
-        return "\n".join([*lines, work, ""])
+        return "\n".join([*lines, _BIBTEX.sub(lambda found: found["start"] + key, work, count=1), ""])
     lines.append(f"@misc{{{key},")
     for field, text in (work if "author" in work else {"key": key, **work}).items():
         value = _authors(text) if field == "author" else _escaped(text)

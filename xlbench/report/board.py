@@ -65,10 +65,9 @@ def make_boards(scores: pd.DataFrame, rank_by: str = "skill", view: str = "all")
         rows = rows.sort_values([*(["regret"] if "regret" in rows else []), "method"])
         rows = rows.sort_values(metric, ascending=better(metric) < 0, kind="stable")
         problems = table.loc[table["status"] != "ok", ["method", "protocol", "status", "reason"]]
-        shown_view = RANKING_VIEW if metric in RANKING_METRICS else view
         uses = dict(zip(main["method"], main.get("uses", ()), strict=False))
         uses = {method: each for method, each in uses.items() if each}
-        yield Board(str(matrix), protocol, shown_view, metric, rows, others, problems, uses)
+        yield Board(str(matrix), protocol, view_of(metric, view), metric, rows, others, problems, uses)
 
 
 def boards_of_run(scores: pd.DataFrame, rank_by: str, view: str) -> Iterator[Board]:
@@ -80,9 +79,17 @@ def boards_of_run(scores: pd.DataFrame, rank_by: str, view: str) -> Iterator[Boa
         yield from make_boards(part, rank_by, view)
 
 
+def view_of(metric: str, asked: str) -> str:
+    """Some metrics exist in one view only, which then stands in for the others."""
+    return RANKING_VIEW if metric in RANKING_METRICS else "all" if metric in MACRO_METRICS else asked
+
+
 def select(scores: pd.DataFrame, metric: str, view: str) -> pd.DataFrame:
-    view = RANKING_VIEW if metric in RANKING_METRICS else "all" if metric in MACRO_METRICS else view
-    return scores[(scores["metric"] == metric) & (scores["view"] == view)]
+    return scores[(scores["metric"] == metric) & (scores["view"] == view_of(metric, view))]
+
+
+def direction(metric: str) -> str:
+    return f"{'higher' if better(metric) > 0 else 'lower'} is better"
 
 
 def rank_cells(ranks: Iterable[Any], tied: Iterable[Any]) -> list[str]:
@@ -155,8 +162,8 @@ def _aligned(columns: dict[str, list[str]], width: int | None = None) -> str:
 def score_text(value: float, decimals: int = 3, in_units: bool = False) -> str:
     if pd.isna(value):
         return "-"
-    return (
-        f"{value:z.{decimals}f}"
-        if abs(value) < 10 and not (in_units and abs(value) < 0.01)
-        else f"{value:.3g}"
-    )
+    if in_units and 0 < abs(value) < 0.1:
+        return f"{value:#.{decimals}g}"
+    if abs(value) < 10:
+        return f"{value:z.{decimals}f}"
+    return f"{value:.{int(abs(value) < 100)}f}" if abs(value) < 1e5 else f"{value:.3g}"

@@ -7,10 +7,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..display.figures import figure_bytes, shown_width
-from .tables import number, render
+from .tables import numeric_columns, render, text_rows
 from .web import glossary
 
 if TYPE_CHECKING:
@@ -23,6 +22,8 @@ TABLE_FORMATS, FIGURE_FORMATS = {"csv": "CSV", "tex": "LaTeX"}, {"pdf": "PDF", "
 
 def fill_template(path: str, **values: object) -> str:
     """`path` starts at this package. Values are escaped."""
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # printing a table must not wait for it
+
     templates = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,
@@ -69,13 +70,11 @@ class TableBlock:
 
     @property
     def numeric(self) -> list[bool]:
-        return [pd.api.types.is_numeric_dtype(column) for _, column in self.frame.items()]
+        return numeric_columns(self.frame)
 
     @property
     def rows(self) -> list[list[str]]:
-        return [
-            list(map(number, row)) for row in self.frame.head(MOST_ROWS).astype(object).to_numpy().tolist()
-        ]
+        return text_rows(self.frame.head(MOST_ROWS))[1:]
 
     def files(self) -> dict[str, str]:
         return {

@@ -1,5 +1,6 @@
 """The score table as a paper shows it: a row a method, a column a matrix, protocol or metric."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ import pandas as pd
 from ..base.errors import InputError, unknown_name
 from ..scoring.metrics import RANKING_METRICS, better
 from ..scoring.table import NOT_RERUN
-from .board import BESIDE, USE_MARKS, check_board_options, select
+from .board import BESIDE, USE_MARKS, check_board_options, direction, select, view_of
 from .web import glossary
 
 ACROSS = {"matrices": "matrix", "protocols": "protocol", "metrics": "metric"}
@@ -66,7 +67,7 @@ class Run:
 class PaperTable:
     run: Run
     across: str  # the field in which the columns differ
-    view: str
+    view: str  # "all" too if no column follows the view that was asked for
     columns: Sequence[Column]
     methods: Sequence[str]  # best first, the controls last
 
@@ -88,9 +89,9 @@ class PaperTable:
 
     @cached_property
     def _marks(self) -> dict[str, set[str]]:
-        marks: dict[str, set[str]] = {}
+        marks: dict[str, set[str]] = defaultdict(set)
         for row in self._rows.drop_duplicates(["matrix", "method"]).to_dict("records"):
-            own = marks.setdefault(row["method"], set())
+            own = marks[row["method"]]
             own.update(map(USE_MARKS.__getitem__, row.get("uses", ())), "n" * (row["reason"] == NOT_RERUN))
         return marks
 
@@ -108,7 +109,8 @@ class PaperTable:
         parts["matrix"] = f"{'averaged over' if column.is_mean else 'on'} {column.matrix}"
         title = "Scores" if self.across == "metric" else _named(column.metric)
         rest = [parts[name] for name in ("matrix", "protocol") if name != self.across]
-        return " ".join([title, *rest]) + ("" if self.across == "metric" else f", by {self.across}")
+        view = f", view {self.view}" * (self.view != "all")
+        return " ".join([title, *rest]) + view + f", by {self.across}" * (self.across != "metric")
 
     def caption(self) -> str:
         sentences = [f"{self.subject}.", *self._definitions(), *self._key()]
@@ -120,10 +122,9 @@ class PaperTable:
         metrics = list(dict.fromkeys(column.metric for column in self.columns))
         for metric in metrics:
             first, stop, rest = glossary.METRICS[metric].removesuffix(".").partition(". ")
-            direction = "higher" if better(metric) > 0 else "lower"
             more = stop + rest if len(metrics) == 1 else ""
-            yield f"{_named(metric)} ({direction} is better) is {_lower(first)}{more}."
-        if self.view != "all" and set(metrics) - set(RANKING_METRICS):
+            yield f"{_named(metric)} ({direction(metric)}) is {_lower(first)}{more}."
+        if self.view != "all":
             yield f"View {self.view}: {_lower(glossary.VIEWS[self.view])}"
         for protocol in dict.fromkeys(column.protocol for column in self.columns):
             if description := self.run.protocols.get(protocol):
@@ -136,7 +137,8 @@ class PaperTable:
 
     def _key(self) -> Iterator[str]:
         shown = [(c, c.cells.get(method)) for c in self.columns for method in self.methods]
-        yield "Bold: the best in its column."
+        if any(cell.best for _, cell in shown if cell):
+            yield "Bold: the best in its column."
         untested = {c.heading: 0 for c, cell in shown if cell and cell.tied is None and not cell.best}
         if len(untested) < len(self.columns):
             yield f"{DAGGER}: not significantly worse than the best (paired test, 5% level)."
@@ -228,4 +230,5 @@ def _table(run: Run, across: str, view: str, columns: list[Column]) -> PaperTabl
 
     methods = sorted({method for column in columns for method in column.cells}, key=place)
     columns = [replace(column, has_intervals=few or column is headline) for column in columns]
-    return PaperTable(run, across, view, columns, methods)
+    follows = any(view_of(column.metric, view) != view_of(column.metric, "all") for column in columns)
+    return PaperTable(run, across, view if follows else "all", columns, methods)

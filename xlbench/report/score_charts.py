@@ -9,9 +9,9 @@ import numpy as np
 from ..base.terminal import wrap
 from ..display.figures import BLUE, INK, MUTED, drawing, inches_of, legible
 from ..scoring.metrics import IN_UNITS, better
-from .board import score_text
+from .board import direction, score_text
 from .charts import readable_range
-from .paper_tables import DAGGER, PaperTable
+from .paper_tables import DAGGER, Column, PaperTable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,8 +29,7 @@ def board_chart(table: PaperTable) -> "Figure":
     columns = table.columns[:MOST_PANELS] if side_by_side else [table.headline]
     methods = [method for method in table.methods if any(method in column.cells for column in columns)]
     width = 3.4 if len(columns) == 1 else 5.4 / len(columns)
-    tested = any(cell.tied is not None for column in columns for cell in column.cells.values())
-    key = f"Filled: the best{', and ties with it' * tested}. Lines: 95% intervals."
+    key = f"Filled: the best{', and ties with it' * _tested(columns)}. Lines: 95% intervals."
     with _rows(table, methods, [width] * len(columns), key, top=0.3, bottom=0.5) as (figure, panels):
         for axes, column in zip(panels, columns, strict=True):
             rows = [(y, column.cells[name]) for y, name in enumerate(methods) if name in column.cells]
@@ -49,12 +48,11 @@ def board_chart(table: PaperTable) -> "Figure":
             where = f"mean over {column.matrix}" if column.is_mean else column.matrix
             axes.set_title(legible(where, limit=int(width * 13)), size=9, y=1)
         headline = table.headline
-        direction = "higher" if better(headline.metric) > 0 else "lower"
         protocol = table.run.asked(headline.matrix, headline.protocol)
         middle = (panels[0].get_position().x0 + panels[-1].get_position().x1) / 2
         label = f"{headline.metric} under {protocol}{f', view {table.view}' * (table.view != 'all')}"
         below = panels[0].get_position().y0 - 0.38 / figure.get_figheight()
-        figure.text(middle, below, legible(f"{label} ({direction} is better)"), ha="center", size=SIZE)
+        figure.text(middle, below, legible(f"{label} ({direction(headline.metric)})"), ha="center", size=SIZE)
     return figure
 
 
@@ -68,7 +66,9 @@ def grid_chart(table: PaperTable) -> "Figure":
     slanted = longest > step - 0.04
     top = 0.45 + longest * 0.62 * slanted
     right = max(0.1 + longest * 0.8 * slanted - step / 2, 0.1)
-    title, key = legible(table.subject), f"Bold: the best. {DAGGER}: tied with it."
+    title = legible(table.subject)
+    key = " ".join(dict.fromkeys(f"{column.metric}: {direction(column.metric)}." for column in columns))
+    key += f" Bluer is better. Bold: the best.{f' {DAGGER}: tied with it.' * _tested(columns)}"
     right = max(right, inches_of(title, 9) + 0.1 - step * len(columns))
     with _rows(table, methods, [step * len(columns)], key, top, 0.08, right) as (figure, [axes]):
         shades = np.full((len(methods), len(columns)), np.nan)
@@ -81,9 +81,8 @@ def grid_chart(table: PaperTable) -> "Figure":
                 shades[y, x] = cell.value
                 if not column.metric.endswith("skill"):
                     shades[y, x] = (cell.value * better(column.metric) - gains.min()) / (np.ptp(gains) or 1)
-                text = score_text(cell.value, 2, column.metric in IN_UNITS).replace("-", "−") + DAGGER * bool(
-                    cell.tied
-                )
+                text = score_text(cell.value, 2, column.metric in IN_UNITS).replace("-", "−")
+                text += DAGGER * bool(cell.tied)
                 weight = "bold" if cell.best else "normal"
                 axes.text(x, y, text, ha="center", va="center_baseline", size=SIZE, weight=weight, color=INK)
             place = {"rotation": 35, "ha": "left"} if slanted else {"ha": "center"}
@@ -96,6 +95,10 @@ def grid_chart(table: PaperTable) -> "Figure":
         height = figure.get_figheight()
         figure.text(axes.get_position().x0, 1 - 0.19 / height, title, size=9)
     return figure
+
+
+def _tested(columns: Sequence[Column]) -> bool:
+    return any(cell.tied is not None for column in columns for cell in column.cells.values())
 
 
 @contextmanager

@@ -5,13 +5,15 @@ import itertools
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from anyascii import anyascii
+from pandas.api.types import infer_dtype, is_float_dtype, is_numeric_dtype
 
+from ..base.errors import unknown_name
 from ..base.terminal import GAP, align, cells_in, printable
 
 FORMULA_START = re.compile(r"^(?=[=+\-@\t\r']|\s+[=+\-@])")
@@ -35,19 +37,23 @@ LETTERS_A_CELL = 44  # longer text is set as a paragraph, 20 em wide
 
 def render(frame: pd.DataFrame, format: str = "table") -> str:
     """A DataFrame as text, in the format table, json, csv, markdown or latex."""
-    return {"table": to_text, "json": to_json, "csv": to_csv, "markdown": to_markdown, "latex": to_latex}[
-        format
-    ](frame)
+    writers: dict[str, Callable[[pd.DataFrame], str]] = {"table": to_text, "json": to_json, "csv": to_csv}
+    writers |= {"markdown": to_markdown, "latex": to_latex}
+    if format not in writers:
+        raise unknown_name("format", format, writers)
+    return writers[format](frame)
 
 
 def to_json(frame: pd.DataFrame) -> str:
     """A list of records, one a line, with null for unknown."""
-    columns = [column.replace([float("inf"), float("-inf")], float("nan")) for _, column in frame.items()]
-    rows = zip(
-        *(column.astype(object).where(column.notna(), None).tolist() for column in columns), strict=True
-    )
+    rows = zip(*(_known(column) for _, column in frame.items()), strict=True)
     names, encode = [str(name) for name in frame.columns], json.JSONEncoder(default=_plain).encode
     return "[" + ",".join("\n" + encode(dict(zip(names, row, strict=True))) for row in rows) + "\n]\n"
+
+
+def _known(column: "pd.Series[Any]") -> list[Any]:
+    unknown = column.isna() | column.isin([np.inf, -np.inf])
+    return list(np.where(unknown, np.array(None), column.to_numpy(object)))
 
 
 def _plain(value: Any) -> Any:
@@ -93,7 +99,7 @@ def _without_formulas(frame: pd.DataFrame) -> pd.DataFrame:
 
     safe = frame.copy(deep=False)
     for position, (_, column) in enumerate(frame.items()):
-        if not _is_numeric(column) and any(
+        if not is_numeric_dtype(column) and any(
             isinstance(c, str | tuple) and guard(c) != c for c in column.unique()
         ):
             safe.isetitem(position, column.map(guard).to_numpy())
@@ -104,24 +110,24 @@ def to_text(frame: pd.DataFrame, width: int | None = None) -> str:
     if len(frame) >= LONG:
         columns = [_padded(column) for _, column in frame.items()]
         return "".join(GAP.join(row).rstrip() + "\n" for row in zip(*columns, strict=True))
-    return "".join(line + "\n" for line in align(_cells(frame), _right(frame), width))
+    return "".join(line + "\n" for line in align(text_rows(frame), numeric_columns(frame), width))
 
 
 def _padded(column: "pd.Series[Any]") -> list[str]:
     """The header and cells, all of one width. Each distinct value is spelt once."""
-    if pd.api.types.is_float_dtype(column):
+    if is_float_dtype(column):
         column = column.where(column.abs() < 1e-3, column.round(3))
     codes, distinct = pd.factorize(column)
     texts = [printable(number(cell)) for cell in (*distinct.tolist(), column.name, None)]
-    width, right = max(map(cells_in, texts)), _is_numeric(column)
+    width, right = max(map(cells_in, texts)), is_numeric_dtype(column)
     spaces = [" " * (width - cells_in(text)) for text in texts]
     padded = [space + text if right else text + space for text, space in zip(texts, spaces, strict=True)]
     return list(np.array(padded, object)[np.append(-2, codes)])
 
 
 def to_markdown(frame: pd.DataFrame) -> str:
-    rows = [[escape_markdown(cell) for cell in row] for row in _cells(_in_words(frame))]
-    return markdown_table(rows, _right(frame))
+    rows = [[escape_markdown(cell) for cell in row] for row in text_rows(_in_words(frame))]
+    return markdown_table(rows, numeric_columns(frame))
 
 
 def markdown_table(rows: Sequence[Sequence[str]], right: Sequence[bool]) -> str:
@@ -131,8 +137,8 @@ def markdown_table(rows: Sequence[Sequence[str]], right: Sequence[bool]) -> str:
 
 def to_latex(frame: pd.DataFrame) -> str:
     """For the booktabs package. Rows that would run off the page go on in another tabular."""
-    header, *rows = _cells(_in_words(frame))
-    right = _right(frame)
+    header, *rows = text_rows(_in_words(frame))
+    right = numeric_columns(frame)
     return "\n".join(
         tabular(
             "".join("r" if each else "l" for each in right),
@@ -179,7 +185,7 @@ def tabular(columns: str, header: Sequence[str], groups: Iterable[Sequence[Seque
 def _in_words(frame: pd.DataFrame) -> pd.DataFrame:
     words = frame.copy(deep=False)
     for position, (_, column) in enumerate(frame.items()):
-        if pd.api.types.infer_dtype(column) == "boolean":
+        if infer_dtype(column) == "boolean":
             words.isetitem(position, column.astype(object).map({True: "yes", False: "no"}).to_numpy())
     return words
 
@@ -216,14 +222,11 @@ def number(value: Any) -> str:
     return f"{value:.2e}" if 1e-10 < abs(value) < 5e-4 else f"{value:z.3f}"
 
 
-def _cells(frame: pd.DataFrame) -> list[list[str]]:
+def text_rows(frame: pd.DataFrame) -> list[list[str]]:
+    """The header, then the rows."""
     rows = [list(frame.columns), *frame.astype(object).to_numpy().tolist()]
     return [[printable(number(cell)) for cell in row] for row in rows]
 
 
-def _is_numeric(column: "pd.Series[Any]") -> bool:
-    return pd.api.types.is_numeric_dtype(column)
-
-
-def _right(frame: pd.DataFrame) -> list[bool]:
-    return [_is_numeric(column) for _, column in frame.items()]
+def numeric_columns(frame: pd.DataFrame) -> list[bool]:
+    return [is_numeric_dtype(column) for _, column in frame.items()]

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
-from functools import cache
 from itertools import compress
 from typing import Any
 
@@ -14,7 +13,7 @@ import pandas as pd
 from ...scoring.metrics import IN_UNITS, MACRO_METRICS, RANKING_METRICS, better
 from ...scoring.table import Record, all_uses, boards, standing
 from ...scoring.tally import Tally
-from ..bibtex import bibliography
+from ..bibtex import bibliography, entries
 from .content import About, Contest, Key
 
 BY_LANGUAGE = ("skill", "within-skill", "pearson", *RANKING_METRICS)  # all of them would double the page
@@ -74,14 +73,7 @@ def worth_data(ablation: pd.DataFrame) -> dict[str, Any]:
 
 
 def _cited(name: str, about: About) -> dict[str, Any]:
-    """With its own BibTeX, without that of xlbench."""
-    bibtex = bibliography([(name, about.citation)]).removeprefix(_bibliography_of_xlbench())
-    return asdict(about) | {"bibtex": bibtex.strip()}
-
-
-@cache
-def _bibliography_of_xlbench() -> str:
-    return bibliography([])
+    return asdict(about) | {"bibtex": "\n".join(entries([(name, about.citation)])).strip()}
 
 
 def _board(contest: Contest, key: Key, records: Sequence[Record], scores: pd.DataFrame) -> dict[str, Any]:

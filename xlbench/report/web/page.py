@@ -9,7 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from ...scoring.metrics import IN_UNITS, MACRO_METRICS, RANKING_METRICS, better
-from ..bibtex import HEADING, bibliography
+from ..bibtex import own_entry
 from ..board import BESIDE
 from ..document import fill_template
 from ..tables import FORMULA_START, SHRINK, latex_spellings
@@ -58,7 +58,7 @@ def render_page(
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         glossary=glossary,
         protocols={name: text for contest in contests for name, text in contest.protocols.items()},
-        bibtex=bibliography([]).removeprefix(HEADING).strip(),
+        bibtex=own_entry().strip(),
         local=local,
         made_with=made_with,
         stale=stale,
