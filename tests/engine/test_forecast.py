@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import xlbench
+from xlbench.engine.forecast import Forecast
 
 CLOCK = [0.0]
 
@@ -30,7 +31,7 @@ def run(monkeypatch, seconds):
         loaded.add(predictor.name)
         return np.zeros((1, len(fold.test)))
 
-    monkeypatch.setattr("xlbench.harness.session.predict_fold", fold)
+    monkeypatch.setattr("xlbench.harness.predicting.predict_fold", fold)
     xlbench.run("atlas-24", list(seconds), "lolo", cache=False, progress=True)
 
 
@@ -46,3 +47,12 @@ def test_a_long_run_is_foretold_from_every_method(monkeypatch, said):
 def test_a_short_run_says_nothing_of_time(monkeypatch, said):
     run(monkeypatch, {"mean": 0.5, "random": 1})
     assert not [line for _, line in said if "steps" in line]
+
+
+@pytest.mark.parametrize("timings", [(9, 1, 40), (40, 9, 1), (9, 1, 40, 7, 1, 7, 1, 1)])
+def test_start_up_does_not_count_whenever_its_call_ends(said, timings):
+    """Two workers, a second a call. Each starts up for the sample, and again when the kind's turn comes."""
+    forecast = Forecast(["kind"] * (600 + len(timings)), lines=False)
+    CLOCK[0] = 40
+    left = [forecast.finished("kind", 1, seconds, workers=2) for seconds in timings]
+    assert set(left) == {"", "about 5 minutes left"}

@@ -140,3 +140,17 @@ def test_records_say_what_they_use_and_boards_can_be_limited(cli, tmp_path):
     assert set(uses("--uses", "Model")) == {"mean", "nearest-udhr"}
     assert "uses: c own-columns   m model" in cli(*run).stdout
     assert "Did you mean model" in cli(*run, "--uses", "modle").stderr
+
+
+def test_priors_from_other_studies_count_as_their_use():
+    scores = xlbench.run(frame(0, {}), ["mean", "xlpredict"], "groups-3", repeats=1, uses="model", jobs=0)
+    assert set(scores.method) == {"mean"}
+
+
+def test_a_misspelt_use_fails_its_method_and_cannot_pass_for_none():
+    class Borrower(xlbench.TwoWayMeans):
+        name, uses = "borrower", ("other_studies",)
+
+    scores = xlbench.run(frame(0, {}), ["mean", Borrower], "groups-3", repeats=1, jobs=0).set_index("method")
+    assert scores.status["borrower"] == "failed" and "Did you mean other-studies" in scores.reason["borrower"]
+    assert set(scores.status["mean"]) == {"ok"}

@@ -186,3 +186,24 @@ def test_a_stand_in_cannot_also_run_as_itself(small_matrix, tmp_path):
     )
     with pytest.raises(xlbench.InputError, match="leave-2 for both lolo and leave-2"):
         xlbench.folds(suite=str(suite))
+
+
+@pytest.mark.parametrize("asked", [[], ["lolo", "new-study"]])
+def test_a_saved_run_comes_back_whole_though_some_methods_need_scores(asked, small_matrix, tmp_path):
+    ran = xlbench.evaluate(small_matrix, {"a": "two-way-means", "b": "nearest"}, ["lolo", "new-study"])
+    back = xlbench.run(small_matrix, "mean", asked, predictions={"old": ran.predictions})
+    for name, protocols in (("a", {"lolo"}), ("b", {"lolo", "new-study"})):
+        assert set(back[back.method == f"old/{name}"].protocol) == protocols
+        assert list(back[back.method == f"old/{name}"].value) == pytest.approx(
+            list(ran.scores[ran.scores.method == name].value), nan_ok=True
+        )
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_each_table_brings_its_own_protocols_but_must_answer_those_asked_for(order, small_matrix):
+    names = ["lolo", "new-target"][::order]
+    tables = {name: training_means(xlbench.folds(small_matrix, name, scores=True)) for name in names}
+    scores = xlbench.run(small_matrix, "mean", predictions=tables).query("method != 'mean'")
+    assert set(scores.method) == set(names) and (scores.method == scores.protocol).all()
+    with pytest.raises(xlbench.InputError, match="missing rows"):
+        xlbench.run(small_matrix, "mean", names, predictions=tables)

@@ -34,21 +34,21 @@ def corpus_readers(harness: Harness, method: Method) -> dict[str, list[str]]:
     wanted = patterns_by_provider(method.features)
     return {
         name: wanted[name]
-        for name, given in harness.provider_settings.items()
+        for name, given in harness.features.settings.items()
         if name in wanted and "corpus" in given
     }
 
 
 def with_usual_corpus(harness: Harness) -> Harness:
     """Other studies are weighed on text that covers their languages, which the user's corpus seldom does."""
-    if not any("corpus" in given for given in harness.provider_settings.values()):
+    if not any("corpus" in given for given in harness.features.settings.values()):
         return harness
     usual = copy.copy(harness)
-    usual.provider_settings = {
+    settings = {
         name: {key: value for key, value in given.items() if key != "corpus"}
-        for name, given in harness.provider_settings.items()
+        for name, given in harness.features.settings.items()
     }
-    usual.features = FeatureStore(harness.features.providers, harness.engine, usual.provider_settings)
+    usual.features = FeatureStore(harness.features.providers, harness.engine, settings)
     usual.evidence = EvidenceStore(harness.evidence.studies, usual.features)
     return usual
 
@@ -79,7 +79,7 @@ def note_corpus(
         tables = harness.features.table(matrix, name, method.options).pairs.values()
         covered = np.any([np.isfinite(table).any(axis=0) for table in tables], axis=0)
         note(
-            f"The corpus {harness.provider_settings[name]['corpus']} covers {covered[candidates].sum()} of "
+            f"The corpus {harness.features.settings[name]['corpus']} covers {covered[candidates].sum()} of "
             f"{counted(len(candidates), 'source')} and {covered[targets].sum()} of "
             f"{counted(len(targets), 'target')}. It counts for a pair only if it has both."
         )

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats
-from ..base.errors import InputError, MethodFailed, Unavailable
+from ..base.errors import ExpectedError
 from ..base.wording import counted, listed
 from ..catalog.methods import Method
 from ..core.features import OWN_COLUMNS, Features
 from ..core.interfaces import Fold, Predictor, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
-from ..engine.scheduling import Job
+from ..engine.jobs import Job
 from ..harness.session import Harness
 from ..scoring.control import TwoWayMeans
 from ..scoring.fitting import predict, predict_fold
@@ -114,7 +114,7 @@ def record_elsewhere(harness: Harness, matrix: Matrix, method: Method, seed: int
     what = ["elsewhere", matrix.name, seed]
     try:
         found = remembered(harness, method, what, regrets, [matrix, *others]) if others else []
-    except (InputError, MethodFailed, Unavailable):
+    except ExpectedError:
         return ""
     return f"Judged on other studies of its task, as yours is, {_statement(method, found)}" if found else ""
 

@@ -11,7 +11,7 @@ from ..base.errors import InputError
 from ..core.interfaces import Predictor
 from ..core.matrix import Matrix, MatrixInfo
 from ..core.pairs import Pairs
-from ..engine.scheduling import Job
+from ..engine.jobs import Job
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.fits import predict_folds, predict_own_rows
 from ..scoring.judging import Judge, metrics_for
@@ -99,7 +99,7 @@ def predict_trials(trials: Sequence[Trial], label: str = "") -> list[Floats]:
     values = {}
     for pairs, done in zip(items, trials[0].harness.engine.run(jobs), strict=True):
         if done.error:
-            raise type(done.error)(f"{label}: {done.error}")
+            raise done.error.at(label)
         values[pairs] = iter(done.values)
     return [np.concatenate([next(values[trial.pairs]) for _ in trial.batches]) for trial in trials]
 

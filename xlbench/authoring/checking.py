@@ -16,8 +16,9 @@ from ..catalog.plugins import Plugin
 from ..core.features import OWN_COLUMNS, Features
 from ..core.interfaces import FeatureProvider, Protocol
 from ..core.matrix import Matrix
+from ..engine.jobs import Done, Job
 from ..engine.replies import attempt
-from ..engine.scheduling import Done, Engine, Job
+from ..engine.scheduling import Engine
 from ..harness.session import Harness, Setup, harness_for
 from ..scoring.estimator import Estimator, is_estimator
 from . import components, predictors

@@ -6,13 +6,22 @@ import traceback
 from collections.abc import Iterable
 from pathlib import Path
 from types import FrameType
+from typing import Self
 
 
-class InputError(ValueError):
+class ExpectedError(Exception):
+    """No bug of xlbench's, so its message says all."""
+
+    def at(self, place: str) -> Self:
+        """The same error, with where it happened before its message."""
+        return type(self)(f"{place}: {self}")
+
+
+class InputError(ExpectedError, ValueError):
     """Bad input. The message says what came, where, and what to do next. Exit status 2."""
 
 
-class Unavailable(RuntimeError):
+class Unavailable(ExpectedError, RuntimeError):
     """Data that cannot be had here. The message gives the reason and the remedy. Exit status 1."""
 
 
@@ -20,7 +29,7 @@ class Unreachable(Unavailable):
     """A download's host does not answer."""
 
 
-class MethodFailed(RuntimeError):
+class MethodFailed(ExpectedError, RuntimeError):
     """Plugin code raised, hung, died or returned something unusable. Exit status 1."""
 
 
@@ -44,14 +53,14 @@ def unknown_name(kind: str, name: str, known: Iterable[str], listing: str = "") 
 
 def describe(error: BaseException) -> str:
     """One message for anything that plugin code raised."""
-    if isinstance(error, InputError | Unavailable | MethodFailed):
+    if isinstance(error, ExpectedError):
         return str(error)
     return f"{type(error).__name__}: {error}"
 
 
 def describe_with_place(error: BaseException) -> str:
     """`describe`, and for a bug the innermost line outside the libraries that plugins call."""
-    if isinstance(error, InputError | Unavailable | MethodFailed | SyntaxError):
+    if isinstance(error, ExpectedError | SyntaxError):
         return describe(error)
     # Code that went to a worker by value has lost its file name, but not its module's.
     places = [

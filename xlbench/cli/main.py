@@ -12,7 +12,7 @@ from typing import Any
 
 import click
 
-from ..base.errors import InputError, MethodFailed, Unavailable, unknown_name
+from ..base.errors import ExpectedError, InputError, unknown_name
 from ..base.notes import logger
 from ..base.options import calling, spelling
 from ..base.terminal import READABLE, terminal_width
@@ -79,7 +79,7 @@ class Commands(click.Group):
         logger.propagate = False
         try:
             return super().main(*args, **kwargs)
-        except (InputError, MethodFailed, Unavailable) as error:
+        except ExpectedError as error:
             echo_lines(f"Error: {error}", err=True)
             sys.exit(2 if isinstance(error, InputError) else 1)
         except OSError as error:

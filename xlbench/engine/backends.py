@@ -35,7 +35,7 @@ class Payload:
 class InProcess:
     """No isolation and no time limit, but a debugger works."""
 
-    width = 1
+    workers = width = 1
 
     def submit(self, payload: Payload, item: object, timeout: float | None) -> Future[Reply]:
         future: Future[Reply] = Future()
@@ -50,7 +50,7 @@ class InProcess:
 
 class Local:
     def __init__(self, jobs: int) -> None:
-        self.width = jobs
+        self.workers = self.width = jobs
         self.slots = Slots()
         self.threads = ThreadPoolExecutor(jobs)
 
@@ -88,6 +88,10 @@ class Cluster:
 
     def _count_threads(self) -> None:
         self.threads, self.counted_at = sum(self.client.nthreads().values()), time.monotonic()
+
+    @property
+    def workers(self) -> int:
+        return max(self.threads, 1)
 
     @property
     def width(self) -> int:

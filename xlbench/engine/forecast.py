@@ -10,6 +10,7 @@ from ..base.wording import duration
 
 PATIENCE = 3.0  # seconds; after them every kind of work is sampled before any is finished
 LONG = 120.0  # seconds left that deserve a warning
+LATEST = 50  # timings of a kind that count
 QUIET = 60.0  # seconds between lines where there is no progress bar
 
 
@@ -35,9 +36,8 @@ class Forecast:
         if seconds is not None:
             timings = self.timings[kind]
             timings.append(seconds)
-            # A worker's first call also imports, compiles and builds what the others share.
-            if warm := timings[workers:][-50:]:
-                self.each[kind] = fmean(warm) / workers
+            if len(timings) > workers:
+                self.each[kind] = _usual(timings, workers) / workers
         if not (self.slow and self.each):
             return ""
         left = sum(self.waiting[each] * seconds for each, seconds in self.each.items())
@@ -53,3 +53,13 @@ class Forecast:
             note(f"{self.total - self.waiting.total():,} of {self.total:,} steps done; {words} left.")
             self.spoke = time.monotonic()
         return f"{words} left"
+
+
+def _usual(timings: list[float], workers: int) -> float:
+    """The mean of the latest, less the slowest: two for each worker.
+
+    A worker's first call of a kind also imports, compiles and builds what the others share. It does so for
+    the sample and again for the rest, and such a call may well be the last to finish.
+    """
+    latest = sorted(timings[-(LATEST + 2 * workers) :])
+    return fmean(latest[: -2 * workers] or latest[:1])

@@ -5,7 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..base.errors import InputError, MethodFailed, NotFinite, Unavailable, WrongShape, describe_with_place
+from ..base.errors import (
+    ExpectedError,
+    InputError,
+    MethodFailed,
+    NotFinite,
+    Unavailable,
+    WrongShape,
+    describe_with_place,
+)
 from ..base.options import Style, current_style, spelling
 from ..base.reads import Read, reads, watching
 
@@ -16,16 +24,19 @@ Sources = tuple[str, ...] | None  # the files of a call's plugin code; None if a
 class Reply:
     value: Any = None
     seconds: float = 0.0  # of CPU
-    error: InputError | Unavailable | MethodFailed | None = None
+    elapsed: float = 0.0  # seconds on the clock, without any waiting in a queue
+    error: ExpectedError | None = None
     style: Style | None = None  # set if the value names an option
     reads: frozenset[Read] = frozenset()
 
 
 def attempt(call: Callable[[], object], style: Style | None = None) -> Reply:
-    start = time.process_time()
+    cpu, clock = time.process_time(), time.monotonic()
     try:
         with spelling(style or current_style()) as spelt:
-            return Reply(call(), time.process_time() - start, style=spelt.style if spelt.used else None)
+            value = call()
+            spent = time.process_time() - cpu, time.monotonic() - clock
+            return Reply(value, *spent, style=spelt.style if spelt.used else None)
     except (Exception, SystemExit) as error:
         # Rebuilt from its text, because a plugin's own exception may not survive pickling.
         for kind in (InputError, Unavailable, WrongShape, NotFinite, MethodFailed):

@@ -19,7 +19,7 @@ from ..core.features import OWN_COLUMNS, Features
 from ..core.interfaces import Fold, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
-from ..engine.scheduling import Job
+from ..engine.jobs import Job
 from ..harness.results import Results
 from ..harness.session import Harness
 from ..languages.kinship import Kinship

@@ -62,7 +62,7 @@ def submit(
             f"Give {option('suite')} or {option('matrix')}, not both: an entry is for one benchmark."
         )
     harness = harness_for(harness, setup)
-    if harness.provider_settings or harness.method_settings or harness.sweeps.values:
+    if harness.settings:
         raise InputError(
             "An entry is re-run from its method's name alone, "
             f"so {option('settings')} and {option('corpus')} do not apply. "

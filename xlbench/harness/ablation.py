@@ -14,7 +14,8 @@ from ..catalog.methods import Method, patterns_by_provider
 from ..catalog.suites import Suite
 from ..core.matrix import Matrix
 from ..report.ablations import COLUMNS
-from ..scoring.metrics import RANKING_METRICS, RANKING_VIEW, better
+from ..scoring.judging import metric_key
+from ..scoring.metrics import better
 from ..scoring.table import Record, boards, paired
 from .ablation_file import require_replaceable, save_ablation
 from .agenda import Agenda
@@ -67,7 +68,7 @@ def ablate(
     agenda.require_every_matrix()  # a suite's mean is over them all
 
     named = {each: each for each in as_list(providers) or (() if files else harness.catalog.providers)}
-    harness.sweeps.refuse(patterns_by_provider(list(named)))
+    harness.settings.sweeps.refuse(patterns_by_provider(list(named)))
     for path in files:
         provider = add_feature_file(harness, path, agenda.matrices, agenda.feature_reading)
         stem = Path(path).stem
@@ -146,5 +147,5 @@ def _rows(board: Sequence[Record], contrasts: Sequence[Contrast]) -> Iterator[li
     for provider, setting, having, lacking in contrasts:
         if (one := records.get(having.name)) and (other := records.get(lacking.name)):
             for (view, metric), gap in paired(one, other).items():
-                if better(metric) and view == (RANKING_VIEW if metric in RANKING_METRICS else "all"):
+                if better(metric) and (view, metric) == metric_key(metric):
                     yield [one.matrix, provider, setting, one.protocol, metric, *gap.as_lead(metric)[:3]]

@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from ..base.errors import InputError, Unavailable
 from ..base.notes import note, warn
 from ..base.options import as_list, option
@@ -15,8 +13,9 @@ from ..catalog.suites import Suite
 from ..core.interfaces import Protocol
 from ..core.matrix import Matrix
 from ..scoring.splits import FEWEST_TRAINING_LANGUAGES, Split
-from .matrix_sources import matrix_source
-from .session import LAYOUT, Harness, MatrixLike, ProtocolLike
+from .matrix_sources import is_file, matrix_source
+from .session import Harness, MatrixLike, ProtocolLike
+from .sides import LAYOUT
 
 Splits = dict[Matrix, dict[str, Split]]  # by the name of the protocol asked for, which a suite may replace
 
@@ -48,6 +47,8 @@ class Agenda:
         self.suite_name = self.suite.name if self.suite else None
         self.repeats = self.suite.repeats if self.suite and repeats is None else repeats
         self.protocols: list[Protocol] = []
+        self.protocols_named = bool(as_list(protocols))
+        self.from_predictions: set[str] = set()  # "matrix", "protocol": if pooled from several tables
         self.use_protocols(as_list(protocols) or (self.suite or harness.catalog.defaults).protocols)
         self.matrices: list[Matrix] = []
         self.missing: dict[str, str] = {}
@@ -61,20 +62,20 @@ class Agenda:
         self, reading: Mapping[str, Any] | None, has_features: bool = False, sides: Sequence[MatrixLike] = ()
     ) -> None:
         """`reading` is for the matrices that are files. Sides and files of features take what fits them."""
-        reading = reading or {}
-        named = self.named or [self.harness.catalog.defaults.matrix]
-        any_file = any(map(self._is_file, named))
+        reading, catalog = reading or {}, self.harness.catalog
+        named = self.named or [catalog.defaults.matrix]
+        any_file = any(is_file(catalog, each) for each in named)
         if has_features:
             shared = ["label"] if any_file else ["label", "sheet", "rows"]
             self.feature_reading = {name: reading[name] for name in shared if name in reading}
-        taken = {*self.feature_reading, *(LAYOUT if any(map(self._is_file, sides)) else ())}
+        taken = {*self.feature_reading, *(LAYOUT if any(is_file(catalog, each) for each in sides) else ())}
         # What no file takes goes to a registered matrix, which refuses it.
         unclaimed = {name: reading[name] for name in reading if not (any_file or name in taken)}
         for given in named:
             try:
-                loaded = self.harness.matrices(given, reading if self._is_file(given) else unclaimed)
+                loaded = self.harness.matrices(given, reading if is_file(catalog, given) else unclaimed)
             except Unavailable as error:
-                self.missing[str(getattr(self._source(given), "name", given))] = str(error)
+                self.missing[str(getattr(matrix_source(catalog, given), "name", given))] = str(error)
                 continue
             self.matrices += [self.harness.with_sides(matrix, sides, reading) for matrix in loaded]
         for name, count in Counter(matrix.name for matrix in self.matrices).items():
@@ -133,9 +134,3 @@ class Agenda:
                 note(f"{matrix.name}: the suite runs {name} in place of {protocol.name}.")
             splits[protocol.name] = split
         return splits
-
-    def _source(self, given: MatrixLike) -> object:
-        return given if isinstance(given, Matrix) else matrix_source(self.harness.catalog, given)
-
-    def _is_file(self, given: MatrixLike) -> bool:
-        return isinstance(self._source(given), Path | pd.DataFrame)

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..base.arrays import Mask
-from ..base.errors import InputError, Unavailable, unknown_name
+from ..base.errors import Unavailable, unknown_name
 from ..base.notes import note, warn
 from ..base.options import as_list
 from ..base.wording import listed
@@ -92,10 +92,10 @@ class EvidenceStore:
             self.once(f"{matrix.name} shares its scores with {names}, so their study is no evidence for it.")
         lacking = {n: why for n, why in missing.items() if _study_of(catalog.matrices[n]) not in withheld}
         if lacking:
-            message = f"the other studies lack {listed(lacking)}: {next(iter(lacking.values()))}"
+            lack = f"other studies lack {listed(lacking)}: {next(iter(lacking.values()))}"
             if self.official:
-                raise Unavailable(message)
-            self.once(f"T{message[1:]}", warning=True)
+                raise Unavailable(f"the {lack}")
+            self.once(f"The {lack}", warning=True)
         return replace(evidence, others=tuple(others), missing=tuple(lacking))
 
     def once(self, line: str, warning: bool = False) -> None:
@@ -141,18 +141,3 @@ def _matches(ours: Sequence[Language], theirs: Sequence[Language]) -> Mask:
         elif found:
             matches[row] = [identity == identities[position] for identity in identities]
     return matches
-
-
-def checked_side(side: Matrix, matrix: Matrix) -> Matrix:
-    """`side`, if it says something about the pairs of `matrix` without being that matrix."""
-    other = aligned(side, matrix)
-    if holds_same_scores(matrix, other.table) or (len(matrix) and side.digest == matrix.digest):
-        raise InputError(
-            f"The side matrix {side.name} holds the scores of {matrix.name} itself, so a method would read "
-            "the held-out scores from it. Give the scores of another model or task."
-        )
-    if len(matrix) and not other.matches.any():
-        raise InputError(f"The side matrix {side.name} has none of the languages of {matrix.name}.")
-    if len(matrix) and (covered := int(np.isfinite(other.at(matrix.pairs)).sum())) < len(matrix):
-        note(f"{side.name} has scores for {covered:,} of the {len(matrix):,} pairs of {matrix.name}.")
-    return side

@@ -16,7 +16,8 @@ from ..core.features import OWN_COLUMNS, Features
 from ..core.interfaces import FeatureProvider, clone
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
-from ..engine.scheduling import Done, Engine, Job
+from ..engine.jobs import Done, Job
+from ..engine.scheduling import Engine
 from ..languages import Language
 from ..scoring.score_features import refuse_score_features
 
@@ -39,10 +40,13 @@ class FeatureStore:
         provider = find("feature provider", name, self.providers, "features")
         return clone(provider, **options_of(name, options, self.settings))
 
-    def citations(self, features: Sequence[str], options: ProviderOptions) -> list[tuple[str, str]]:
-        """Of the providers behind these features, by name."""
+    def providers_of(self, features: Sequence[str], options: ProviderOptions) -> dict[str, FeatureProvider]:
+        """The registered providers behind these features."""
         names = [name for name in patterns_by_provider(features) if name in self.providers]
-        return [(name, self.provider(name, options).citation) for name in names]
+        return {name: self.provider(name, options) for name in names}
+
+    def citations(self, features: Sequence[str], options: ProviderOptions) -> list[tuple[str, str]]:
+        return [(name, each.citation) for name, each in self.providers_of(features, options).items()]
 
     def forget(self, name: str) -> None:
         """Drop what a provider computed, since its file may have changed."""
@@ -71,7 +75,7 @@ class FeatureStore:
         self.prepare([(matrix, [name], options)])
         done = self._computed[name, ascii(options.get(name)), matrix.languages]
         if done.error:
-            raise type(done.error)(f"{name}: {done.error}")
+            raise done.error.at(name)
         table: Features = done.values[0]
         return table
 

@@ -7,7 +7,6 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from ..base.options import as_list
 from ..catalog.suites import Suite
 from .agenda import Agenda
 from .session import Harness, MatrixLike, ProtocolLike, Setup, harness_for
@@ -40,7 +39,7 @@ def each_fold(
 ) -> Iterator[pd.DataFrame]:
     """A table for each fold: together they may not fit in memory."""
     agenda = Agenda(harness_for(harness, setup), matrices, protocols, suite, seed, repeats)
-    if not (agenda.suite or as_list(protocols)):
+    if not (agenda.suite or agenda.protocols_named):
         agenda.use_protocols(agenda.protocols[:1])
     agenda.load(reading)
     agenda.require_every_matrix()

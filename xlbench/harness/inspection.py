@@ -6,7 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 
-from ..base.errors import InputError, MethodFailed, Unavailable
+from ..base.errors import ExpectedError
 from ..core.matrix import Matrix
 from ..scoring.least_squares import variance_shares
 from .session import Harness, MatrixLike, Setup, harness_for
@@ -62,7 +62,7 @@ def overview(
     for name in names:
         try:
             table = harness.features.table(loaded, name)
-        except (InputError, MethodFailed, Unavailable) as error:
+        except ExpectedError as error:
             providers.append({"provider": name, "notes": [str(error).removeprefix(f"{name}: ")]})
             continue
         coverage = table.coverage()

@@ -1,81 +1,33 @@
-"""The rows of a board: a method for each value of a sweep, and a name of its own for each method."""
+"""The rows of a board: a method of whatever was given, each under a name of its own."""
 
-import inspect
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
-from typing import Any
-
-import numpy as np
 
 from ..base.errors import InputError
-from ..base.options import Sweep, option
 from ..base.provenance import public
 from ..catalog.methods import Method
-
-MOST_ROWS = 1000
-_SCALARS = re.compile(r"(<class '|'>|pathlib[.\w]*|Path|int|float|str|bool|None|[ |])+")
+from ..core.interfaces import Predictor
+from ..scoring.estimator import Estimator, is_estimator
 
 
 class Lineup(list[Method]):
     """Methods that are already swept and named."""
 
 
-def is_sweep(component: object, key: str, value: object) -> bool:
-    """A list, range or array is a sweep too, where the setting's type says that it cannot be one value."""
-    parameter = inspect.signature(type(component).__init__).parameters.get(key)
-    scalar = parameter is not None and _SCALARS.fullmatch(str(parameter.annotation))
-    return isinstance(value, Sweep) or (isinstance(value, list | tuple | range | np.ndarray) and bool(scalar))
-
-
-class Sweeps:
-    """The settings that were given several values."""
-
-    def __init__(self) -> None:
-        self.values: dict[tuple[str, str, bool], Sequence[Any]] = {}  # by name, option and "is a provider"
-        self.used: set[tuple[str, str, bool]] = set()
-
-    def add(self, name: str, key: str, of_provider: bool, values: Sequence[Any]) -> None:
-        values = np.ravel(values).tolist() if isinstance(values, np.ndarray) else values
-        if not values:
-            raise InputError(f"{option('settings')} has no value for {name}.{key}.")
-        self.values[name, key, of_provider] = list({ascii(value): value for value in values}.values())
-
-    @property
-    def methods(self) -> list[str]:
-        return [name for name, _, of_provider in self.values if not of_provider]
-
-    def expand(self, method: Method, registered: bool) -> list[Method]:
-        """A method for each combination. Like any setting, a method's own reach only registered ones."""
-        swept = [
-            (name, key, of_provider)
-            for name, key, of_provider in self.values
-            if (name in method.providers if of_provider else registered and name == method.name)
-        ]
-        self.used.update(swept)
-        variants = []
-        for values in product(*(self.values[each] for each in swept)):
-            variant = method
-            for (name, key, of_provider), value in zip(swept, values, strict=True):
-                options = {**variant.options, name: {**variant.options.get(name, {}), key: value}}
-                variant = (
-                    replace(variant, options=options) if of_provider else variant.with_params(**{key: value})
-                )
-            variants.append(variant)
-            if len(variants) > MOST_ROWS:
-                raise InputError(f"{option('settings')} makes over {MOST_ROWS:,} rows of {method.name}.")
-        return variants
-
-    def refuse(self, providers: Iterable[str]) -> None:
-        for name, key, of_provider in self.values:
-            if of_provider and name in providers:
-                raise InputError(f"{name}.{key} has several values, which only run and compare take.")
-
-    def require_used(self) -> None:
-        for name, key, _ in self.values.keys() - self.used:
-            raise InputError(f"No method of this run uses {name}, so its values of {key} would give no rows.")
+def as_method(method: object, usual_features: list[str]) -> Method:
+    """Of a predictor or a scikit-learn regressor, or its class. A regressor may leave its features open."""
+    given = method() if isinstance(method, type) else method
+    given = Estimator(given) if is_estimator(given) else given
+    if not isinstance(given, Method | Predictor):
+        raise InputError(
+            f"{type(given).__name__} is not a method: subclass xlbench.Predictor, "
+            "or give a scikit-learn regressor."
+        )
+    found = given if isinstance(given, Method) else Method.of(given)
+    unset = isinstance(found.base_predictor, Estimator) and found.predictor.features is None
+    return found.with_features(usual_features) if unset else found
 
 
 def distinctly_named(methods: Iterable[Method]) -> Lineup:

@@ -41,6 +41,11 @@ def matrix_source(
     return find("matrix", matrix, catalog.matrices, "matrices")
 
 
+def is_file(catalog: Catalog, matrix: str | Path | Matrix | MatrixSource | pd.DataFrame) -> bool:
+    """Or a DataFrame: whether the options for reading apply to it."""
+    return not (isinstance(matrix, Matrix) or isinstance(matrix_source(catalog, matrix), MatrixSource))
+
+
 def is_shipped(source: object) -> TypeGuard[TomlMatrix]:
     return isinstance(source, TomlMatrix) and source.path.is_relative_to(SHIPPED)
 

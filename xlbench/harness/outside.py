@@ -76,7 +76,23 @@ class Outside(Predictor):
         unshared = len(folds) + len(split.folds) - 2 * len(shared) if shared else math.inf
         return unshared, abs(rows - len(split.new_source))
 
-    def outcomes(self, method: Method, boards: Boards) -> list[Outcome]:
+    def _answered(self, boards: Boards, adopted: Container[str]) -> Boards:
+        """It may lack a protocol that gives no training scores, and whatever only other tables brought in."""
+        matrices, protocols = ({*map(_key, self.named(column))} for column in ("matrix", "protocol"))
+
+        def excused(matrix: Matrix, split: Split) -> bool:
+            if "matrix" in adopted and matrices and _key(matrix.name) not in matrices:
+                return True
+            optional = "protocol" in adopted or not split.protocol.trains
+            return optional and bool(protocols) and _key(split.protocol.name) not in protocols
+
+        return [board for board in boards if not excused(*board)] or boards
+
+    def outcomes(self, method: Method, every: Boards, adopted: Container[str]) -> list[Outcome]:
+        """`adopted` is `Agenda.from_predictions`."""
+        boards = self._answered(every, adopted)
+        if lacking := [f"{m.name} under {s.protocol.name}" for m, s in every if (m, s) not in boards]:
+            note(f"{method.name} has no predictions for {listed(lacking)}.")
         with about(self._origin):
             rows = self._rows
             wanted = pd.concat([_test_rows(*board) for board in boards], ignore_index=True)
@@ -111,6 +127,21 @@ class Outside(Predictor):
         scores = replace(matrix, values=values).scores
         scores[1:].sort(axis=0)
         return scores
+
+
+def adopt_matrices(agenda: Agenda, tables: Sequence[Outside]) -> None:
+    """If none is named: the registered matrices that any of the tables is for."""
+    if tables and not agenda.named:
+        names = dict.fromkeys(name for table in tables for name in table.named("matrix"))
+        agenda.named = [name for name in names if name in agenda.harness.catalog.matrices]
+        agenda.from_predictions |= {"matrix"} if len(tables) > 1 else set()
+
+
+def adopt_protocols(agenda: Agenda, tables: Sequence[Outside]) -> None:
+    """If none is named: those that any of the tables is for. The matrices must be loaded."""
+    if tables and agenda.matrices and not agenda.protocols_named:
+        agenda.use_protocols([name for table in tables for name in table.protocols(agenda)])
+        agenda.from_predictions |= {"protocol"} if len(tables) > 1 else set()
 
 
 def outside_methods(predictions: PredictionsLike | None, registered: Container[str]) -> list[Method]:

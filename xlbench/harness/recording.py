@@ -15,6 +15,7 @@ from ..scoring.tally import Scorer, Tally
 from .agenda import Agenda, Splits
 from .outcomes import Outcome
 from .outside import Outside
+from .predicting import predict_all
 from .session import Harness
 
 CONTROL = Method.of(TwoWayMeans())
@@ -23,7 +24,7 @@ CONTROL = Method.of(TwoWayMeans())
 def predict_and_score(agenda: Agenda, methods: Sequence[Method]) -> tuple[list[Outcome], list[Record]]:
     """A matrix that could not be had has records, but no outcomes."""
     splits = agenda.splits()
-    outcomes = _outcomes(agenda.harness, splits, methods)
+    outcomes = _outcomes(agenda, splits, methods)
     records = [
         Record(name, method.name, protocol.name, Tally(), "unavailable", reason, method.control)
         for name, reason in agenda.missing.items()
@@ -36,7 +37,7 @@ def predict_and_score(agenda: Agenda, methods: Sequence[Method]) -> tuple[list[O
     return [outcome for outcome in outcomes if outcome.method is not CONTROL], records
 
 
-def _outcomes(harness: Harness, splits: Splits, methods: Sequence[Method]) -> list[Outcome]:
+def _outcomes(agenda: Agenda, splits: Splits, methods: Sequence[Method]) -> list[Outcome]:
     """By matrix, then method, with the control first. Faulty predictions stop the run before any fit."""
     boards = [(matrix, split) for matrix, by_protocol in splits.items() for split in by_protocol.values()]
     if not boards:
@@ -44,14 +45,14 @@ def _outcomes(harness: Harness, splits: Splits, methods: Sequence[Method]) -> li
     outcomes, fitted = [], [CONTROL]
     for method in methods:
         if isinstance(method.predictor, Outside):
-            outcomes += method.predictor.outcomes(method, boards)
+            outcomes += method.predictor.outcomes(method, boards, agenda.from_predictions)
         else:
             fitted.append(method)
-    advice = _cheaper(harness, sum(len(split.folds) for _, split in boards), len(splits))
+    advice = _cheaper(agenda.harness, sum(len(split.folds) for _, split in boards), len(splits))
     for trains in (True, False):
         alike = {m: [s for s in own.values() if s.protocol.trains == trains] for m, own in splits.items()}
         able = [method for method in fitted if trains or not method.predictor.needs_scores]
-        outcomes += harness.predict_all({m: own for m, own in alike.items() if own}, able, advice)
+        outcomes += predict_all(agenda.harness, {m: own for m, own in alike.items() if own}, able, advice)
     place = {each: position for position, each in enumerate([*splits, CONTROL, *methods])}
     return sorted(outcomes, key=lambda outcome: (place[outcome.matrix], place[outcome.method]))
 

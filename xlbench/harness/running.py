@@ -21,7 +21,7 @@ from .feature_methods import methods_for_file
 from .lineup import Lineup, distinctly_named
 from .matrix_sources import files_behind
 from .outcomes import Outcome
-from .outside import Outside, PredictionsLike, outside_methods
+from .outside import Outside, PredictionsLike, adopt_matrices, adopt_protocols, outside_methods
 from .recording import predict_and_score
 from .results import FILES, Results
 from .session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
@@ -74,21 +74,19 @@ def evaluate(
     agenda = Agenda(harness, matrices, protocols, suite, seed, repeats)
     features, sides, allowed = as_list(features), as_list(sides), allowed_uses(uses)
     named, brought = harness.methods(methods), outside_methods(predictions, harness.catalog.methods)
-    outside = next((m.predictor for m in (*named, *brought) if isinstance(m.predictor, Outside)), None)
-    if outside and not agenda.named:
-        agenda.named = [name for name in outside.named("matrix") if name in harness.catalog.matrices]
+    outside = [each.predictor for each in (*named, *brought) if isinstance(each.predictor, Outside)]
+    adopt_matrices(agenda, outside)
     inputs = files_behind(harness.catalog, [*agenda.named, *sides, *map(Path, features)])
     inputs += [method.path for method in (*named, *brought) if method.path]
     if out is not None:
         OutputFolder(out, FILES, inputs)
 
     agenda.load(reading, bool(features), sides)
-    if outside and agenda.matrices and not as_list(protocols):
-        agenda.use_protocols(outside.protocols(agenda))
+    adopt_protocols(agenda, outside)
     chosen = [*(named or default_methods(harness, agenda.protocols)), *brought]
     for path in features:
         chosen += methods_for_file(harness, path, agenda.matrices, agenda.feature_reading)
-    harness.sweeps.require_used()
+    harness.settings.sweeps.require_used()
     chosen = _competing(agenda, distinctly_named(chosen), allowed)
     if sides and not any("side-matrix" in harness.uses(method) for method in chosen):
         warn(f"None of these methods reads side matrices, so {option('sides')} changes nothing.")
@@ -102,7 +100,7 @@ def evaluate(
         seed,
         agenda.suite_name,
         complete,
-        harness.provider_settings,
+        harness.settings.of_providers,
         inputs,
         _citations(harness, outcomes),
         rank_by,
@@ -134,7 +132,7 @@ def default_methods(harness: Harness, plan: Sequence[Protocol] = ()) -> Lineup:
     untrained = plan and not any(protocol.trains for protocol in plan)
     known = harness.catalog.methods.items()
     usual = [name for name, each in known if (each.applies_under(plan[0]) if untrained else each.default)]
-    return harness.methods([*usual, *harness.sweeps.methods])
+    return harness.methods([*usual, *harness.settings.sweeps.methods])
 
 
 def _competing(agenda: Agenda, methods: Sequence[Method], allowed: set[str]) -> list[Method]:

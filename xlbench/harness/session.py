@@ -1,6 +1,5 @@
 """The harness: one catalog, one set of workers and one cache, shared by everything that a command does."""
 
-import contextlib
 import os
 import typing
 from collections.abc import Mapping, Sequence
@@ -8,10 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-import numpy as np
 import pandas as pd
 
-from ..base.errors import InputError, MethodFailed, Unavailable, unknown_name
+from ..base.errors import InputError, Unavailable, unknown_name
 from ..base.notes import note
 from ..base.options import READING, as_list, option, spelling
 from ..base.wording import listed
@@ -21,16 +19,17 @@ from ..core.features import OWN_COLUMNS
 from ..core.interfaces import USES, MatrixSource, Predictor, Protocol
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
-from ..engine.scheduling import Engine, Job
+from ..engine.scheduling import Engine
 from ..reading import read_matrices, read_matrix
-from ..scoring.estimator import Estimator, is_estimator
-from ..scoring.fitting import predict_fold
-from ..scoring.splits import Split, SplitFold, repeated, split
-from .evidence_store import EvidenceStore, checked_side
+from ..scoring.splits import Split, repeated, split
+from .evidence_store import EvidenceStore
 from .feature_store import FeatureStore
-from .lineup import Lineup, Sweeps, distinctly_named, is_sweep
+from .lineup import Lineup, as_method, distinctly_named
 from .matrix_sources import load_source, matrix_source
 from .outcomes import Outcome
+from .predicting import predict_all
+from .settings import Settings
+from .sides import load_side
 from .studies import Studies
 
 MatrixLike = str | Path | Matrix | MatrixSource | pd.DataFrame
@@ -45,7 +44,6 @@ class Regressor(typing.Protocol):
 OneMethod = str | Path | Method | Predictor | type[Predictor] | Regressor
 MethodLike = OneMethod | Mapping[str, OneMethod]
 ProtocolLike = str | Protocol
-LAYOUT = ("rows", "source", "target", "score", "pattern", "label")
 
 
 class Setup(TypedDict, total=False):
@@ -89,34 +87,9 @@ class Harness:
             setup.get("scheduler"),
             setup.get("progress", False),
         )
-        self.provider_settings: dict[str, dict[str, Any]] = {}
-        self.method_settings: dict[str, dict[str, Any]] = {}
-        self.sweeps = Sweeps()
-        for name, provider in self.catalog.providers.items():
-            if setup.get("corpus") and "corpus" in provider.get_params():
-                self.provider_settings[name] = {"corpus": setup["corpus"]}
-        for setting, value in setup.get("settings", {}).items():
-            self._set(setting, value)
-        self.features = FeatureStore(self.catalog.providers, self.engine, self.provider_settings)
+        self.settings = Settings(self.catalog, setup.get("settings", {}), setup.get("corpus"))
+        self.features = FeatureStore(self.catalog.providers, self.engine, self.settings.of_providers)
         self.evidence = EvidenceStore(Studies(self.catalog, self.engine.cache), self.features)
-
-    def _set(self, setting: str, value: Any) -> None:
-        name, _, key = setting.rpartition(".")
-        if not (name and key):
-            raise InputError(f"{option('settings')} has {setting!r}, which is not of the form NAME.OPTION.")
-        providers, methods = self.catalog.providers, self.catalog.methods
-        if name not in providers and name not in methods:
-            raise unknown_name("provider or method", name, {*providers, *methods}, "methods")
-        of_provider = providers[name].get_params() if name in providers else {}
-        of_method = methods[name].predictor.get_params() if name in methods else {}
-        if key not in {*of_provider, *of_method}:
-            raise unknown_name(f"option of {name}", key, {*of_provider, *of_method})
-        settings = self.provider_settings if key in of_provider else self.method_settings
-        if is_sweep(providers[name] if key in of_provider else methods[name].base_predictor, key, value):
-            self.sweeps.add(name, key, key in of_provider, value)
-            settings.get(name, {}).pop(key, None)
-        else:
-            settings.setdefault(name, {})[key] = value
 
     @spelling("reading")
     def matrix(self, matrix: MatrixLike | None = None, reading: Mapping[str, Any] | None = None) -> Matrix:
@@ -159,32 +132,8 @@ class Harness:
         reading: Mapping[str, Any] | None = None,
     ) -> Matrix:
         """`matrix` with side matrices, for the methods that want them. `reading` is the matrix's own."""
-        loaded = [checked_side(self._side(side, matrix, reading or {}), matrix) for side in as_list(sides)]
+        loaded = [load_side(self, side, matrix, reading or {}) for side in as_list(sides)]
         return replace(matrix, sides=tuple({s.digest: s for s in loaded}.values())) if loaded else matrix
-
-    def _side(self, given: MatrixLike, matrix: Matrix, reading: Mapping[str, Any]) -> Matrix:
-        """A file that does not explain itself is taken to be laid out, and meant, as the matrix is."""
-        if isinstance(given, Matrix) or isinstance(matrix_source(self.catalog, given), MatrixSource):
-            return self.matrix(given)
-        side = None
-        if layout := {name: reading[name] for name in LAYOUT if name in reading}:
-            with contextlib.suppress(InputError):
-                side = self.matrix(given, layout)
-        side = self._side_as_it_stands(given) if side is None else side
-        if side.info.metric != matrix.info.metric or not reading.keys() & {"lower_is_better", "transform"}:
-            return side
-        transform = matrix.info.transform if (side.values > 0).all() else "none"
-        meant = replace(side.info, higher_is_better=matrix.info.higher_is_better, transform=transform)
-        return replace(side, info=meant)
-
-    def _side_as_it_stands(self, given: MatrixLike) -> Matrix:
-        """The command's own options would not reach it, so a message names those of a TOML file."""
-        try:
-            with spelling("toml") as spelt:
-                return self.matrix(given)
-        except InputError as error:
-            advice = "\nA side matrix takes these from a matrix TOML. `xlbench new matrix FILE` drafts one."
-            raise InputError(f"{error}{advice if spelt.used else ''}") from error
 
     def method(self, method: MethodLike) -> Method:
         """A name, a method TOML, a predictor or a scikit-learn regressor; or a dict that names one."""
@@ -209,23 +158,14 @@ class Harness:
                     raise InputError("The keys of a dict of methods are their names, so they must be text.")
                 found += [replace(m, name=name) for name, each in given.items() for m in self.methods(each)]
             else:
-                found += self.sweeps.expand(self._method(given), isinstance(given, str | Path))
+                found += self.settings.sweeps.expand(self._method(given), isinstance(given, str | Path))
         return distinctly_named(found)
 
     def _method(self, method: object) -> Method:
         if isinstance(method, str | Path):
             found = self.catalog.method(str(method))
-            return found.with_params(**self.method_settings.get(found.name, {}))
-        given = method() if isinstance(method, type) else method
-        given = Estimator(given) if is_estimator(given) else given
-        if not isinstance(given, Method | Predictor):
-            raise InputError(
-                f"{type(given).__name__} is not a method: subclass xlbench.Predictor, "
-                "or give a scikit-learn regressor."
-            )
-        found = given if isinstance(given, Method) else Method.of(given)
-        unset = isinstance(found.base_predictor, Estimator) and found.predictor.features is None
-        return found.with_features(self.catalog.defaults.estimator_features) if unset else found
+            return found.with_params(**self.settings.of_methods.get(found.name, {}))
+        return as_method(method, self.catalog.defaults.estimator_features)
 
     def protocol(self, protocol: ProtocolLike, repeats: int | None = None) -> Protocol:
         found = self.catalog.protocol(protocol) if isinstance(protocol, str) else protocol
@@ -238,9 +178,11 @@ class Harness:
     def pairs(self, matrix: Matrix, features: Method | Sequence[str]) -> Pairs:
         """The measured pairs with a method's features and evidence, or with the features named."""
         if not isinstance(features, Method):
-            self.sweeps.refuse(patterns_by_provider(as_list(features)))
+            self.settings.sweeps.refuse(patterns_by_provider(as_list(features)))
             return self.features.pairs(matrix, as_list(features))
         method = self.at_hand(features, matrix)
+        for name in self._declared_uses(method) - set(USES):  # or a slip would hide what it saw
+            raise unknown_name(f"item in `uses` of {method.name} or its features", name, USES)
         pairs = self.features.pairs(matrix, method.features, method.options)
         pairs.evidence = self.evidence.of(matrix, method)
         return pairs
@@ -258,16 +200,16 @@ class Harness:
 
     def uses(self, method: Method, matrix: Matrix | None = None) -> tuple[str, ...]:
         """What the method sees of `matrix`, beyond public facts and text. Without one: what it may see."""
-        predictor = method.predictor
-        found = {*as_list(predictor.uses), *as_list(predictor.wants)}
-        for name in method.providers:
-            if name == OWN_COLUMNS and (matrix is None or matrix.features.names):
-                found.add("own-columns")
-            elif name in self.features.providers:
-                found.update(as_list(self.features.provider(name, method.options).uses))
+        found = {*self._declared_uses(method), *as_list(method.predictor.wants)}
+        if OWN_COLUMNS in method.providers and (matrix is None or matrix.features.names):
+            found.add("own-columns")
         if matrix is not None and not matrix.sides:
             found.discard("side-matrix")
         return tuple(name for name in USES if name in found)
+
+    def _declared_uses(self, method: Method) -> set[str]:
+        providers = self.features.providers_of(method.features, method.options).values()
+        return {*as_list(method.predictor.uses), *(name for each in providers for name in as_list(each.uses))}
 
     def split(
         self, matrix: Matrix, protocol: ProtocolLike, seed: int = 0, repeats: int | None = None
@@ -276,43 +218,7 @@ class Harness:
 
     def predict(self, matrix: Matrix, methods: Sequence[Method], splits: Sequence[Split]) -> list[Outcome]:
         """Each method under each split, in that order. A failure is an outcome."""
-        return self.predict_all({matrix: splits}, methods)
-
-    def predict_all(
-        self, boards: Mapping[Matrix, Sequence[Split]], methods: Sequence[Method], advice: str = ""
-    ) -> list[Outcome]:
-        """As `predict`, for each matrix in turn. They share one queue, whose length can be foretold."""
-        outcomes, jobs = [], {}
-        for matrix, splits in boards.items():
-            self.features.prepare((matrix, method.features, method.options) for method in methods)
-            scores = matrix.scores
-            for method in methods:
-                try:
-                    pairs = self.pairs(matrix, method)
-                except (InputError, Unavailable, MethodFailed) as error:
-                    outcomes += [Outcome(matrix, method, each, error=error) for each in splits]
-                    continue
-                common = (method.predictor, pairs, scores)
-                sources = [source for table in pairs.features.values() for source in table.sources]
-                sources += [
-                    s for other in (*pairs.evidence.sides, *pairs.evidence.others) for s in other.sources
-                ]
-                for each in splits:
-                    label = f"{matrix.name}: {method.name}, {each.protocol.name}"
-                    jobs[len(outcomes)] = Job(
-                        predict_fold, each.folds, common, label, method.name, SplitFold.identity
-                    )
-                    outcomes.append(Outcome(matrix, method, each, sources=tuple(dict.fromkeys(sources))))
-        for position, done in zip(jobs, self.engine.run(list(jobs.values()), advice=advice), strict=True):
-            if done.error:
-                place = f"fold {done.failed_item.name.removeprefix('fold ')}: " if done.failed_item else ""
-                failure = type(done.error)(f"{place}{done.error}")
-                outcomes[position] = replace(outcomes[position], error=failure)
-            else:
-                rows = min(map(len, done.values))
-                values = np.hstack([value[:rows] for value in done.values])
-                outcomes[position] = replace(outcomes[position], values=values, seconds=done.seconds)
-        return outcomes
+        return predict_all(self, {matrix: splits}, methods)
 
 
 def harness_for(harness: Harness | None, setup: Setup, **defaults: Unpack[Setup]) -> Harness:

@@ -9,12 +9,11 @@ import pandas as pd
 from ..base.errors import InputError, Unavailable, Unreachable
 from ..base.hashing import digest
 from ..base.sealing import require_unsealed
-from ..base.sourcecode import installation_key
 from ..catalog.names import Catalog
 from ..core.features import Features
 from ..core.interfaces import MatrixSource
 from ..core.matrix import Matrix
-from ..engine.cache import Cache
+from ..engine.cache import Cache, installation
 from ..reading import TomlMatrix
 from ..scoring.same_scores import holds_same_scores
 from .matrix_sources import is_shipped, load_source
@@ -81,4 +80,4 @@ def _key(source: MatrixSource) -> str | None:
         files = [file.read_bytes() for file in source.files]
     except OSError:
         return None
-    return digest("study", installation_key(), source.name, source.entry.model_dump_json(), files)
+    return digest("study", installation(), source.name, source.entry.model_dump_json(), files)
