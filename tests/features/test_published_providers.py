@@ -57,7 +57,7 @@ def edit_distance(one, other):
 @pytest.mark.usefixtures("short_lists")
 class TestShortWordLists:
     def test_a_language_takes_the_first_words_of_its_standard_list(self):
-        lists = asjp.read_lists(LISTS)
+        lists = asjp.read_lists(LISTS, {"swh", "eng"})
         assert list(lists) == ["swh"]
         assert asjp.standard("swh", lists["swh"]) == ("SWAHILI", ["mimi", "", "mb~ili"])
 

@@ -1,10 +1,8 @@
 """Lexical distance, from the word lists of the Automated Similarity Judgment Program."""
 
-import functools
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -41,24 +39,18 @@ class WordList(NamedTuple):
         return sum(map(bool, self.words))
 
 
-def read_lists(text: str) -> dict[str, list[WordList]]:
-    """By ISO 639-3 code. The file's head numbers the concepts that count; many lists have more."""
+def read_lists(text: str, codes: Container[str]) -> dict[str, list[WordList]]:
+    """Of these ISO 639-3 codes. The file's head numbers the concepts that count; many lists have more."""
     head, *parts = re.split(r"^([^\s{]+)\{.*\n(.*)\n", text, flags=re.MULTILINE)
     concepts = re.findall(r"^ +(\d+) +[A-Za-z]", head, re.MULTILINE)
     lists = defaultdict(list)
     for name, facts, body in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
-        first = dict(re.findall(r"^(\d+)[^\t\n]*\t([^,/\n]*)", body, re.MULTILINE))
-        # % marks a loan, and XXX a gap.
-        words = [re.sub(r"XXX|[\s%]", "", first.get(concept, "")) for concept in concepts]
-        if code := facts[39:42].strip():
+        if (code := facts[39:42].strip()) in codes:
+            first = dict(re.findall(r"^(\d+)[^\t\n]*\t([^,/\n]*)", body, re.MULTILINE))
+            # % marks a loan, and XXX a gap.
+            words = [re.sub(r"XXX|[\s%]", "", first.get(concept, "")) for concept in concepts]
             lists[code].append(WordList(name, words))
     return lists
-
-
-@functools.cache  # parsing takes longer than all that is done with most matrices' languages
-def usable_lists(path: Path) -> dict[str, list[WordList]]:
-    lists = read_lists(path.read_text("latin-1"))
-    return {code: own for code, own in lists.items() if any(each.size >= FEWEST_CONCEPTS for each in own)}
 
 
 def standard(code: str, lists: Sequence[WordList]) -> WordList:
@@ -110,9 +102,11 @@ class Asjp(FeatureProvider):
     citation = "The ASJP Database, version 12, github.com/lexibank/asjp"
 
     def compute(self, languages: Sequence[Language]) -> Features:
-        lists = usable_lists(LISTS.path())
         # As with text, a neighbour's words would put the two at a distance of 0.
-        entries = [next((code for code in corpus_codes(each) if code in lists), None) for each in languages]
+        own_codes = [corpus_codes(language) for language in languages]
+        lists = read_lists(LISTS.path().read_text("latin-1"), set().union(*own_codes))
+        usable = {code for code in lists if any(each.size >= FEWEST_CONCEPTS for each in lists[code])}
+        entries = [next((code for code in own if code in usable), None) for own in own_codes]
         codes = sorted(set(filter(None, entries)))
         table = ldnd([standard(code, lists[code]).words for code in codes])
         return Features(
