@@ -18,7 +18,7 @@ from xlbench.report.ablations import as_markdown
 DOCS = Path(__file__).parents[1] / "docs"
 BLOCK = re.compile(r"^(<!-- (list|api|ablation) ([^\n]*?) -->\n).*?^(<!-- end -->)", re.DOTALL | re.MULTILINE)
 COLUMNS = {
-    "matrices": ["suite", "task", "model", "description"],
+    "matrices": ["study", "task", "model", "description"],
     "suites": ["matrices", "protocols", "description"],
     "features": ["options", "description"],
     "methods": ["kind", "default", "features", "description"],
@@ -30,9 +30,15 @@ def table(header: list[str], rows: Iterable[Iterable[str]]) -> str:
     return "".join("| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |\n" for line in lines)
 
 
+def providers(features: str) -> str:
+    return ", ".join(dict.fromkeys(feature.partition(":")[0] for feature in features.split(", ")))
+
+
 def registered(kind: str) -> str:
     listed = xlbench.list_registered(kind)
     shown = listed[COLUMNS[kind]].astype("string").fillna("").replace({"True": "yes", "False": "no"})
+    if "features" in shown:
+        shown["features"] = shown["features"].map(providers)
     rows = ([f"`{name}`", *row] for name, row in zip(listed["name"], shown.to_numpy(), strict=True))
     return table(["Name", *map(str.capitalize, shown.columns)], rows)
 

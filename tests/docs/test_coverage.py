@@ -1,5 +1,6 @@
 """The manual names everything that exists, and nothing that does not."""
 
+import inspect
 import re
 import runpy
 from pathlib import Path
@@ -13,6 +14,8 @@ from xlbench.catalog.methods import MethodFile
 from xlbench.catalog.plugins import HOOKS
 from xlbench.cli.main import main
 from xlbench.scoring.metrics import MACRO_METRICS, METRICS, VIEWS
+
+from .conftest import Page
 
 ROOT = Path(__file__).parents[2]
 TOOL = runpy.run_path(str(ROOT / "tools" / "update_docs.py"))
@@ -28,14 +31,17 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading.content.lower()).replace(" ", "-") for heading in headings}
 
 
-def test_links_resolve(page, pages):
-    by_path = {other.path: other for other in pages.values()}
+@pytest.mark.parametrize(
+    "path", [*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md"))], ids=lambda p: p.name
+)
+def test_links_resolve(path):
+    page = Page(path)
     links = [span.attrs.get("href") or span.attrs.get("src") for span in page.spans]
     broken = []
     for link in (link for link in links if link and "://" not in link):
         file, _, anchor = link.partition("#")
-        path = (page.path.parent / file).resolve() if file else page.path
-        if not path.exists() or (anchor and anchor not in anchors(by_path[path])):
+        linked = path.parent / file if file else path
+        if not linked.exists() or (anchor and anchor not in anchors(Page(linked))):
             broken.append(link)
     assert broken == []
 
@@ -52,8 +58,20 @@ def test_generated_tables_are_current(page):
 @pytest.mark.parametrize("module", ["xlbench", "xlbench.analysis", "xlbench.report", "xlbench.cli"])
 def test_every_exported_name_is_in_the_api_reference(module, pages):
     section = pages["reference.md"].text.split("\n## Python API\n")[1].split("\n## ")[0]
+    if module == "xlbench.analysis":
+        section += pages["auditing.md"].text.split("\n## Analyses in Python\n")[1]
     assert set(TOOL["exported"](module)) - set(re.findall(r"`(\w+)[`(]", section)) == set()
     assert "|  |" not in section, "A public name has no docstring"
+
+
+def test_the_analyses_are_shown_with_the_arguments_that_they_have(pages):
+    section = pages["auditing.md"].text.split("\n## Analyses in Python\n")[1]
+    calls = re.findall(r"`(\w+)\(([^`]*)\)`", section)
+    assert len(calls) > 20
+    for name, shown in calls:
+        arguments = inspect.signature(getattr(xlbench.analysis, name)).parameters
+        assert set(re.findall(r"\w+", shown.replace("...", "matrix method protocol"))) <= set(arguments), name
+        assert [each for each in arguments if not re.search(rf"\b{each}\b", section)] == [], name
 
 
 def test_every_command_is_in_the_reference(pages):
