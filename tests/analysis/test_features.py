@@ -105,3 +105,17 @@ def test_noise_is_trained_on_and_not_scored_against(planted, planted_ridge, plan
     clean, noisy = (analysis.add_noise(planted, planted_ridge, width=w, **options)["mae"] for w in (0, 2))
     assert clean[0] == clean[1]
     assert clean[0] < noisy.min() <= noisy.max() < 0.8  # the noise's own mean size is 1
+
+
+def test_with_a_timeout_each_fold_is_timed_alone(planted):
+    together, timed = (
+        analysis.Trial.of(planted, "mean", harness=xlbench.Harness(jobs=1, timeout=timeout)).batches
+        for timeout in (None, 5)
+    )
+    assert [len(batch) for batch in together] == [12]
+    assert [len(batch) for batch in timed] == [1] * 12
+
+
+def test_rankings_by_fold_must_cover_every_fold(planted):
+    with pytest.raises(xlbench.InputError, match="no list for the folds"):
+        analysis.top_k(planted, "ridge", ranking={"eng": ["metadata:geo_km"]})

@@ -192,3 +192,20 @@ def test_coverage_and_gap_by_hand():
     assert analysis.source_gap(cells(rows), "eng", "deu", shared_targets=False)["gap"][0] == 4
     with pytest.raises(xlbench.InputError, match="Unknown source 'fin'"):
         analysis.source_gap(cells(rows), "eng", "fin")
+
+
+def test_a_debiased_matrix_cannot_learn_from_its_own_study():
+    harness = xlbench.Harness()
+    published = harness.matrix("atlas-24")
+    copy = replace(published, name="mine", info=xlbench.MatrixInfo())
+    derived = [analysis.debias(each, harness=harness) for each in (published, copy)]
+    for each in (*derived, analysis.with_scores(published, published.scores**2)):
+        evidence = harness.evidence.about(each)
+        assert "atlas" in evidence.withheld
+        assert "atlas-38" not in [other.name for other in evidence.others]
+
+
+def test_groups_without_a_score_have_no_mean():
+    groups = pd.DataFrame({"group": ["Latin"], "pairs": [2], "value": [np.nan], "matched": [0.5]})
+    with pytest.raises(xlbench.InputError, match="No group has a score"):
+        analysis.macro_scores(groups, bootstrap=True)

@@ -1,7 +1,7 @@
 """The bias layer: the part of the scores that script, kinship, distance and resources explain."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -83,8 +83,13 @@ def debias(matrix: MatrixLike, descriptors: Descriptors = None, *, harness: Harn
     """The matrix of the scores less the bias layer."""
     harness = harness or Harness()
     loaded = harness.matrix(matrix)
-    layer = BiasLayer.fit(describe_pairs(loaded, descriptors, harness), loaded.scores)
-    return with_scores(loaded, loaded.scores - layer.fitted)
+    # A copy of a published matrix is known by its scores, so its study is named before they change.
+    info = replace(loaded.info, study=harness.evidence.about(loaded, with_others=False).study)
+    return with_scores(replace(loaded, info=info), residuals(loaded, descriptors, harness))
+
+
+def residuals(matrix: Matrix, descriptors: Descriptors, harness: Harness) -> Floats:
+    return matrix.scores - BiasLayer.fit(describe_pairs(matrix, descriptors, harness), matrix.scores).fitted
 
 
 def descriptor_subsets(names: Sequence[str]) -> list[list[str]]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..base.arrays import Floats
 from ..base.errors import InputError, unknown_name
+from ..base.wording import listed
 from ..core.pairs import Pairs
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.fits import feature_names, keep_features, predict_selected
@@ -64,6 +65,8 @@ def top_k(
     if callable(ranking):
         ranking = fold_rankings(trial, ranking)
     if isinstance(ranking, Mapping):
+        if lacking := [fold.name for fold in folds if fold.name not in ranking]:
+            raise InputError(f"The ranking has no list for the folds {listed(lacking)}.")
         parts = [(ranking[fold.name], [fold]) for fold in folds]
     else:
         parts = [(ranking, list(batch)) for batch in trial.batches]

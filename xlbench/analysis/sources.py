@@ -11,7 +11,7 @@ from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.jackknife import estimate, without_each
 from ..scoring.least_squares import two_way_effects
-from .bias import Descriptors, debias
+from .bias import Descriptors, residuals
 from .resampling import bootstrapped, draw_counts
 from .trials import Trial, with_scores
 
@@ -56,7 +56,7 @@ def source_rankings(
     family = pd.factorize(np.array([each.family or each.key for each in loaded.languages], object))[0]
     versions = {
         "measured": loaded,
-        "debiased": debias(loaded, descriptors, harness=harness),
+        "debiased": with_scores(loaded, residuals(loaded, descriptors, harness)),
         "cross_family": with_scores(loaded, loaded.scores, family[loaded.source] != family[loaded.target]),
     }
     if method is not None:

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats, Mask
+from ..base.errors import InputError
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
 from ..scoring.jackknife import estimate, without_each
 from ..scoring.metrics import METRICS
@@ -78,6 +79,8 @@ def macro_scores(groups: pd.DataFrame, seed: int = 0, *, bootstrap: bool = False
     The interval leaves out each group in turn, or with `bootstrap` draws groups.
     """
     groups = groups.dropna(subset="value")
+    if groups.empty:
+        raise InputError("No group has a score to average: each has too few pairs, or equal scores.")
     counts, rows = draw_counts(len(groups), seed) if bootstrap else without_each(len(groups)), []
     for name, weights in (("macro", np.ones(len(groups))), ("weighted", groups["pairs"].to_numpy(float))):
         means = counts @ (groups[["value", "matched"]].to_numpy() * weights[:, None])

@@ -9,7 +9,7 @@ import numpy as np
 from ..base.arrays import Floats, Mask
 from ..base.errors import InputError
 from ..core.interfaces import Predictor
-from ..core.matrix import Matrix, MatrixInfo
+from ..core.matrix import Matrix
 from ..core.pairs import Pairs
 from ..engine.jobs import Job
 from ..harness.session import Harness, MatrixLike, MethodLike, ProtocolLike
@@ -18,7 +18,8 @@ from ..scoring.judging import Judge, metrics_for
 from ..scoring.splits import Split, SplitFold
 
 Metrics = str | Sequence[str] | None
-PAIRS_AN_ITEM = 7000  # folds of a small matrix travel together, since each is quicker than the trip
+# Folds travel together, since a trip copies the scores and may encode shuffled features anew.
+PAIRS_AN_ITEM, MOST_ITEMS = 7000, 32
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +69,10 @@ class Trial:
 
     @property
     def batches(self) -> list[Sequence[SplitFold]]:
-        size, folds = max(PAIRS_AN_ITEM // len(self.pairs), 1), self.split.folds
+        folds = self.split.folds
+        size = max(PAIRS_AN_ITEM // len(self.pairs), -(-len(folds) // MOST_ITEMS), 1)
+        if self.harness.engine.timeout:  # it is the time allowed for one fold
+            size = 1
         return [folds[start : start + size] for start in range(0, len(folds), size)]
 
     def predict(self) -> Floats:
@@ -113,7 +117,8 @@ def fit_in_sample(trial: Trial, scores: Sequence[Floats], seed: int = 0) -> list
 def with_scores(matrix: Matrix, scores: Floats, keep: Mask | None = None) -> Matrix:
     """The same languages with other scores, higher being better, and only the pairs of `keep`."""
     rows = np.isfinite(scores) & (True if keep is None else keep)
-    info = MatrixInfo(metric=matrix.info.metric)
+    # It stays part of its study, which may not serve as evidence for it.
+    info = replace(matrix.info, higher_is_better=True, transform="none", ranks_only=False)
     return replace(
         matrix, source=matrix.source[rows], target=matrix.target[rows], values=scores[rows], info=info
     )

@@ -15,7 +15,7 @@ def between(entries: Sequence[str | None], table: Floats, names: Iterable[str]) 
     """A square table over `names`, as one over `entries`. A language without an entry gets NaN."""
     row_of = {name: row for row, name in enumerate(names)}
     rows = np.array([row_of[entry] if entry else -1 for entry in entries], int)
-    return np.pad(table, (0, 1), constant_values=np.nan)[np.ix_(rows, rows)]
+    return np.asarray(np.pad(table, (0, 1), constant_values=np.nan)[np.ix_(rows, rows)])
 
 
 def borrowed(languages: Sequence[Language], entries: Sequence[str | None]) -> dict[str, str]:
