@@ -107,7 +107,7 @@ class RandomGroups(Protocol):
 
 
 class LeaveKOut(RandomGroups):
-    """Holds out random disjoint groups of K languages. Any `leave-K` works."""
+    """Holds out random disjoint groups of `k` languages. Any `leave-K` works."""
 
     def __init__(self, k: int = 2, repeats: int = 5) -> None:
         self.k = k

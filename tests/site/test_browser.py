@@ -87,7 +87,7 @@ def test_each_kind_of_row_has_its_place(visit, local_run):
             ".rank"
         )
         assert rank.inner_text() == f"{row['rank']}{'=' * row.tied}"
-    assert "Not shown" in (verdict := page.locator(".verdict").inner_text()) and "could be chance" in verdict
+    assert "Not proven" in (verdict := page.locator(".verdict").inner_text()) and "could be chance" in verdict
 
 
 def test_bars_share_a_linear_scale(visit, local_run):
@@ -125,6 +125,7 @@ def test_downloads_are_the_board_as_sorted(visit, local_run):
     latex = download(page, "LaTeX")
     rows = [line for line in latex.splitlines() if line.endswith(r"\\")]
     assert {row.count(" & ") for row in rows} == {6} and len(rows) == 1 + len(table)
+    assert "of methods that use anything" in latex
     assert f"source-mean & ${expected['value']['source-mean']:.3f}$" in latex
     assert "two-way-means (control) &" in latex and "english-first (ranker, control) &" in latex
 
@@ -207,6 +208,7 @@ def test_the_board_can_be_limited_to_methods_that_use_the_same(visit, small_matr
     results = xlbench.evaluate(small_matrix, methods, "new-study", out=tmp_path / "run", jobs=0)
     page = visit(tmp_path / "run")
     assert page.locator("#board tr", has_text="nearest-udhr").locator(".tag").inner_text() == "model"
+    assert "Uses a pretrained model" in page.inner_text("#board .legend")
     page.get_by_label("Uses").select_option("none")
     left = scored(results, "new-study", "new-target", "regret").drop("nearest-udhr")
     assert names(page) == list(left.sort_values("value").index)

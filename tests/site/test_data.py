@@ -46,7 +46,7 @@ def test_perplexities_are_drawn_in_their_own_units(page_data, tmp_path):
     matrix = xlbench.Matrix.from_pairs("m", *zip(*pairs, strict=True), values, info)
     results = xlbench.evaluate(matrix, "two-way-means", "lolo", out=tmp_path)
     maps = page_data(tmp_path)["contests"][0]["boards"][0]["heatmaps"]
-    rows, columns = ([label for label, _ in maps[axis]] for axis in ("sources", "targets"))
+    rows, columns = ([label for label, *_ in maps[axis]] for axis in ("sources", "targets"))
     new_targets = results.predictions.query("view == 'new-target'")
     assert maps["cases"][0]["name"] == "new-target"
     for column, text in [("score", maps["measured"]), ("predicted", maps["predicted"][0]["maps"][0])]:

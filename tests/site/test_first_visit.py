@@ -2,15 +2,18 @@
 
 import io
 import re
+from pathlib import Path
 
 import pandas as pd
 import pytest
+from sklearn.dummy import DummyRegressor
 
 import xlbench
 
 from .page_reading import download, matches, names, numbers, scored, shown
 
 PHONE = {"width": 375, "height": 667}
+LEADERBOARD = Path(__file__).parents[2] / "leaderboard"
 
 
 @pytest.mark.parametrize("screen", [PHONE, {"width": 1280, "height": 720}])
@@ -54,6 +57,41 @@ def test_a_lead_on_home_ground_is_marked(visit, published):
     assert "developed" not in page.inner_text(".verdict")
     page = visit(published, "#matrix=one/alone&metric=within-skill")
     assert re.search("script-ridge leads.*developed on both", page.inner_text(".verdict"))
+
+
+def test_a_run_marks_home_ground_on_its_page_and_in_its_tables(visit, local_run, registry, small_matrix):
+    results, folder = local_run
+    assert "developed on both" in visit(folder).inner_text(".verdict")
+    assert "script-ridge (d)" in (table := results.table("markdown")) and "(d) Developed on" in table
+    methods, options = ["script-ridge", "mean"], {"registry": [registry], "jobs": 0}
+    by_protocol = xlbench.evaluate((), methods, suite="both", **options).table("markdown", across="protocols")
+    assert by_protocol.count("script-ridge (d)") == 3 and "mean (d)" not in by_protocol
+    assert "(d)" not in xlbench.evaluate(small_matrix, methods, "lolo", **options).table("markdown")
+
+
+def test_a_clear_lead_below_the_control_is_no_success(visit, registry, tmp_path):
+    rivals = {"my-mean": DummyRegressor(), "lowest": DummyRegressor(strategy="quantile", quantile=0)}
+    xlbench.evaluate("one", rivals, "lolo", registry=[registry], out=tmp_path, jobs=0)
+    assert re.search(
+        "my-mean leads.*loses to a model with no features", visit(tmp_path).inner_text(".verdict")
+    )
+
+
+def test_a_suite_s_mean_error_says_that_units_differ(visit, published):
+    assert "large units" in visit(published, "#metric=rmse").inner_text(".summary")
+    assert "large units" not in visit(published, "#matrix=one&metric=rmse").inner_text(".summary")
+
+
+def test_another_suite_s_column_names_a_best_that_has_no_row_here(visit):
+    page = visit(LEADERBOARD)
+    best = page.locator("#protocols tfoot tr", has_text="its best").locator("td").last.inner_text().split()
+    regrets = numbers(page.locator("#board tbody").nth(1).locator("td:nth-child(7)"))
+    assert regrets == sorted(regrets) and len(regrets) > 2  # the rankers
+    page.get_by_label("Matrix", exact=True).first.focus()
+    page.keyboard.type("atlas-24")
+    assert page.inner_text("#board h2") == "atlas-24"
+    page = visit(LEADERBOARD, "#matrix=new-study")
+    assert (best[0], float(best[1])) == next(iter(shown(page).items()))
 
 
 def test_a_new_entry_on_one_matrix_leaves_old_links_alone(visit, published, clone, registry):
@@ -144,3 +182,14 @@ def test_predictions_made_elsewhere_are_marked_and_meet_no_limit(visit, local_ru
     assert "mine (not re-run) &" in download(page, "LaTeX")
     page.get_by_label("Uses").select_option("none")
     assert names(page) == ["mean"]
+
+
+def test_a_table_that_goes_on_past_a_phone_s_edge_fades_there(visit):
+    page = visit(LEADERBOARD, viewport=PHONE)
+    fades = "id => getComputedStyle(document.querySelector(`#${id} .scroller`)).maskImage != 'none'"
+    page.wait_for_function(fades, arg="protocols")
+    assert not page.evaluate(fades, "board")
+
+
+def test_a_protocol_s_description_has_its_size(small_matrix):
+    assert "groups of 2 languages" in xlbench.evaluate(small_matrix, "mean", "leave-2").table("markdown")

@@ -56,6 +56,7 @@ def test_a_cell_reads_out_in_the_units_of_the_file(visit, run):
     measured, *others = readout(page)
     assert measured == "7665.2"
     assert list(map(number, others)) == pytest.approx([predicted, predicted / 7665.2], rel=0.005)
+    assert "perplexity, lower is better, scored in logs" in page.inner_text("#board .lede")
     assert "lower is better; log colours" in page.locator("figcaption").first.inner_text()
     assert page.locator("figcaption .legend").first.inner_text().startswith("≥")
     assert page.locator(".errors strong").first.inner_text() == "hi (Hindi) → ja (Japanese)"
@@ -90,6 +91,10 @@ def test_every_language_has_its_label_and_can_be_found(visit, run, width):
     assert page.evaluate("document.documentElement.scrollWidth") == width
     page.locator("#search-find").fill("cestina, yoruba")
     assert page.locator("figure:first-child .found").all_inner_texts() == ["Čeština", "yo", "Čeština"]
+    page.locator("#search-find").fill("deu")
+    assert page.locator("figure:first-child .found").all_inner_texts() == ["de"]
+    page.locator("#search-language").fill("ces")
+    assert page.locator("#languages tbody th").all_inner_texts() == ["Čeština (Czech)"]
     page.locator("#search-find").fill("yo")
     for part in (page.locator(".targets .found").first, page.locator(".readout")):
         box = part.bounding_box()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ..base.terminal import align, fit, printable
-from ..base.wording import listed
+from ..base.wording import glossed, listed
 from ..display.notebook import table_html
 
 if TYPE_CHECKING:
@@ -67,12 +67,11 @@ class Recommendation:
         def span(low: float, high: float) -> str:
             return f"{number(low)} to {number(high)}" if high > low else number(low, None) if low else ""
 
-        named = zip(table["name"], table["source"], strict=True)
         return pd.DataFrame(
             {
                 "target": table["target"],
                 "rank": table["rank"].map(str),
-                "source": [name if name == label else f"{name} ({label})" for name, label in named],
+                "source": list(map(glossed, table["name"], table["source"])),
                 "score": table["predicted"].mask(exact).map(number),
                 "measured": [number(value, None) for value in table["measured"]],
                 "gap": list(map(span, table["gap_low"], table["gap_high"])),

@@ -4,7 +4,7 @@ import pandas as pd
 
 from ..analysis.bias import bias_layer
 from ..analysis.sources import source_rankings
-from ..base.wording import listed
+from ..base.wording import glossed, listed
 from ..core.matrix import Matrix
 from ..display.figures import BLUE, MUTED, RED, legible
 from ..report import Report, drawing
@@ -23,7 +23,7 @@ def check_sources(case: Case) -> Finding:
     shared, agreement = layer["r2"].iloc[0], table["measured_rank"].corr(table["debiased_rank"])
 
     def best(ordered: pd.DataFrame) -> str:
-        return listed(f"{name} ({label})" for label, name in ordered[["source", "name"]][:NAMED].to_numpy())
+        return listed(map(glossed, ordered["name"][:NAMED], ordered["source"]))
 
     sentences = [
         f"As measured, the best sources are {best(before)}.",
@@ -67,7 +67,7 @@ def _draw_ranks(table: pd.DataFrame, report: Report) -> None:
         axes.hlines(rows, before, after, color=MUTED, lw=0.8)
         axes.plot(before, rows, "o", mfc="white", mec=BLUE, mew=1.3, ms=7, label="as measured")
         axes.plot(after, rows, "D", color=RED, ms=3.5, label="after the bias layer")
-        names = [f"{name} ({label})" for label, name in table[["source", "name"]].to_numpy()]
+        names = map(glossed, table["name"], table["source"])
         axes.set_yticks(rows, [legible(name, limit=40) for name in names])
         axes.set(ylim=(len(table) - 0.4, -0.6), xlim=(0.3, None), xlabel="Rank as a source (1 is best)")
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))

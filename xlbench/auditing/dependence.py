@@ -7,7 +7,7 @@ from ..analysis.importance import feature_groups, importance_stability, shuffle_
 from ..analysis.trials import Trial
 from ..base.errors import InputError
 from ..base.options import option
-from ..base.wording import listed
+from ..base.wording import glossed, listed
 from ..report import Report, interval_chart
 from ..scoring.metrics import METRICS, RANKING_METRICS, better, tolerance
 from ..scoring.tally import Scorer
@@ -57,9 +57,7 @@ def check_languages(case: Case) -> Finding:
 
     def illustrate(report: Report) -> None:
         shown = table.loc[sorted(table["adds"].abs().nlargest(DRAWN).index)]
-        names = [
-            label if name == label else f"{name} ({label})" for label, name, _, _ in shown.itertuples(False)
-        ]
+        names = [glossed(name, label) for label, name, _, _ in shown.itertuples(False)]
         chart = interval_chart(
             names,
             shown["without it"],

@@ -24,6 +24,11 @@ def listed(items: Iterable[object], limit: int = 6, between: str = ", ") -> str:
     return between.join(texts[:limit]) + rest
 
 
+def glossed(word: str, gloss: str) -> str:
+    """A language's name and label, "German (de)", unless they are the same."""
+    return word if word == gloss else f"{word} ({gloss})"
+
+
 def quoted(items: Iterable[str], limit: int = 6) -> str:
     return listed((repr(item if len(item) <= 60 else item[:57] + "...") for item in items), limit)
 

@@ -1,5 +1,6 @@
 """Suites and defaults, as the registry states them."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import pydantic
@@ -14,7 +15,7 @@ class Suite(Strict):
     matrices: list[str] = pydantic.Field(min_length=1)
     protocols: list[str] = pydantic.Field(min_length=1)
     repeats: int | None = pydantic.Field(None, ge=1)
-    developed_here: list[str] = pydantic.Field(default_factory=list)  # methods; the leaderboard marks them
+    developed_here: list[str] = pydantic.Field(default_factory=list)  # methods; pages and tables mark them
     # For a matrix too large for a protocol, the one that stands in: {matrix: {protocol: stand-in}}.
     instead: dict[str, dict[str, str]] = {}  # noqa: RUF012 (pydantic copies defaults)
 
@@ -34,6 +35,16 @@ class Defaults(Strict):
     bias_features: list[str]  # the descriptors of the bias layer
     feature_methods: dict[str, str]  # the rows that --features adds: {suffix: predictor}
     tasks: dict[str, str]  # the matrix behind each task of recommend; the first is the default
+
+
+def developed_on(suites: Iterable[Suite]) -> dict[tuple[str, str], str]:
+    """By method and matrix, the suite on which the method was developed."""
+    return {
+        (method, matrix): suite.name
+        for suite in suites
+        for method in suite.developed_here
+        for matrix in suite.matrices
+    }
 
 
 def read_suite(path: Path) -> Suite:

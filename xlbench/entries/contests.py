@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ..catalog.names import Catalog
+from ..catalog.suites import developed_on
 from ..languages import try_resolve
 from ..report.web.content import About, Contest, described, facts, matrix_about, settings
 from .filed import Filed
@@ -63,12 +64,7 @@ def _contest(filed: Sequence[Filed], catalog: Catalog) -> Contest:
         seconds=seconds,
         languages=dict.fromkeys(sources, names),
         citations=[(name, about.citation) for name, about in (*matrices.items(), *methods.items())],
-        developed_on={
-            (method, matrix): each.name
-            for each in catalog.suites.values()
-            for method in each.developed_here
-            for matrix in each.matrices
-        },
+        developed_on=developed_on(catalog.suites.values()),
     )
 
 

@@ -3,7 +3,7 @@
 import importlib.metadata
 import json
 import platform
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
@@ -68,6 +68,7 @@ class Results:
     citations: Sequence[Citation] = ()
     rank_by: str = "skill"
     view: str = "all"
+    developed_on: Mapping[tuple[str, str], str] = field(default_factory=dict)  # a suite, by method and matrix
 
     def __repr__(self) -> str:
         parts = []
@@ -109,7 +110,7 @@ class Results:
     ) -> list[PaperTable]:
         descriptions = {name: described(split.protocol) for (_, name), split in self.splits.items()}
         stands_for = {(r.matrix, r.protocol): r.stands_for for r in self.records if r.stands_for}
-        run = Run(self.scores, self.suite, descriptions, stands_for)
+        run = Run(self.scores, self.suite, descriptions, stands_for, self.developed_on)
         return paper_tables(run, rank_by or self.rank_by, view or self.view, across)
 
     @cached_property

@@ -49,6 +49,7 @@ def run_page(results: "Results") -> str:
         seconds={r: seconds[r.matrix, r.protocol, r.method] for r in results.records if not r.reason},
         languages={name: _language_names(matrix) for name, matrix in matrices.items()},
         citations=results.citations,
+        developed_on=results.developed_on,
         group_sizes={key: split.sizes for key, split in results.splits.items()},
         heatmaps=heatmaps(outcomes),
     )
@@ -120,6 +121,8 @@ def _maps(
     cell = cell_of_pair[split.rows]
     drawn = [np.flatnonzero(mask & (cell >= 0)) for mask in cases.values()]
 
+    names = [[language.label, language.name, language.key] for language in languages]
+
     def packed(cells: Ints, values: Floats, are_scores: bool) -> str:
         """Each cell's mean as a little-endian float of four bytes; scores go back to the matrix's units."""
         with np.errstate(invalid="ignore", over="ignore"):
@@ -128,8 +131,8 @@ def _maps(
         return base64.b64encode(floats.tobytes()).decode()
 
     return {
-        "sources": [[languages[i].label, languages[i].name] for i in sources],
-        "targets": [[languages[i].label, languages[i].name] for i in targets],
+        "sources": [names[i] for i in sources],
+        "targets": [names[i] for i in targets],
         "whole": [len(axis) for axis in axes],
         "unit": matrix.info.metric,
         "better": 1 if matrix.info.higher_is_better else -1,

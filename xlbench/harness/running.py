@@ -12,7 +12,7 @@ from ..base.options import as_list, option
 from ..base.storage import OutputFolder
 from ..base.wording import listed
 from ..catalog.methods import Method
-from ..catalog.suites import Suite
+from ..catalog.suites import Suite, developed_on
 from ..core.interfaces import USES, Protocol
 from ..report.board import check_board_options
 from ..scoring.table import allowed_uses
@@ -91,6 +91,7 @@ def evaluate(
     if sides and not any("side-matrix" in harness.uses(method) for method in chosen):
         warn(f"None of these methods reads side matrices, so {option('sides')} changes nothing.")
 
+    developed = developed_on([*harness.catalog.suites.values(), *filter(None, [agenda.suite])])
     outcomes, records = predict_and_score(agenda, chosen)
     tolerated = ("ok",) if named else ("ok", "unavailable")
     complete = not agenda.missing and all(record.status in tolerated for record in records)
@@ -105,6 +106,7 @@ def evaluate(
         _citations(harness, outcomes),
         rank_by,
         view,
+        developed,
     )
     if out is not None:
         results.save(out)

@@ -10,11 +10,21 @@ COLUMNS = ["matrix", "provider", "setting", "protocol", "metric", "value", "low"
 SHOWN = ["skill", "within-skill", "regret"]
 
 
-def legend(method: str) -> str:
+def meaning(method: str) -> str:
     return (
         "Alone: the control's source and target effects plus the provider, against the control. "
         f"Added: {method} with the provider, against without it. "
-        "Above 0 is better, for regret too. * marks a paired 95% interval that excludes 0."
+        "Above 0 is better, for regret too."
+    )
+
+
+def legend(method: str) -> str:
+    return f"{meaning(method)} * marks a paired 95% interval that excludes 0."
+
+
+def verdict(low: float, high: float) -> str:
+    return (
+        "not tested" if pd.isna(low) else "helps" if low > 0 else "hurts" if high < 0 else "no clear effect"
     )
 
 
@@ -36,8 +46,7 @@ def verdicts(rows: pd.DataFrame) -> pd.DataFrame:
             line[metric] = _marked(value, low, high)
             if metric == metrics[0]:
                 line["95% interval"] = "" if pd.isna(low) else f"{number(low)} to {number(high)}"
-                verdict = "helps" if low > 0 else "hurts" if high < 0 else "no clear effect"
-                line["verdict"] = "not tested" if pd.isna(low) else verdict
+                line["verdict"] = verdict(low, high)
         lines.append(line)
     return pd.DataFrame(
         lines, columns=["provider", "setting", *metrics[:1], "95% interval", "verdict", *metrics[1:]]

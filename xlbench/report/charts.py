@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ..base.arrays import Floats
+from ..base.wording import glossed
 from ..display.figures import BLUE, INK, MUTED, RED, drawing, legible
 
 if TYPE_CHECKING:
@@ -78,7 +79,7 @@ def readable_range(values: Floats, bounds: Floats) -> tuple[float, float]:
 
 def sources_chart(table: pd.DataFrame) -> "Figure":
     """The rows of a recommendation, with their intervals."""
-    names = [f"{name} ({source})" for source, name in zip(table["source"], table["name"], strict=True)]
+    names = list(map(glossed, table["name"], table["source"]))
     if table["target"].nunique() > 1:
         names = [f"{name} → {target}" for name, target in zip(names, table["target"], strict=True)]
     if table["predicted"].notna().any():

@@ -1,7 +1,7 @@
 """The score table as a paper shows it: a row a method, a column a matrix, protocol or metric."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -19,10 +19,8 @@ MOST_COLUMNS, MOST_ROWS = 10, 32  # on a page
 MOST_INTERVALS = 3  # a table with more columns has the headline's alone
 DAGGER = "†"
 FOOTNOTES = {
-    USE_MARKS["own-columns"]: "Uses the matrix's own feature columns",
-    USE_MARKS["model"]: "Uses a pretrained model",
-    USE_MARKS["other-studies"]: "Uses the scores of other studies",
-    USE_MARKS["side-matrix"]: "Uses a side matrix",
+    **{USE_MARKS[use]: text for use, text in glossary.USES.items()},
+    "d": "Developed on some of these data, which favours it",
     "n": f"Predicted elsewhere, {NOT_RERUN}",
 }
 
@@ -54,9 +52,14 @@ class Run:
     suite: str | None = None
     protocols: Mapping[str, str] = field(default_factory=dict)  # their descriptions
     stands_for: Mapping[tuple[str, str], str] = field(default_factory=dict)  # by matrix and protocol
+    developed_on: Collection[tuple[str, str]] = ()  # methods and matrices
 
     def asked(self, matrix: str, protocol: str) -> str:
         return self.stands_for.get((matrix, protocol), protocol)
+
+    @cached_property
+    def matrices(self) -> set[str]:
+        return set(self.scores["matrix"])
 
     @cached_property
     def controls(self) -> set[str]:
@@ -93,6 +96,8 @@ class PaperTable:
         for row in self._rows.drop_duplicates(["matrix", "method"]).to_dict("records"):
             own = marks[row["method"]]
             own.update(map(USE_MARKS.__getitem__, row.get("uses", ())), "n" * (row["reason"] == NOT_RERUN))
+            matrices = self.run.matrices if row["matrix"] == self.run.suite else [row["matrix"]]
+            own.update("d" for matrix in matrices if (row["method"], matrix) in self.run.developed_on)
         return marks
 
     def marks(self, method: str) -> str:

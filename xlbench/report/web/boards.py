@@ -13,6 +13,7 @@ import pandas as pd
 from ...scoring.metrics import IN_UNITS, MACRO_METRICS, RANKING_METRICS, better
 from ...scoring.table import Record, all_uses, boards, standing
 from ...scoring.tally import Tally
+from ..ablations import meaning, verdict
 from ..bibtex import bibliography, entries
 from .content import About, Contest, Key
 
@@ -60,16 +61,17 @@ def contest_data(contest: Contest) -> dict[str, Any]:
 
 
 def worth_data(ablation: pd.DataFrame) -> dict[str, Any]:
-    """For each matrix and protocol, by metric: a row a provider, with [gain, low, high] in each setting."""
+    """For each matrix and protocol, by metric: a row a provider, with its gain in each setting."""
     tables: dict[Key, Any] = defaultdict(lambda: defaultdict(dict))
     for matrix, provider, setting, protocol, metric, *values in ablation.itertuples(index=False):
         row = tables[matrix, protocol][metric].setdefault(provider, {"provider": provider})
-        row[setting] = [None if math.isnan(value) else value for value in values]
+        value, low, high = (None if math.isnan(value) else value for value in values)
+        row[setting] = {"value": value, "low": low, "high": high, "verdict": verdict(*values[1:])}
     drawn = [
         {"matrix": matrix, "protocol": protocol, "gains": {m: [*rows.values()] for m, rows in gains.items()}}
         for (matrix, protocol), gains in tables.items()
     ]
-    return {"method": ablation.attrs["method"], "boards": drawn}
+    return {"meaning": meaning(ablation.attrs["method"]), "boards": drawn}
 
 
 def _cited(name: str, about: About) -> dict[str, Any]:
@@ -163,7 +165,7 @@ def _by_language(names: Mapping[str, str], tallies: Sequence[Tally]) -> dict[str
     table: dict[str, dict[str, str]] = defaultdict(dict)
     for (metric, view), rows in lists.items():
         table[metric][view] = packed(rows.get(position, ()) for position in range(len(tallies)))
-    return {"names": [names.get(key, key) for key in keys], "scores": table} if table else None
+    return {"keys": keys, "names": [names.get(key, key) for key in keys], "scores": table} if table else None
 
 
 def _by_group(contest: Contest, key: Key, tallies: Sequence[Tally]) -> dict[str, Any] | None:

@@ -53,6 +53,13 @@ TERMS = {
     "features is not counted.",
 }
 
+USES = {
+    "own-columns": "Uses the matrix's own feature columns",
+    "model": "Uses a pretrained model",
+    "other-studies": "Uses the scores of other studies",
+    "side-matrix": "Uses a side matrix",
+}
+
 SUBMITTING = (
     ("Install xlbench.", "pip install ."),
     ("Start from a working method, and edit it.", "xlbench new predictor my-idea\npip install -e ./my-idea"),

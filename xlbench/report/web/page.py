@@ -41,6 +41,7 @@ def render_page(
             for name, text in glossary.METRICS.items()
         ],
         "views": [{"name": name, "text": text} for name, text in glossary.VIEWS.items()],
+        "uses": glossary.USES,
         "opening": opening or {},
         "worth": None if ablation is None else worth_data(ablation),
         "beside": BESIDE,

@@ -9,7 +9,7 @@ function besideColumns({ board, metric, view }) {
     .filter((other) => other !== metric && other.name in board.scores)
     .map((other) => {
       const value = (row) => scoreOf(board, row.index, other, view.name)?.value;
-      const title = `${other.text} View: ${viewOf(board.scores, other, view.name)}.`;
+      const title = `${other.text} ${directionOf(other)} View: ${viewOf(board.scores, other, view.name)}.`;
       return { name: other.name, metric: other, first: bestFirst(other), value, title };
     });
 }
@@ -150,6 +150,9 @@ function legend({ rows, metric }, table) {
     rows.some((row) => row.control) && item("control", "control: a baseline to beat"),
     control && item("reference", `best control: ${control.method}`),
     table.querySelector(".below, .above") && item("below", "off the scale"),
+    Object.entries(DATA.uses)
+      .filter(([use]) => rows.some((row) => row.uses.includes(use)))
+      .map(([use, text]) => html("li", {}, html("span", { class: "tag uses" }, use), text)),
   );
 }
 
@@ -162,7 +165,10 @@ function drawBoard(state) {
   const lacking = unmet(state);
   show(
     "board",
-    heading(board.id, description || (members.length && `The mean over ${members.length} matrices.`)),
+    heading(board.id, [
+      description.replace(/[^.]$/, "$&.") || (members.length && `The mean over ${members.length} matrices.`),
+      facts.measures && ` Measured: ${facts.measures}.`,
+    ]),
     lacking.length && html("p", { class: "notice" }, lacking),
     view.name === "paper" &&
       html("p", { class: "notice" }, html("strong", {}, "This view never ranks. "), view.text),

@@ -57,7 +57,7 @@ const latexText = (text) =>
     .map((character) => DATA.latex[character] ?? character)
     .join("");
 
-function boardLatex({ board, metric, view }, { groups, beside }) {
+function boardLatex({ board, metric, view, limit }, { groups, beside }) {
   const number = (value, of) => (value == null ? "--" : `$${digits(value, of)}$`);
   const line = (cells) => `${cells.join(" & ")} \\\\`;
   function name(row, group) {
@@ -72,7 +72,7 @@ function boardLatex({ board, metric, view }, { groups, beside }) {
       row.low == null ? "--" : `[${number(row.low, metric)}, ${number(row.high, metric)}]`,
       ...beside.map((column) => number(column.value(row), column.metric)),
     ]);
-  const what = `${board.matrix}: ${metric.name} under ${board.protocol}, view ${view.name}`;
+  const what = `${board.matrix}: ${metric.name} under ${board.protocol}, view ${view.name}, of methods that use ${limit.text}`;
   return [
     `% ${latexText(what)}. =: tied with the best. Needs the booktabs package.`,
     DATA.shrink[0],

@@ -47,7 +47,7 @@ function heading(title, lede, ...tools) {
   );
 }
 
-/** A wide table scrolls inside this, by keyboard too. */
+/** A wide table scrolls inside this, by keyboard too. Its edge fades while there is more to see. */
 const scroller = (label, table) =>
   html(
     "div",

@@ -1,8 +1,8 @@
 // Methods against protocols, matrices or groups: coloured, sortable tables of one metric.
 
 /** From -1 to 1: how much better a row's score is than its column's baseline. */
-function shader(columns, rows, usual) {
-  function baselineOf({ value, metric = usual }) {
+function shader(columns, rows) {
+  function baselineOf({ value, metric }) {
     if (metric.name.endsWith("skill")) return 0;
     const known = (among) => among.map(value).filter((each) => each != null);
     const controls = known(rows.filter((row) => row.control));
@@ -11,7 +11,7 @@ function shader(columns, rows, usual) {
   }
   const baselines = new Map(columns.map((column) => [column, baselineOf(column)]));
   return (column, row) => {
-    const [value, baseline, metric] = [column.value(row), baselines.get(column), column.metric ?? usual];
+    const [value, baseline, metric] = [column.value(row), baselines.get(column), column.metric];
     const gain = (metric.better * (value - baseline)) / (metric.inUnits ? baseline || 1 : 1);
     return value == null ? 0 : gain / (Math.abs(gain) + 0.4);
   };
@@ -22,79 +22,48 @@ function tinted(strength, text) {
   return html("td", { style }, text);
 }
 
-function colourKey(metric, rows, line = "column") {
-  if (!metric.better) return null;
-  const baseline = metric.name.endsWith("skill")
-    ? "two-way-means"
-    : rows.some((row) => row.control)
-      ? `the ${line}'s best control`
-      : `the ${line}'s median`;
-  return html(
-    "p",
-    { class: "legend" },
-    "worse",
-    html("i", { class: "ramp diverging" }),
-    `better than ${baseline}`,
+function colourKey(metrics, rows, line = "column") {
+  const other = `the ${line}'s ${rows.some((row) => row.control) ? "best control" : "median"}`;
+  const baselines = new Map(
+    metrics
+      .filter(({ better }) => better)
+      .map(({ name }) => [name.endsWith("skill") ? "two-way-means" : other, name]),
   );
+  const text = [...baselines].map(([baseline, name], i) => (i ? `for ${name}, than ${baseline}` : baseline));
+  const ramp = html("i", { class: "ramp diverging" });
+  return text.length && html("p", { class: "legend" }, "worse", ramp, `better than ${text.join("; ")}`);
 }
 
-/** `columns` are {name, value(row)}, with a `metric` if it is another; `extra` rows of plain cells follow the methods. */
-function grid(state, key, metric, given, { upright = false, extra = [] } = {}) {
+function gridTable(label, head, body, upright = false) {
+  const table = html("table", { class: `grid ${upright ? "upright" : ""}` });
+  return scroller(label, fill(table, {}, [html("thead", {}, html("tr", {}, head)), body]));
+}
+
+/** `columns` are {name, metric, value(row)}; `extra` rows of plain cells follow the methods. */
+function grid(state, key, given, extra, upright) {
   const columns = given
     .filter((column) => state.rows.some((row) => column.value(row) != null))
-    .map((column) => ({ ...column, first: bestFirst(column.metric ?? metric) }));
+    .map((column) => ({ ...column, first: bestFirst(column.metric) }));
   const order = sorter(`${key}-sort`, [METHOD_COLUMN, ...columns]);
   const rows = order.sorted(state.rows.filter((row) => columns.some((column) => column.value(row) != null)));
-  const shade = shader(columns, rows, metric);
-  const cell = (column, row) => tinted(shade(column, row), score(column.value(row), column.metric ?? metric));
-
-  return [
-    scroller(
-      `Scores by ${key}`,
-      html(
-        "table",
-        { class: `grid ${upright ? "upright" : ""}` },
-        html(
-          "thead",
-          {},
-          html(
-            "tr",
-            {},
-            order.header(METHOD_COLUMN, { class: "method" }),
-            columns.map((column) => order.header(column, { title: column.name })),
-          ),
-        ),
-        html(
-          "tbody",
-          {},
-          rows.map((row) =>
-            html(
-              "tr",
-              {},
-              methodCell(state.board, row, key),
-              columns.map((column) => cell(column, row)),
-            ),
-          ),
-        ),
-        html(
-          "tfoot",
-          {},
-          extra.map(([label, text]) =>
-            html(
-              "tr",
-              {},
-              html("th", { scope: "row", class: "method" }, label),
-              columns.map((column) => html("td", {}, text(column))),
-            ),
-          ),
-        ),
-      ),
-    ),
-    colourKey(metric, rows),
+  const shade = shader(columns, rows);
+  const head = [
+    order.header(METHOD_COLUMN, { class: "method" }),
+    columns.map((column) => order.header(column, { title: column.name })),
   ];
+  const line = (first, cell) => html("tr", {}, first, columns.map(cell));
+  const methodLine = (row) =>
+    line(methodCell(state.board, row, key), (column) =>
+      tinted(shade(column, row), score(column.value(row), column.metric)),
+    );
+  const extraLine = ([label, text]) =>
+    line(html("th", { scope: "row", class: "method" }, label), (column) => html("td", {}, text(column)));
+  const body = [html("tbody", {}, rows.map(methodLine)), html("tfoot", {}, extra.map(extraLine))];
+  const metrics = columns.map((column) => column.metric);
+  return [gridTable(`Scores by ${key}`, head, body, upright), colourKey(metrics, rows)];
 }
 
-/** A column for each of other boards, with links to them. */
+/** A column for each of other boards, with links to them. Their best may have no row here, so it is named. */
 function boardGrid(state, key, columns) {
   const valued = columns.map(({ name, board, metric = state.metric }) => ({
     name,
@@ -102,8 +71,14 @@ function boardGrid(state, key, columns) {
     metric,
     value: (row) => scoreOf(board, rowIn(board, row.method), metric, state.view.name)?.value,
   }));
+  function best({ board, metric }) {
+    const view = { name: viewOf(board.scores, metric, state.view.name) };
+    const [first] = standing(board, metric, view, state.limit);
+    return first?.rank ? [first.method, html("small", {}, score(first.value, metric))] : DASH;
+  }
   const open = ({ name, board }) => boardLink(board, "open", `Open ${name}`);
-  return grid(state, key, state.metric, valued, { extra: [["full board", open]] });
+  const elsewhere = columns.some(({ board }) => board.contest !== state.board.contest);
+  return grid(state, key, valued, [...(elsewhere ? [["its best", best]] : []), ["full board", open]]);
 }
 
 /** The protocols of this matrix or suite; beside a suite, the other suites too. */
@@ -140,10 +115,11 @@ function drawMatrices(state) {
 }
 
 /** Columns for names[i], from lists that follow the rows of `board`. */
-function listColumns(board, names, lists, unit = 1) {
+function listColumns(board, metric, names, lists, unit = 1) {
   const byMethod = new Map(board.rows.map((row, index) => [row.method, lists[index]]));
   return names.map((name, position) => ({
     name,
+    metric,
     position,
     value(row) {
       const value = byMethod.get(row.method)?.[position];
@@ -160,6 +136,7 @@ function drawGroups(state) {
     label,
     ({ position }) => groups.sizes[position][i].toLocaleString("en"),
   ]);
+  const columns = listColumns(state.detail, metric, groups.names, groups.scores[metric.name]);
   show(
     "groups",
     heading(
@@ -167,9 +144,6 @@ function drawGroups(state) {
       `Each group's ${metric.name} over all its predictions. One large group can carry a pooled score; macro-${metric.name} counts each once.`,
       memberMenu(state, "groups-of"),
     ),
-    grid(state, "group", metric, listColumns(state.detail, groups.names, groups.scores[metric.name]), {
-      extra,
-      upright: groups.names.length > 12,
-    }),
+    grid(state, "group", columns, extra, columns.length > 12),
   );
 }

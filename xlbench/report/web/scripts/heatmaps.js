@@ -15,7 +15,7 @@ function cellText({ sources, targets }, panels, cell) {
   ];
 }
 
-function largestErrors(maps, panels) {
+function largestErrors(maps, panels, thinned) {
   const { values, level } = panels[2];
   const sizes = values.map((value) => Math.abs(level(value)));
   const least =
@@ -26,7 +26,7 @@ function largestErrors(maps, panels) {
   const cells = [...sizes.keys()].filter((cell) => sizes[cell] >= least).sort((a, b) => sizes[b] - sizes[a]);
   const item = (cell) => html("li", {}, cellText(maps, panels, cell));
   return [
-    html("h3", {}, "Largest errors"),
+    html("h3", {}, `Largest errors${thinned ? " of the cells shown" : ""}`),
     html("ol", { class: "errors" }, cells.slice(0, LARGEST_ERRORS).map(item)),
   ];
 }
@@ -116,7 +116,7 @@ function heatmapFigures(maps, panels) {
   /** Marks the languages on both axes, and goes to the closest match on each. */
   function find(matches, text) {
     const [down, across] = ["sources", "targets"].map((kind) => {
-      const found = maps[kind].map((names) => (text ? Math.max(...names.map(matches)) : 0));
+      const found = maps[kind].map((names) => (text ? matches(names) : 0));
       for (const axis of holder.querySelectorAll(`.${kind}`))
         found.forEach((closeness, i) => axis.children[i].classList.toggle("found", closeness > 0));
       return found.indexOf(Math.max(1, ...found));
@@ -163,7 +163,7 @@ function drawHeatmaps(state) {
       search.field,
     ),
     figures,
-    !method.ranksOnly && largestErrors(maps, panels),
+    !method.ranksOnly && largestErrors(maps, panels, thinned),
   );
   search.run();
 }

@@ -11,12 +11,13 @@ function languageTable(state, metric, languages, complete) {
     value: (language) => language.value(row),
   }));
   const order = sorter("language-sort", [name, ...columns], name);
-  const shade = shader(languages, methods, metric);
+  const shade = shader(languages, methods);
+  const { keys } = state.detail.languages;
   const body = html("tbody");
   const foot = html("p", { class: "legend", role: "status" });
 
   function list(matches) {
-    const found = order.sorted(languages).filter((language) => matches(language.name));
+    const found = order.sorted(languages).filter(({ name, position }) => matches([name, keys[position]]));
     const shown = complete ? found : found.slice(0, FIRST_LANGUAGES);
     body.replaceChildren(
       ...shown.map((language) =>
@@ -34,8 +35,8 @@ function languageTable(state, metric, languages, complete) {
   }
 
   const head = [order.header(name, { class: "method" }), columns.map((column) => order.header(column))];
-  const table = html("table", { class: "grid upright" }, html("thead", {}, html("tr", {}, head)), body);
-  return { list, parts: [scroller("Scores by language", table), foot, colourKey(metric, methods, "row")] };
+  const table = gridTable("Scores by language", head, body, true);
+  return { list, parts: [table, foot, colourKey([metric], methods, "row")] };
 }
 
 function drawLanguages(state) {
@@ -51,9 +52,8 @@ function drawLanguages(state) {
   );
   const views = languages.scores[metric.name];
   const view = state.view.name in views ? state.view.name : Object.keys(views)[0];
-  const scored = listColumns(state.detail, languages.names, unpacked(views[view]), 100).filter((language) =>
-    state.rows.some((row) => language.value(row) != null),
-  );
+  const all = listColumns(state.detail, metric, languages.names, unpacked(views[view]), 100);
+  const scored = all.filter((language) => state.rows.some((row) => language.value(row) != null));
   const { list, parts } = languageTable(state, metric, scored, asked().get("languages") === "all");
   const search = languageSearch("language", list);
   show(

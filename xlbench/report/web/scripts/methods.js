@@ -17,7 +17,7 @@ function tagsOf(row) {
     row.control && { kind: "control", text: "control" },
     row.developedOn && { kind: "caveat", text: `developed on ${row.developedOn}` },
     notRerun(row) && { kind: "caveat", text: row.reason },
-    row.uses.map((text) => ({ kind: "uses", text })),
+    row.uses.map((text) => ({ kind: "uses", text, title: DATA.uses[text] })),
   ]);
 }
 
@@ -57,7 +57,7 @@ function methodCell(board, row, table = "board") {
       },
       row.method,
     ),
-    tags.map(({ kind, text }) => [" ", html("span", { class: `tag ${kind}` }, text)]),
+    tags.map(({ kind, text, title }) => [" ", html("span", { class: `tag ${kind}`, title }, text)]),
   );
 }
 

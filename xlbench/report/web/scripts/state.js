@@ -55,8 +55,10 @@ function standing(board, metric, view, { name }) {
     Object.assign(row, { rank: ranks[i], tied: ties[i], rankCell: `${ranks[i]}${ties[i] ? mark : ""}` }),
   );
   // The paper view must not rank even by its order, so it keeps that of the view `all`.
-  const place = (row) => row.rank ?? scoreOf(board, row.index, metric, "all")?.rank ?? board.rows.length + 1;
-  return rows.sort((a, b) => place(a) - place(b));
+  const rankIn = (row, metric) => scoreOf(board, row.index, metric, "all")?.rank ?? board.rows.length + 1;
+  const place = (row) => row.rank ?? rankIn(row, metric);
+  const regret = (row) => rankIn(row, METRICS.get("regret")); // all that rankers have
+  return rows.sort((a, b) => place(a) - place(b) || regret(a) - regret(b));
 }
 
 /** A sentence for each thing that the hash asks for and the page lacks. */

@@ -11,7 +11,7 @@ function lead([best, ...others], metric) {
   if (tied.length) {
     const who = tied.length > 2 ? `${tied.length} others` : tied.map((row) => row.method).join(" and ");
     const control = tied.some((row) => row.control) ? " A control is among them." : "";
-    return ["Not shown.", `${leads}, but is tied (=) with ${who}: the gap could be chance.${control}`];
+    return ["Not proven.", `${leads}, but is tied (=) with ${who}: the gap could be chance.${control}`];
   }
   return others.some((row) => row.tied == null)
     ? ["Unknown.", `${leads}, but differences in ${metric.name} are not tested here.`]
@@ -21,12 +21,16 @@ function lead([best, ...others], metric) {
       ];
 }
 
-function caveats(best) {
+function caveats(best, metric) {
   const unseen = BOARDS.find(
     (board) => board.members && board.rows.some((row) => row.method === best.method && !row.developedOn),
   );
   return [
     best.control && " It is a control: no method does better.",
+    !best.control &&
+      metric.name.endsWith("skill") &&
+      best.value < 0 &&
+      " Below 0, it loses to a model with no features.",
     notRerun(best) && " Its predictions were made elsewhere and not re-run.",
     best.developedOn && [
       ` It was developed on ${best.developedOn}, which favours it`,
@@ -43,20 +47,23 @@ function summary({ board, metric, view, rows }) {
     html(
       "div",
       { class: kind },
-      html("dt", {}, title, " ", html("strong", {}, stress)),
+      html("dt", {}, title, " ", html("strong", {}, stress), " "),
       html("dd", {}, text),
     );
+  const mixed =
+    metric.inUnits && board.members && " In a suite's mean, matrices with large units weigh most.";
+  const part = !hasOneView(metric) && view.name !== "all";
   return html(
     "dl",
     { class: "summary" },
-    tile("metric", `${answer ? "Ranked by " : ""}${metric.name}.`, directionOf(metric), metric.text),
-    answer && tile("verdict", "Is the lead real?", answer, reason, caveats(ranked[0])),
+    tile("metric", `${answer ? "Ranked by " : ""}${metric.name}.`, directionOf(metric), metric.text, mixed),
+    answer && tile("verdict", "Is the lead real?", answer, reason, caveats(ranked[0], metric)),
     tile(
       "setting",
-      `Under ${board.protocol}, view ${view.name}`,
+      `Protocol ${board.protocol}${part ? `, view ${view.name}` : ""}.`,
       "",
       `${board.holdsOut} `,
-      !hasOneView(metric) && !["all", "paper"].includes(view.name) && view.text,
+      part && view.name !== "paper" && view.text,
     ),
   );
 }

@@ -82,7 +82,7 @@ function boardLink({ id, protocol }, text, label) {
 
 const plainLetters = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
-/** Calls `found(matches, text)`. `matches(name)` is 2 for one of the names typed, 1 if it holds one, or 0. */
+/** Calls `found(matches, text)`. `matches(names)` is 2 if one was typed, 1 if a part of one was, or 0. */
 function languageSearch(key, found) {
   const id = `search-${key}`;
   const input = html("input", {
@@ -95,7 +95,8 @@ function languageSearch(key, found) {
   function run() {
     const wanted = input.value.split(",").map(plainLetters).filter(Boolean);
     const closeness = (name) => wanted.includes(name) + wanted.some((part) => name.includes(part));
-    found((name) => (wanted.length ? closeness(plainLetters(name)) : 1), wanted.length ? input.value : "");
+    const matches = (names) => (wanted.length ? Math.max(...names.map(plainLetters).map(closeness)) : 1);
+    found(matches, wanted.length ? input.value : "");
   }
   input.addEventListener("input", () => {
     remember({ [key]: input.value || null });

@@ -1,10 +1,8 @@
 // What each feature provider is worth: the paired gains that `xlbench ablate` measured.
 
-function gainCell([value, low, high] = [], metric) {
+function gainCell({ value, low, high, verdict } = {}, metric) {
   if (value == null) return html("td", {}, DASH);
-  const sign = low == null ? 0 : (low > 0) - (high < 0);
-  const verdict = low == null ? "not tested" : ["hurts", "no clear effect", "helps"][sign + 1];
-  return tinted(sign * 0.5, [
+  return tinted({ helps: 0.5, hurts: -0.5 }[verdict] ?? 0, [
     html("b", {}, `${value > 0 ? "+" : ""}${score(value, metric)}`),
     ` ${verdict}`,
     html("small", {}, intervalText({ low, high }, metric)),
@@ -20,7 +18,7 @@ function drawWorth(state) {
   const columns = ["alone", "added"].map((name) => ({
     name,
     first: "descending",
-    value: (row) => row[name]?.[0],
+    value: (row) => row[name]?.value,
   }));
   const provider = { name: "provider", first: "ascending", value: (row) => row.provider };
   const order = sorter("worth-sort", [provider, ...columns], columns[0]);
@@ -36,16 +34,8 @@ function drawWorth(state) {
     "worth",
     heading(
       "What each feature provider is worth",
-      `The gain in ${metric.name} on ${matrix} under ${protocol}, with its paired 95% interval. Above 0 is better. Alone: the control's source and target effects plus the provider, against the control. Added: ${worth.method} with the provider, against without it.`,
+      `The gain in ${metric.name} on ${matrix} under ${protocol}, with its paired 95% interval. ${worth.meaning}`,
     ),
-    scroller(
-      "Gains by provider",
-      html(
-        "table",
-        { class: "grid" },
-        html("thead", {}, html("tr", {}, head)),
-        html("tbody", {}, order.sorted(gains[metric.name]).map(line)),
-      ),
-    ),
+    gridTable("Gains by provider", head, html("tbody", {}, order.sorted(gains[metric.name]).map(line))),
   );
 }
