@@ -13,22 +13,25 @@ ALIKE = 0.995
 
 def holds_same_scores(matrix: Matrix, table: Floats) -> bool:
     """Whether `table`, by [source, target], has the matrix's scores, even transposed or rescaled."""
-    return any(_same(matrix, each[matrix.source, matrix.target]) for each in (table, table.T))
+    known = np.isfinite(table)
+    covered = np.asarray(known.any(axis=0) | known.any(axis=1))
+    rows = np.flatnonzero(covered[matrix.source] & covered[matrix.target])
+    source, target, scores = matrix.source[rows], matrix.target[rows], matrix.scores[rows]
+    return any(_same(scores, each[source, target], source, target) for each in (table, table.T))
 
 
-def _same(matrix: Matrix, theirs: Floats) -> bool:
-    common, scores = np.isfinite(theirs), matrix.scores
+def _same(ours: Floats, theirs: Floats, source: Ints, target: Ints) -> bool:
+    common = np.isfinite(theirs)
     if common.sum() < FEWEST_EXACT:
         return False
-    one, other = scores[common], theirs[common]
+    one, other, source, target = ours[common], theirs[common], source[common], target[common]
     for exact in (np.isclose(abs(one), abs(other), rtol=1e-6, atol=0), _on_one_line(one, other)):
         if exact.mean() >= 0.5 and len(np.unique(other[exact])) >= FEWEST_EXACT:
             return True
     # Two models may agree this well on which targets are hard, but not on what is left.
-    target = matrix.target[common]
     if len(one) - len(np.unique(target)) >= FEWEST_ALIKE and _correlation(one, other, target) > ALIKE:
         return True
-    return any(follows(theirs, scores, group, FEWEST_STEPS[scope]) for scope, group in groupings(matrix))
+    return any(follows(other, one, group, FEWEST_STEPS[scope]) for scope, group in groupings(source, target))
 
 
 def _on_one_line(one: Floats, other: Floats) -> Mask:

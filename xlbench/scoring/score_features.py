@@ -8,7 +8,8 @@ from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import InputError
 from ..core.matrix import Matrix
 
-SAMPLE = 600  # cells that clear nearly every honest table
+# So many cells clear nearly every honest table. A large matrix needs more, or few would share a target.
+SAMPLE, SAMPLED_SHARE = 600, 0.01
 STRAYS = 0.02  # the share of steps that may go the other way, as after averaging repeats
 FEWEST_STEPS = {"": 8, " within each target": 12, " within each source": 12}
 
@@ -20,9 +21,10 @@ def refuse_score_features(matrix: Matrix, provider: str, by_name: Mapping[str, F
     scores, tables = matrix.scores, list(by_name.items())
     # A file may have been read the other way round.
     tables += [(name, table.T) for name, table in tables]
-    sample = np.random.default_rng(0).choice(len(scores), min(SAMPLE, len(scores)), replace=False)
+    size = min(max(SAMPLE, int(SAMPLED_SHARE * len(scores))), len(scores))
+    sample = np.random.default_rng(0).choice(len(scores), size, replace=False)
     sampled = np.array([table[matrix.source[sample], matrix.target[sample]] for _, table in tables], float)
-    for scope, group in groupings(matrix):
+    for scope, group in groupings(matrix.source, matrix.target):
         order = np.lexsort((scores[sample], group[sample]))
         up, down = _steps(sampled[:, order], scores[sample][order], group[sample][order])
         strays = np.minimum(up.sum(axis=1), down.sum(axis=1))
@@ -36,8 +38,8 @@ def refuse_score_features(matrix: Matrix, provider: str, by_name: Mapping[str, F
                 )
 
 
-def groupings(matrix: Matrix) -> Iterator[tuple[str, Ints]]:
-    return zip(FEWEST_STEPS, (np.zeros_like(matrix.target), matrix.target, matrix.source), strict=True)
+def groupings(source: Ints, target: Ints) -> Iterator[tuple[str, Ints]]:
+    return zip(FEWEST_STEPS, (np.zeros_like(target), target, source), strict=True)
 
 
 def _steps(values: Floats, scores: Floats, group: Ints) -> tuple[Mask, Mask]:
@@ -48,13 +50,13 @@ def _steps(values: Floats, scores: Floats, group: Ints) -> tuple[Mask, Mask]:
 
 
 def follows(values: Floats, scores: Floats, group: Ints, fewest: int) -> bool:
-    return any(_rises(sign * values, scores, group, fewest) for sign in (1, -1))
+    known = np.flatnonzero(np.isfinite(values))
+    return any(_rises(sign * values[known], scores[known], group[known], fewest) for sign in (1, -1))
 
 
 def _rises(values: Floats, scores: Floats, group: Ints, fewest: int) -> bool:
-    known = np.flatnonzero(np.isfinite(values))
     # Among equal scores the values are sorted too, so that each step compares all of them.
-    order = known[np.lexsort((values[known], scores[known], group[known]))]
+    order = np.lexsort((values, scores, group))
     up, down = _steps(values[order], scores[order], group[order])
     moved = group[order][1:][up | down]
     # A good feature with two values, such as "same script", takes one step in each group.
