@@ -7,7 +7,7 @@ import numpy as np
 
 from xlbench import Floats, Language, Mask, Pairs, haversine_km, lineage_distance
 
-from ..xlpredict.facts import GROUPS, LEAST_SPREADS, Facts, large_wikipedia
+from ..xlpredict.known_features import GROUPS, LEAST_SPREADS, KnownFeatures, large_wikipedia
 
 MODEL = "model similarity"
 FEATURES = (
@@ -39,7 +39,7 @@ def likeness(pairs: Pairs) -> tuple[dict[str, Floats], dict[str, Floats]]:
     """Similarities as [source, target] tables, and traits of sources. Each varies by about 1."""
 
     def build() -> tuple[dict[str, Floats], dict[str, Floats]]:
-        known = Facts.of(pairs)
+        known = KnownFeatures.of(pairs)
         tables = {name: known.similarities[name] * (0.6 / LEAST_SPREADS[name]) for name in SIMILARITIES}
         cosine = pairs.features["udhr-similarity"].pairs["cosine"]
         typical = 0.5 * known.similarities["lineage"] + 0.2 * known.similarities["script"]

@@ -1,5 +1,5 @@
 """xlpredict: source and target effects, similarity and what similar languages scored, with intervals."""
 
-from .estimator import XLPredict
+from .predictor import XLPredict
 
 __all__ = ["XLPredict"]

@@ -8,7 +8,8 @@ import numpy as np
 
 from xlbench import Features, Floats, Mask, Pairs
 
-from .facts import KNOWN, filled, spread
+from .known_features import KNOWN, filled
+from .moments import spread
 
 Column = TypeVar("Column")
 

@@ -3,7 +3,7 @@
 y = trend + f + noise        f ~ GP(0, K), with K as in kernels.py
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +11,22 @@ import numpy as np
 from xlbench import Floats, Ints
 
 from .added import Added
-from .facts import LEAST_SPREADS, Facts, mean_towards, standardised, towards
-from .kernels import Kernel, covariance, fit_weights, inverse, linear, log_ratios, precomputed, shifted, white
+from .kernels import (
+    JITTER,
+    RANK,
+    Kernel,
+    factored,
+    fit_weights,
+    inverse,
+    linear,
+    log_ratios,
+    precomputed,
+    sample,
+    shifted,
+    white,
+)
+from .known_features import LEAST_SPREADS, KnownFeatures
+from .moments import mean_towards, standardised, towards
 from .outliers import winsorised
 from .screening import Candidates
 
@@ -39,13 +53,13 @@ class Posterior:
 class EffectProcess:
     """The prior over the languages at one `end` of the pairs: 0 for sources, 1 for targets."""
 
-    def __init__(self, facts: Facts, added: list[Added], end: int, seen: Ints, others: Ints) -> None:
+    def __init__(self, known: KnownFeatures, added: list[Added], end: int, seen: Ints, others: Ints) -> None:
         self.seen = seen
-        self.everyone = np.arange(len(facts.traits["wikipedia"]))
-        traits = facts.traits | {
-            "central": mean_towards(facts.similarities["syntax"], others),
-            "neighbour": np.fmax.reduce(towards(facts.similarities["trigrams"], others), axis=1),
-            "aligned": mean_towards(facts.similarities["model"], others),
+        self.everyone = np.arange(len(known.traits["wikipedia"]))
+        traits = known.traits | {
+            "central": mean_towards(known.similarities["syntax"], others),
+            "neighbour": np.fmax.reduce(towards(known.similarities["trigrams"], others), axis=1),
+            "aligned": mean_towards(known.similarities["model"], others),
         }
         least = np.array([LEAST_SPREADS[name] for name in traits]) / VARIED
         self.traits = dict(
@@ -54,9 +68,10 @@ class EffectProcess:
         self.candidates = Candidates(added, end, seen, others)
 
         self.kernels: dict[str, Kernel] = {}
+        share = np.bincount(seen, minlength=len(self.everyone)) / len(seen)
         for name, prior in SIMILARITY_PRIORS.items():
-            table = facts.kernels[name]
-            self.kernels[name] = precomputed(table, prior / max(1 - table[np.ix_(seen, seen)].mean(), 0.2))
+            table = known.kernels[name]
+            self.kernels[name] = precomputed(table, prior / max(1 - float(share @ table @ share), 0.2))
         self.kernels["unexplained"] = white(len(self.everyone), UNEXPLAINED_PRIOR)
 
     def posterior(
@@ -81,13 +96,12 @@ class EffectProcess:
         kernels = [linear(trait[:, None], TRAIT_PRIOR) for trait in traits] + shifted(self.kernels, shifts)
         kernels += self.candidates.chosen(kernels, compressed, noise)
         weights = fit_weights(kernels, seen, compressed[:, None], noise, TEMPERING)
-        k, diagonal = covariance(kernels, weights, self.everyone, seen)
-        precision = inverse(k[seen], noise)
+        regression = Regression(kernels, weights, seen, noise)
         # What the other languages predict is no outlier, so a second pass compresses only the surprise.
-        surprise = usual - compressed + precision @ compressed / precision.diagonal()
+        surprise = usual - regression.mean(compressed)[seen]
         compressed = usual - surprise + _compressed(surprise)
-        mean, variance = regress(k, diagonal, seen, compressed, precision)
-        steps = weights[: len(traits)] * (traits[:, seen] @ precision @ compressed)
+        mean, variance = regression.mean(compressed), regression.variance.copy()
+        steps = weights[: len(traits)] * (traits[:, seen] @ regression.alpha(compressed))
         updated = {name: shifts.get(name, 0) + step for name, step in zip(self.traits, steps, strict=True)}
         updated |= log_ratios(self.kernels, weights[len(traits) :])
 
@@ -106,14 +120,32 @@ def _compressed(values: Floats) -> Floats:
     return np.asarray(OUTLYING * np.arcsinh(values / OUTLYING))
 
 
-def regress(k: Floats, diagonal: Floats, seen: Ints, y: Floats, precision: Floats) -> tuple[Floats, Floats]:
+class Regression:
     """The mean and variance of f at each new language, and of y at each one seen, given the others.
 
-    `k` is the covariance of all languages with those seen, and `precision` is K_y^-1.
+    With K_y = L L' + D, f is linear in weights w ~ N(0, I), whose posterior covariance is
+    Sigma = (I + L' D^-1 L)^-1. So the cost grows only as the number of languages.
     """
-    alpha = precision @ y
-    mean, variance, new = k @ alpha, diagonal.copy(), np.setdiff1d(np.arange(len(k)), seen)  # (2.25)
-    variance[new] -= np.einsum("ij,ij->i", k[new] @ precision, k[new])  # (2.26)
-    variance[seen] = 1 / precision.diagonal()  # leave-one-out (5.12)
-    mean[seen] = y - alpha * variance[seen]
-    return mean, variance
+
+    def __init__(self, kernels: Sequence[Kernel], weights: Floats, seen: Ints, noise: Floats) -> None:
+        self.seen = seen
+        self.factor, own = factored(kernels, weights, seen[sample(len(seen), RANK)])
+        self.d = own[seen] + noise + JITTER
+        scaled = self.factor[seen] / np.sqrt(self.d)[:, None]
+        self.factor_sigma = self.factor @ inverse(np.eye(scaled.shape[1]) + scaled.T @ scaled)
+        shared = np.einsum("ij,ij->i", self.factor_sigma, self.factor)
+        self.variance: Floats = shared + own
+        self.variance[seen] = self.d**2 / (self.d - shared[seen])  # 1 / [K_y^-1]_ii (5.12)
+
+    def _fitted(self, y: Floats) -> Floats:
+        """L w, at the posterior mean of w."""
+        return np.asarray(self.factor_sigma @ (y / self.d @ self.factor[self.seen]))
+
+    def alpha(self, y: Floats) -> Floats:
+        """K_y^-1 y"""
+        return (y - self._fitted(y)[self.seen]) / self.d
+
+    def mean(self, y: Floats) -> Floats:
+        mean = self._fitted(y)
+        mean[self.seen] = y - self.alpha(y) * self.variance[self.seen]  # (5.12)
+        return mean

@@ -9,28 +9,36 @@ Learning (2006).
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 
 from xlbench import Floats, Ints
 
 STEPS = 8  # fixed, so that rounding cannot change where the search stops
-MOST_LANGUAGES = 160  # enough to weigh a few kernels; the complexity grows with the cube
+WEIGHED_ON = 160  # languages: enough to weigh a few kernels, at a cost that grows with the cube
+RANK = 256  # with more training languages than this, K is approximated
 CONSTANT_VARIANCE = 10  # of the level that all languages share
 JITTER = 1e-3
 
 
 @dataclass(frozen=True)
 class Kernel:
-    """`between(rows, columns)` gives a block; `prior` is the median of the kernel's weight."""
+    """`between(rows, columns)` gives a block; `prior` is the median of the kernel's weight.
+
+    shared: whether different languages covary.
+    """
 
     between: Callable[[Ints, Ints], Floats]
     diagonal: Floats
     prior: float
+    shared: bool = True
 
 
 def precomputed(table: Floats, prior: float) -> Kernel:
-    return Kernel(lambda rows, columns: table[rows][:, columns], table.diagonal(), prior)
+    return Kernel(
+        lambda rows, columns: table.take(rows[:, None] * len(table) + columns), table.diagonal(), prior
+    )
 
 
 def linear(points: Floats, prior: float) -> Kernel:
@@ -52,7 +60,7 @@ def rbf(points: Floats, prior: float) -> Kernel:
 
 def white(n_languages: int, prior: float) -> Kernel:
     """k(x, z) = 1 for a language with itself, else 0."""
-    return Kernel(lambda rows, columns: (rows[:, None] == columns) * 1.0, np.ones(n_languages), prior)
+    return Kernel(lambda rows, columns: (rows[:, None] == columns) * 1.0, np.ones(n_languages), prior, False)
 
 
 def shifted(kernels: Mapping[str, Kernel], shifts: Mapping[str, float]) -> list[Kernel]:
@@ -65,25 +73,49 @@ def log_ratios(kernels: Mapping[str, Kernel], weights: Floats) -> dict[str, floa
     return {name: math.log(w / k.prior) for (name, k), w in zip(kernels.items(), weights, strict=False)}
 
 
-def inverse(k: Floats, noise: Floats) -> Floats:
-    """K_y^-1"""
-    return np.linalg.inv(k + np.diag(noise + JITTER))
+def inverse(k: Floats) -> Floats:
+    """Of a covariance matrix."""
+    from scipy.linalg import lapack  # commands that only list methods never load SciPy
+
+    cholesky, indefinite = lapack.dpotrf(k)
+    if indefinite:  # a provider's table may be
+        return np.linalg.inv(k)
+    half = lapack.dtrtri(cholesky)[0]
+    return np.asarray(half @ half.T)
 
 
-def covariance(
-    kernels: Sequence[Kernel], weights: Floats, rows: Ints, columns: Ints
-) -> tuple[Floats, Floats]:
-    """A block of K, and its whole diagonal."""
+def covariance(kernels: Sequence[Kernel], weights: Floats, rows: Ints, columns: Ints) -> Floats:
+    """A block of K."""
     block = np.full((len(rows), len(columns)), float(CONSTANT_VARIANCE))
     for kernel, weight in zip(kernels, weights, strict=True):
         block += weight * kernel.between(rows, columns)
-    return block, CONSTANT_VARIANCE + weights @ np.array([kernel.diagonal for kernel in kernels])
+    return block
 
 
-def sample(n_languages: int) -> Ints:
-    """Evenly spaced positions, enough to weigh kernels on."""
-    n = min(n_languages, MOST_LANGUAGES)
-    return np.arange(n) * n_languages // n
+def factored(kernels: Sequence[Kernel], weights: Floats, landmarks: Ints) -> tuple[Floats, Floats]:
+    """L and d, with a row and an item for every language, such that K is about L L' + diag(d).
+
+    L is Nystrom's factor of what languages share, and d restores the diagonal. So K is exact there,
+    and in the rows and columns of the landmarks.
+    """
+    from scipy.linalg import lapack
+
+    diagonals, shared = np.array([k.diagonal for k in kernels]), np.array([k.shared for k in kernels])
+    diagonal, own = CONSTANT_VARIANCE + weights @ diagonals, weights[~shared] @ diagonals[~shared]
+    columns = covariance(list(compress(kernels, shared)), weights[shared], np.arange(len(own)), landmarks)
+    # Pivoting leaves out landmarks that add nothing, such as a second treebank of one language.
+    cholesky, pivots, rank, _ = lapack.dpstrf(columns[landmarks], tol=1e-9)
+    factor = columns[:, pivots[:rank] - 1] @ lapack.dtrtri(np.triu(cholesky[:rank, :rank]))[0]
+    # An indefinite table would make L explain more than a language's whole variance.
+    explained = np.cumsum(factor**2, axis=1)
+    rank = np.count_nonzero((explained <= diagonal[:, None] + JITTER).all(axis=0))
+    return factor[:, :rank], np.maximum(diagonal - explained[:, rank - 1], own)
+
+
+def sample(n_languages: int, most: int = WEIGHED_ON) -> Ints:
+    """Evenly spaced positions."""
+    n = min(n_languages, most)
+    return np.arange(n) * n_languages // max(n, 1)
 
 
 def fit_weights(
@@ -99,10 +131,10 @@ def fit_weights(
     seen, samples, noise = seen[kept], samples[kept], noise[kept]
     flat = np.array([kernel.between(seen, seen).ravel() for kernel in kernels])
     priors = np.array([kernel.prior for kernel in kernels])
-    theta = np.zeros(len(kernels))
+    fixed, theta = CONSTANT_VARIANCE + np.diag(noise + JITTER), np.zeros(len(kernels))
     for _ in range(STEPS):
         weights = priors * np.exp(theta)
-        precision = inverse((weights @ flat).reshape(n, n) + CONSTANT_VARIANCE, noise)
+        precision = inverse((weights @ flat).reshape(n, n) + fixed)
         alpha = precision @ samples
         data_fit = tempering * weights * (flat @ np.dot(alpha, alpha.T).ravel()) / samples.shape[1]
         complexity = tempering * weights * (flat @ precision.ravel())

@@ -7,10 +7,11 @@ import numpy as np
 from xlbench import Floats, Ints, Pairs
 
 from .added import Added
-from .affinity import Affinity, Similarity
+from .affinity import Affinity
 from .effects import TRENDS, EffectProcess, Posterior
-from .facts import Facts
+from .known_features import KnownFeatures
 from .priors import Shifts
+from .similarity import Similarity
 from .twoway import TwoWayTable, levels
 
 SCALE_CELLS = 3  # a target's scale starts from the common one, as if this many cells showed it
@@ -23,21 +24,20 @@ class TransferModel:
 
     def __init__(self, pairs: Pairs, scores: Floats, added: list[Added], shifts: Shifts) -> None:
         self.grid = grid = TwoWayTable(pairs, scores)
-        facts = pairs.derived("xlpredict", lambda: Facts.of(pairs))
+        known = pairs.derived("xlpredict", lambda: KnownFeatures.of(pairs))
         self.effects = sources, targets = (
-            EffectProcess(facts, added, 0, grid.sources, grid.targets),
-            EffectProcess(facts, added, 1, grid.targets, grid.sources),
+            EffectProcess(known, added, 0, grid.sources, grid.targets),
+            EffectProcess(known, added, 1, grid.targets, grid.sources),
         )
         scales = self._fit_scale(targets, shifts.get("scale", {}))
         scale = self.scale[grid.targets]
-        similarity = Similarity(grid, facts, added)
+        similarity = Similarity(grid, known, added)
 
         # A language measured only beside its relatives must not keep their bonus as its own effect.
-        closeness = similarity.on_grid
         level = levels(grid, grid.scores, scale)
         deviation = np.sqrt(level.residual)
         left = self._left(level.source, level.target) / deviation
-        bonus = deviation * np.tensordot(similarity.slopes(closeness, left, 1), closeness, 1)
+        bonus = deviation * similarity.fitted(similarity.slopes(left))
         net = levels(grid, grid.scores - scale * bonus, scale)
 
         self.source = sources.posterior(
@@ -52,7 +52,7 @@ class TransferModel:
         )
         self.deviation = deviation
         left = self._left(self.source.mean[grid.sources], self.target.mean[grid.targets]) / deviation
-        self.affinity = Affinity(grid, left, similarity, facts, self.effects, shifts.get("pairs", {}))
+        self.affinity = Affinity(grid, left, similarity, known, self.effects, shifts.get("pairs", {}))
         self.shifts: Shifts = {
             "source": self.source.shifts,
             "target": self.target.shifts,
@@ -97,7 +97,7 @@ class TransferModel:
             scale * (pair * (1 + doubt) + doubt * self.source.mean[source] ** 2),
         ]
         total = np.sum(variances, axis=0)
-        counts = (len(grid.sources), len(grid.targets), grid.measured.sum() / 2)
+        counts = (len(grid.sources), len(grid.targets), grid.by_source.sum() / 2)
         # Welch and Satterthwaite's approximation.
         shares = [(variance / total) ** 2 / (n + 1) for variance, n in zip(variances, counts, strict=True)]
         return {"deviation": grid.unit * np.sqrt(total), "freedom": 1 / np.sum(shares, axis=0)}

@@ -11,8 +11,8 @@ import numpy as np
 from xlbench import Floats, Ints
 
 from .added import LEAST_SPREAD, Added
-from .facts import mean_towards, standardised
-from .kernels import JITTER, Kernel, covariance, linear, precomputed, sample
+from .kernels import JITTER, Kernel, covariance, inverse, linear, precomputed, sample
+from .moments import mean_towards, standardised
 
 COLUMN_SLAB, LIKENESS_SLAB = 0.2, 0.3
 UNLIKELY, MOST_CHOSEN = 0.02, 12
@@ -43,10 +43,10 @@ class Candidates:
             return []
         kept = sample(len(y))
         seen, y = self.seen[kept], y[kept]
-        k, _ = covariance(kernels, np.array([kernel.prior for kernel in kernels]), seen, seen)
+        k = covariance(kernels, np.array([kernel.prior for kernel in kernels]), seen, seen)
         k += np.diag(noise[kept] + JITTER)
         x = np.array(self.columns)[:, seen]
-        precision = np.linalg.inv(k)
+        precision = inverse(k)
         fit = y @ precision @ y
         # A linear kernel has rank one: Sherman and Morrison's formula.
         growth = 1 + COLUMN_SLAB * np.sum(x @ precision * x, axis=1)

@@ -54,10 +54,8 @@ class SideRegression:
         if not sides:
             return
         grid = TwoWayTable(pairs, scores)
-        x = (
-            np.array([side.table[grid.cells] - grid.seen(side.table).mean() for side in sides])
-            * grid.measured
-        )
+        tables = [side.table[grid.cells] for side in sides]
+        x = np.array([table - grid.on_measured(table).mean() for table in tables]) * grid.measured
         whitened = np.array([_less_effects(grid, table).ravel() for table in x])
         x, y = x.reshape(len(sides), -1), grid.scores.ravel()
         noise = (_less_effects(grid, grid.scores).ravel() @ y + 1) / (grid.measured.sum() + 1)

@@ -4,32 +4,43 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from xlbench import Floats, Pairs
+from xlbench import Floats, Ints, Pairs
 
+from .kernels import RANK
 from .outliers import winsorised
 
 SWEEPS = 12
 
 
 class TwoWayTable:
-    """`scores` are winsorised and standardised, and 0 where `measured` is 0."""
+    """`scores` are winsorised and standardised, and 0 where `measured` is 0.
+
+    large: the kernels are approximated, so the slow steps may as well run in single `precision`.
+    """
 
     def __init__(self, pairs: Pairs, scores: Floats) -> None:
-        self.sources, row = np.unique(pairs.source, return_inverse=True)
-        self.targets, column = np.unique(pairs.target, return_inverse=True)
+        (self.sources, row), (self.targets, column) = distinct(pairs.source), distinct(pairs.target)
         self.cells = np.ix_(self.sources, self.targets)
         shape, cell = (len(self.sources), len(self.targets)), row * len(self.targets) + column
+        self.large = max(shape) > RANK
+        self.precision: type[np.floating] = np.float32 if self.large else np.float64
         counts = np.bincount(cell, minlength=shape[0] * shape[1]).reshape(shape)
-        table = np.bincount(cell, scores, counts.size).reshape(shape) / np.maximum(counts, 1)
-        table = np.nan_to_num(winsorised(np.where(counts > 0, table, np.nan)))
-        self.measured = (counts > 0).astype(float)
+        with np.errstate(invalid="ignore"):
+            table = winsorised(np.bincount(cell, scores, counts.size).reshape(shape) / counts)
+        self.measured, self._filled = (counts > 0).astype(float), np.flatnonzero(counts)
         self.by_source, self.by_target = self.measured.sum(axis=1), self.measured.sum(axis=0)
-        self.mean, self.unit = float(table[counts > 0].mean()), float(table[counts > 0].std())
-        self.scores = (table - self.mean) / (self.unit or 1) * self.measured
+        self.mean, self.unit = float(self.on_measured(table).mean()), float(self.on_measured(table).std())
+        self.scores = np.where(counts, (table - self.mean) / (self.unit or 1), 0)
 
-    def seen(self, table: Floats) -> Floats:
-        """The measured cells of a table over all languages."""
-        return np.asarray(table[self.cells][self.measured > 0])
+    def on_measured(self, table: Floats) -> Floats:
+        """The measured cells of a table of the grid's shape."""
+        return table.take(self._filled)
+
+
+def distinct(languages: Ints) -> tuple[Ints, Ints]:
+    """`np.unique` with its inverse, without sorting."""
+    present = np.bincount(languages) > 0
+    return np.flatnonzero(present), (np.cumsum(present) - 1)[languages]
 
 
 @dataclass(frozen=True)
@@ -48,24 +59,29 @@ def levels(grid: TwoWayTable, scores: Floats, scale: Floats) -> Levels:
     """
     measured, by_source, by_target = grid.measured, grid.by_source, grid.by_target
     scaled = scores * measured / scale
-    source, mean = np.zeros(len(by_source)), 0.0
+    rows, columns, squares = scaled.sum(axis=1), scaled.sum(axis=0), np.vdot(scaled, scaled)
+    source, from_sources = np.zeros(len(by_source)), np.zeros(len(by_target))
     source_variance = target_variance = residual = 1 / 3
     for _ in range(SWEEPS):
-        raw_target = scale * (scaled.sum(axis=0) - source @ measured) / by_target
+        raw_target = scale * (columns - from_sources) / by_target
         target_error = residual * scale**2 / by_target
         target_reliability = target_variance / (target_variance + target_error)
-        mean = np.average(raw_target, weights=target_reliability)
+        mean = raw_target @ target_reliability / target_reliability.sum()
         target = mean + target_reliability * (raw_target - mean)
-        raw_source = (scaled.sum(axis=1) - measured @ (target / scale)) / by_source
+        raw_source = (rows - measured @ (target / scale)) / by_source
         raw_source -= raw_source.mean()
         source_reliability = source_variance / (source_variance + residual / by_source)
         source = source_reliability * raw_source
+        from_sources = source @ measured
 
         target_variance = _pooled(np.sum((target - mean) ** 2), target_reliability.sum(), residual)
         source_variance = _pooled(np.sum(source**2), source_reliability.sum(), residual)
-        left = (scaled - source[:, None] - target / scale) * measured
-        freedom = measured.sum() - source_reliability.sum() - target_reliability.sum()
-        residual = _pooled(np.vdot(left, left), freedom, 0.1)
+        # The sum of (scaled - source - level)^2 over the measured cells, multiplied out.
+        level = target / scale
+        left = squares + source @ (by_source * source - 2 * rows)
+        left += level @ (by_target * level - 2 * (columns - from_sources))
+        freedom = by_source.sum() - source_reliability.sum() - target_reliability.sum()
+        residual = _pooled(left, freedom, 0.1)
     return Levels(raw_source, raw_target, residual)
 
 

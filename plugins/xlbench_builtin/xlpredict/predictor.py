@@ -11,7 +11,7 @@ import xlbench
 from xlbench import Floats, Ints, Pairs
 
 from .added import added_features
-from .facts import KNOWN
+from .known_features import KNOWN
 from .model import TransferModel
 from .priors import shifts_without
 from .sides import GROUP, SideRegression, sides_of
@@ -74,6 +74,8 @@ class XLPredict(xlbench.Predictor):
                 each.describes, whole.effects, (pairs.source, pairs.target), strict=True
             ):
                 usable[:, i] &= (described | np.isin(process.everyone, process.seen))[end]
+        if usable.all():
+            return answers
         for kept in map(tuple, np.unique(usable[~usable.all(axis=1)], axis=0)):
             if kept not in self.models_:
                 self.models_[kept] = TransferModel(
