@@ -58,6 +58,18 @@ def test_a_tree_that_draws_every_row_fits_them_all(all_pairs):
     assert_allclose(forest.predict(pairs), scores, atol=1e-9 * scores.max())
 
 
+@pytest.mark.parametrize("n_sources, n_targets", [(70, 70), (3, 100), (100, 3)])
+@pytest.mark.parametrize("share", [0.05, 3])
+def test_sparse_lopsided_and_repeated_pairs_each_reach_their_own_leaf(all_pairs, n_sources, n_targets, share):
+    rng = np.random.default_rng(0)
+    everyone = all_pairs({"identity": list(map(str, range(100))), "kind": rng.choice(list("abc"), 100)})
+    n_pairs = int(share * n_sources * n_targets)
+    pairs = everyone.between(rng.integers(n_sources, size=n_pairs), rng.integers(n_targets, size=n_pairs))
+    scores = rng.normal(size=(100, 100))[pairs.source, pairs.target]
+    forest = Forest(1, max_features=0.5, max_samples=40 * n_pairs, random_state=0).fit(pairs, scores)
+    assert_allclose(forest.predict(pairs), scores, atol=1e-8)
+
+
 def test_tied_columns_are_chosen_in_proportion_to_their_number(all_pairs):
     # Between the training pairs 0 -> 3 and 1 -> 3, each feature gives two columns of M_s and no delta.
     # Language 2 sides with language 1 on one feature out of four.

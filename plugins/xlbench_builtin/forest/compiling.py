@@ -9,6 +9,8 @@ from numba.extending import register_jitable
 
 import xlbench
 
+Record = Any  # an item of a structured array
+Records = Any
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # No fastmath: results must not depend on the CPU. No runtime: kernels never allocate.

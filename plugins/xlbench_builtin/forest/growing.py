@@ -5,128 +5,131 @@ from numpy import uint64 as unsigned
 from xlbench import Floats, Ints
 
 from .chance import below, derive, uniform
-from .compiling import entry_point, kernel
-from .lanes import LANES, keep_rolled
-from .language_tables import Columns
+from .compiling import Record, Records, entry_point, inlined, kernel
+from .lanes import keep_rolled, lowest_bit
+from .language_tables import Columns, column_at_ends
 from .settings import Growth
 from .splitting import NO_SPLIT, choose_column
-from .sums import measure, measure_siblings, update_sums
-from .workspace import Records, Workspace
-
-COARSEST = 31  # a shift that leaves no units, so that the root chooses its own
-LONG = 4096  # nodes this large mostly lose a few languages at a split, so the CPU can guess each row's side
+from .strips import Layout, divide, first_pair
+from .sums import COARSEST, list_terms, update_sums, weight_of_ones
+from .workspace import Workspace
 
 
 @entry_point
 def grow_forest(
     columns: Columns,
+    training: Layout,
     rows: Records,
     cumulative_weight: Floats,
-    ends: Ints,
-    pairs: Ints,
+    asked: Layout,
     growth: Growth,
     depths: Ints,
     work: Workspace,
     totals: Floats,
 ) -> None:
-    """Add each tree's level for each pair to `totals`, which has a row for each ascending depth limit.
-
-    `ends` has the rows' sources, then their targets, and `pairs` those of the pairs to predict.
-    """
-    table, width = columns.by_column, columns.n_code_chunks * LANES
-    members, queries, spill, pending = work.members, work.queries, work.spill, work.pending
+    """Add each tree's level to `totals`: a row for each ascending depth limit, a column a pair asked."""
     for tree in range(growth.n_trees):
         tree_seed = derive(derive(growth.seed, 0), tree)
-        node = pending[0]
-        node.start = node.first = node.depth = node.owed_start = node.owed_stop = node.origin = 0
-        node.stop = _bootstrap(rows, cumulative_weight, growth.n_draws, derive(tree_seed, 0), members)
-        node.last, node.seed, node.shift = len(queries), derive(tree_seed, 1), COARSEST
-        measure(node, rows, members[: node.stop])
+        _bootstrap(cumulative_weight, growth.n_draws, derive(tree_seed, 0), work.draws)
+        _plant(training, rows, asked, derive(tree_seed, 1), work)
         top = 0
         while top >= 0:
-            node = pending[top]
-            if node.first == node.last:
-                top -= 1
-                continue
-            own, asked = members[node.start : node.stop], queries[node.first : node.last]
-            mean = node.levels / node.weight
-            column = NO_SPLIT
-            if node.lowest < node.highest and len(own) >= 2 * growth.min_leaf and node.depth < depths[-1]:
-                update_sums(columns, rows, work, top, growth.min_leaf > 1)
+            node, column = work.pending[top], NO_SPLIT
+            may_split = node.n_queries > 0 and node.n_rows >= 2 * growth.min_leaf and node.depth < depths[-1]
+            if may_split and update_sums(columns, training, rows, work, top, growth.min_leaf > 1):
                 column = choose_column(columns, work, top, growth)
             for limit in range(len(depths)):
                 if depths[limit] == node.depth or (column == NO_SPLIT and depths[limit] > node.depth):
-                    for query in asked:
-                        keep_rolled()
-                        totals[limit, query] += mean
+                    _answer(node, asked, work.queries[top], totals[limit])
             if column == NO_SPLIT:
                 top -= 1
-                continue
-            middle = node.start + _partition(table, width, column, ends, own, spill)
-            between = node.first + _partition(table, width, column, pairs, asked, spill)
-            # The larger child takes over this node's place and sums; the smaller goes on top of it.
-            node.depth += 1
-            pending[top + 1] = node
-            top += 1
-            small = pending[top]
-            zeros, ones = (small, node) if middle - node.start <= node.stop - middle else (node, small)
-            zeros.stop, zeros.last, zeros.seed = middle, between, derive(zeros.seed, 0)
-            ones.start, ones.first, ones.seed = middle, between, derive(ones.seed, 1)
-            node.owed_start = small.owed_start = small.start
-            node.owed_stop = small.owed_stop = small.stop
-            measure_siblings(small, node, rows, members)
+            else:
+                _split(columns, column, training, rows, asked, work, top)
+                top += 1
 
 
 @kernel
-def _bootstrap(rows: Records, cumulative: Floats, n_draws: int, seed: int, members: Ints) -> int:
-    """Set every row's draws, list the rows drawn in `members`, and return their number."""
-    for row in rows:
-        keep_rolled()
-        row.draws = 0
+def _bootstrap(cumulative: Floats, n_draws: int, seed: int, draws: Ints) -> None:
+    """Count how often each row is drawn. Without cumulative weights, all have the same chance."""
+    for index in range(len(draws)):
+        draws[index] = 0
     for draw in range(n_draws):
         keep_rolled()
         bits = derive(seed, draw)
         if len(cumulative):
             point = uniform(bits) * cumulative[-1]
-            index, size = 0, len(rows)
+            index, size = 0, len(draws)
             while size > 1:
                 half = size >> 1
                 index += half if cumulative[index + half - 1] <= point else 0
                 size -= half
         else:
-            index = below(bits, len(rows))
-        rows[unsigned(index)].draws += 1
-    n_members = 0
-    for index in range(len(rows)):
-        keep_rolled()
-        members[unsigned(n_members)] = index
-        n_members += rows[index].draws > 0
-    return n_members
+            index = below(bits, len(draws))
+        draws[unsigned(index)] += 1
 
 
-@kernel
-def _partition(table: Ints, width: int, column: int, ends: Ints, items: Ints, spill: Ints) -> int:
-    """Move the items whose pair has a 0 in the column to the front, and return their number."""
-    values = table[column - width if column >= width else column]
-    first, second, delta = ends[int(column >= width)], ends[0], column >= 2 * width
-    n_zeros = n_ones = 0
-    for position in range(len(items)):
+@inlined
+def _plant(training: Layout, rows: Records, asked: Layout, seed: int, work: Workspace) -> None:
+    """Make the root, with the rows drawn and all the pairs asked."""
+    root = work.pending[0]
+    root.n_members = root.weight = root.levels = root.n_rows = root.depth = root.owes = 0
+    root.n_queries, root.seed, root.shift = len(asked.strips), seed, COARSEST
+    for index in range(len(training.strips)):
+        strip = training.strips[index]
+        lanes, number = strip.lanes, unsigned(strip.first)
+        drawn = n_rows = weight = levels = 0
+        while lanes:
+            row, draws = rows[number], work.draws[training.order[number]]
+            row.draws = draws
+            drawn |= (draws > 0) << lowest_bit(lanes)
+            n_rows += draws > 0
+            weight += draws
+            levels += draws * row.level
+            lanes &= lanes - 1
+            number += unsigned(1)
+        piece = work.members[0, root.n_members]
+        piece.strip, piece.lanes = index, drawn
+        root.n_members += drawn != 0
+        root.n_rows += n_rows
+        root.weight += weight
+        root.levels += levels
+    for index in range(len(asked.strips)):
         keep_rolled()
-        item = items[unsigned(position)]
-        # A code is compared with 0, and for delta the two ends' states with each other.
-        one = values[first[item]] != (values[second[item]] if delta else 0)
-        if len(items) < LONG:
-            items[unsigned(n_zeros)] = spill[unsigned(n_ones)] = item
-            n_ones += one
-            n_zeros += not one
-        elif one:
-            keep_rolled()  # and keeps the branch
-            spill[unsigned(n_ones)] = item
-            n_ones += 1
-        else:
-            items[unsigned(n_zeros)] = item
-            n_zeros += 1
-    for index in range(n_ones):
-        keep_rolled()
-        items[unsigned(n_zeros + index)] = spill[index]
-    return n_zeros
+        piece = work.queries[0, index]
+        piece.strip, piece.lanes = index, asked.strips[index].lanes
+
+
+@inlined
+def _split(
+    columns: Columns, column: int, training: Layout, rows: Records, asked: Layout, work: Workspace, top: int
+) -> None:
+    """The heavier child takes over the place and sums of the node on top. The lighter goes on top of it."""
+    heavy, members, queries = work.pending[top], work.members, work.queries
+    leaving = int(2 * weight_of_ones(heavy, work.sums[top], column) <= heavy.weight)
+    heavy.depth += 1
+    heavy.owes = True
+    work.pending[top + 1] = heavy
+    light = work.pending[top + 1]
+    heavy.seed, light.seed = derive(heavy.seed, 1 - leaving), derive(heavy.seed, leaving)
+    at_source, at_target = column_at_ends(columns, column)
+    heavy.n_members, light.n_members = divide(
+        training, at_source, at_target, leaving, members[top, : heavy.n_members], members[top + 1]
+    )
+    heavy.n_queries, light.n_queries = divide(
+        asked, at_source, at_target, leaving, queries[top, : heavy.n_queries], queries[top + 1]
+    )
+    list_terms(light, training, rows, members[top + 1], work.terms)
+    heavy.n_rows -= light.n_rows
+    heavy.weight -= light.weight
+    heavy.levels -= light.levels
+    heavy.units -= light.units
+
+
+@inlined
+def _answer(node: Record, asked: Layout, queries: Records, totals: Floats) -> None:
+    mean = node.levels / node.weight
+    for piece in queries[: node.n_queries]:
+        strip, lanes = asked.strips[piece.strip], piece.lanes
+        while lanes:
+            totals[asked.order[first_pair(strip, lanes)]] += mean
+            lanes &= lanes - 1

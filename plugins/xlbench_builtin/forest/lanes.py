@@ -15,7 +15,6 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 32
 
-
 INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 REALS = ir.VectorType(ir.FloatType(), LANES)
 
@@ -58,15 +57,15 @@ def _function(result: Any, emit: Callable[..., Any]) -> Any:
 
 
 def _address(builder: Any, data: Any, index: Any) -> Any:
-    return builder.gep(builder.bitcast(data, INTEGERS.as_pointer()), [index])
+    return builder.gep(builder.bitcast(data, ir.VectorType(data.type.pointee, LANES).as_pointer()), [index])
 
 
 def _load(builder: Any, data: Any, index: Any) -> Any:
-    return builder.load(_address(builder, data, index), align=4)
+    return builder.zext(builder.load(_address(builder, data, index), align=1), INTEGERS)
 
 
 def _store(builder: Any, data: Any, index: Any, vector: Any) -> None:
-    builder.store(vector, _address(builder, data, index), align=4)
+    builder.store(vector, _address(builder, data, index), align=1)
 
 
 def _splat(builder: Any, number: Any) -> Any:
@@ -87,6 +86,11 @@ def _lane_bits(builder: Any, condition: Any) -> Any:
     return builder.zext(builder.bitcast(_holds(builder, condition), ir.IntType(LANES)), ir.IntType(64))
 
 
+def _marked(builder: Any, bits: Any) -> Any:
+    own_bit = builder.and_(_splat(builder, bits), INTEGERS([1 << lane for lane in range(LANES)]))
+    return builder.sext(builder.icmp_signed("!=", own_bit, INTEGERS(None)), INTEGERS)
+
+
 def _reduction(operation: str) -> Any:
     def emit(builder: Any, vector: Any) -> Any:
         kind, name = (
@@ -102,7 +106,7 @@ def _empty_assembly(builder: Any) -> None:
     builder.asm(ir.FunctionType(ir.VoidType(), []), "", "", [], side_effect=True)
 
 
-load = _function(integers, _load)  # (contiguous int32 array, position counted in vectors)
+load = _function(integers, _load)  # (contiguous array of 16 or 32 bits, position counted in vectors)
 store = _function(types.void, _store)
 splat = _function(integers, _splat)
 where = _function(integers, _where)
@@ -111,6 +115,8 @@ as_bits = _function(integers, lambda builder, vector: builder.bitcast(vector, IN
 lane_sum = _reduction("add")
 lane_max = _reduction("smax")
 lane_bits = _function(types.int64, _lane_bits)  # a bit for each lane where a comparison held
+marked = _function(integers, _marked)  # the reverse
+count_bits = _function(types.int64, lambda builder, bits: builder.ctpop(bits))
 lowest_bit = _function(types.int64, lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
 keep_rolled = _function(types.void, _empty_assembly)  # unrolling a short loop only slows it and its compiling
 

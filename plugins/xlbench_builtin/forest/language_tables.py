@@ -7,28 +7,44 @@ import pandas as pd
 
 from xlbench import InputError, Ints, Pairs, listed
 
+from .compiling import inlined
 from .lanes import LANES
+
+SOURCE, TARGET, DELTA = range(3)  # the blocks of the design
 
 
 class Columns(NamedTuple):
     """The design, with columns that split all pairs alike merged into one, in chunks of `LANES`.
 
-    table: chunk x language x lane. First M, as 0 or -1; then the states, which delta compares.
-    by_column: the same as column x language, for reading one column at a time.
-    n_code_chunks: the chunks of M. Merged columns run over [M_s, M_t, delta], so these count twice.
+    Merged columns run over [M_s, M_t, delta], so each column of M makes two.
+
+    places: where each language stands in the tables. Those alike are near, which keeps strips full.
+    codes: M, as chunk x language, with a bit for each lane.
+    states: what delta compares, as chunk x language x lane.
+    by_column: both as column x language, for reading one column at a time. A last row is all zeros.
     copies: how many design columns each merged column stands for; 0 for padding.
     merged: for each design column, its merged column; -1 if it is constant.
     """
 
-    table: Ints
+    places: Ints
+    codes: Ints
+    states: Ints
     by_column: Ints
-    n_code_chunks: int
     copies: Ints
     merged: Ints
 
 
 def columns_of(pairs: Pairs) -> Columns:
     return pairs.derived("forest columns", lambda: _merge_design(pairs))
+
+
+@inlined
+def column_at_ends(columns: Columns, column: int) -> tuple[Ints, Ints]:
+    """A value for each source and one for each target. The merged column is 1 where a pair's two differ."""
+    width, zeros = len(columns.codes) * LANES, len(columns.by_column) - 1
+    of_source, of_target = column < width, width <= column < 2 * width
+    row = column if of_source else column - width
+    return columns.by_column[zeros if of_target else row], columns.by_column[zeros if of_source else row]
 
 
 def _merge_design(pairs: Pairs) -> Columns:
@@ -40,21 +56,33 @@ def _merge_design(pairs: Pairs) -> Columns:
     blocks = [(code_column, 0), (code_column, width), (state_column, 2 * width)]
     merged = np.concatenate([np.where(column < 0, -1, column + start) for column, start in blocks])
     copies = np.bincount(merged[merged >= 0], minlength=2 * width + states.shape[1])
-    table = np.hstack([-codes, states]).astype(np.int32)
-    chunks = table.reshape(len(codes), -1, LANES).swapaxes(0, 1)
+    narrow = np.uint16 if states.max(initial=0) < 2**16 else np.uint32
+    order = _alike_together(codes)
+    codes, states = codes[order], states[order]
+    by_column = np.pad(np.hstack([codes, states]).T, ((0, 1), (0, -len(codes) % LANES)))
     return Columns(
-        aligned(chunks),
-        aligned(table.T),
-        width // LANES,
+        np.argsort(order),
+        aligned((_in_chunks(codes) @ (1 << np.arange(LANES))).astype(np.uint32)),
+        aligned(_in_chunks(states).astype(narrow)),
+        aligned(by_column.astype(narrow)),
         aligned(copies.astype(np.int32)),
         merged.astype(np.int32),
     )
 
 
+def _alike_together(codes: Ints) -> Ints:
+    """The languages sorted by M, with the columns that halve them most evenly as the first keys."""
+    ones = codes.sum(axis=0)
+    keys = codes.T[np.argsort(ones * (len(codes) - ones), kind="stable")]
+    return np.lexsort([np.arange(len(codes)), *keys])
+
+
+def _in_chunks(table: Ints) -> Ints:
+    return table.reshape(len(table), -1, LANES).swapaxes(0, 1)
+
+
 def same_columns(one: Columns, other: Columns) -> bool:
-    return one is other or (
-        np.array_equal(one.table, other.table) and np.array_equal(one.merged, other.merged)
-    )
+    return one is other or all(map(np.array_equal, one, other))
 
 
 def aligned(values: Ints) -> Ints:

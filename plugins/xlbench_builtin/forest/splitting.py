@@ -10,7 +10,7 @@ from numpy import uint64 as unsigned
 from xlbench import Ints
 
 from .chance import below, derive, uniform
-from .compiling import inlined, kernel
+from .compiling import Record, inlined, kernel
 from .lanes import (
     LANES,
     as_bits,
@@ -27,7 +27,7 @@ from .lanes import (
 )
 from .language_tables import Columns
 from .settings import Growth
-from .workspace import Record, Workspace
+from .workspace import Workspace
 
 NO_SPLIT, ALL_CONSTANT = -1, -2  # in place of a column
 TOO_SMALL, CONSTANT = -1, -2  # in place of a gain
@@ -44,12 +44,12 @@ def choose_column(columns: Columns, work: Workspace, top: int, growth: Growth) -
     if few:
         spare = work.sums[top + 1]
         column = _best_of_few(
-            sums, columns.merged, node, n_candidates, min_leaf, work.drawn, work.spill, spare, gains
+            sums, columns.merged, node, n_candidates, min_leaf, work.drawn, work.shortlist, spare, gains
         )
     if column == ALL_CONSTANT:
         _find_gains(sums, len(copies), node, min_leaf, gains)
     if not few:
-        column = _best_of_many(gains, copies, n_columns, n_candidates, node.seed, work.peaks, work.spill)
+        column = _best_of_many(gains, copies, n_columns, n_candidates, node.seed, work.peaks, work.shortlist)
     return _any_varying(gains, copies, node.seed) if column == ALL_CONSTANT else column
 
 
@@ -63,7 +63,7 @@ def _find_gains(sums: Ints, n_columns: int, node: Record, min_leaf: int, gains: 
     stride = sums.shape[1] // LANES
     weight_bits, counts_at = node.weight_bits, (node.n_planes - 1) * stride
     all_weight, all_units = as_reals(splat(node.weight)), splat(node.units)
-    fewest, most = splat(min_leaf), splat(node.stop - node.start - min_leaf)
+    fewest, most = splat(min_leaf), splat(node.n_rows - min_leaf)
     for chunk in range((n_columns + LANES - 1) // LANES):
         keep_rolled()
         packed = load(sums, chunk)

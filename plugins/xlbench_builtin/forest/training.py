@@ -10,6 +10,7 @@ from xlbench import Floats, InputError, Ints, Pairs
 from .growing import grow_forest
 from .language_tables import columns_of, same_columns
 from .settings import Growth
+from .strips import lay_out
 from .workspace import LEVELS, ROW, new_workspace
 
 
@@ -33,8 +34,8 @@ class Training:
         levels = np.rint((values[order] - self.lowest) / (self.span or 1) * LEVELS)
         self.total_weight = float(weights.sum())
         self.cumulative_weight = np.cumsum(weights[order]) if np.ptp(weights) else np.empty(0)
-        self.ends, self.rows = _ends(pairs[order]), np.zeros(len(pairs), ROW)
-        self.rows["source"], self.rows["target"], self.rows["level"] = *self.ends, levels
+        self.layout, self.rows = lay_out(pairs[order], self.columns.places), np.zeros(len(pairs), ROW)
+        self.rows["level"] = levels[self.layout.order]
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -49,19 +50,13 @@ class Training:
             )
         totals = np.zeros((len(depths), len(pairs)))
         if len(pairs):
-            workspace = new_workspace(columns, len(self), len(pairs))
-            limits = np.array(depths, np.int64)
-            rows, queries = self.rows.copy(), _ends(pairs)  # the kernel writes its draws into the rows
+            asked, limits = lay_out(pairs, columns.places), np.array(depths, np.int64)
+            work = new_workspace(columns, self.layout, asked, growth.n_draws)
+            rows = self.rows.copy()  # the kernel writes its draws into them
             grow_forest(
-                columns, rows, self.cumulative_weight, self.ends, queries, growth, limits, workspace, totals
+                columns, self.layout, rows, self.cumulative_weight, asked, growth, limits, work, totals
             )
         return np.asarray(self.lowest + totals / (growth.n_trees * LEVELS) * self.span)
-
-
-def _ends(pairs: Pairs) -> Ints:
-    """Sources and targets, each contiguous: a split reads one of them, and large nodes outgrow the caches."""
-    positions = np.arange(len(pairs.languages))  # indexing it checks the bounds, which kernels do not
-    return np.array([positions[pairs.source], positions[pairs.target]], np.uint32)
 
 
 def _language_ranks(pairs: Pairs) -> Ints:

@@ -1,21 +1,20 @@
 """The arrays that the kernels share. Kernels allocate nothing, so Numba counts no references in them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from xlbench import Ints
 
+from .compiling import Records
 from .lanes import LANES
 from .language_tables import Columns, aligned
-
-Record = Any
-Records = Any
+from .strips import PIECE, Layout
 
 LEVELS = 2**30  # the highest score's level; the lowest's is 0
 
 # A training pair. `draws` is how often the current tree drew it.
-ROW = np.dtype([("source", "u4"), ("target", "u4"), ("level", "i4"), ("draws", "i4")], align=True)
+ROW = np.dtype([("level", "i4"), ("draws", "i4")], align=True)
 
 # A node's sums have up to three planes. Each has a number for every column, over the rows where that is 1:
 #   1. draws x units, where a row's units are (level - origin) >> shift. In a node of few draws, the lowest
@@ -24,46 +23,58 @@ ROW = np.dtype([("source", "u4"), ("target", "u4"), ("level", "i4"), ("draws", "
 #   3. The number of rows, if leaves have a least size.
 PLANES = 3
 
-# What one row, or all the rows of one language, add to each plane.
-TERM = np.dtype([("source", "u4"), ("target", "u4"), ("amounts", "i4", PLANES)], align=True)
+# What all the rows of one language add to each plane, or the one row between a language and a partner.
+TERM = np.dtype([("language", "u4"), ("partner", "u4"), ("amounts", "i4", PLANES)], align=True)
 
 NODE_FIELDS = (
-    *("start", "stop"),  # its range of the drawn rows
-    *("first", "last"),  # its range of the pairs to predict
-    *("owed_start", "owed_stop"),  # the smaller sibling's rows, until their sums have left the parent's
+    *("n_members", "n_queries"),  # how many pieces hold its rows, and its pairs to predict
+    "owes",  # whether the terms listed at its parent's split have yet to reach its sums
     *("origin", "shift", "weight_bits", "n_planes"),  # the form of its sums
-    *("weight", "levels", "units"),  # sums over its rows: draws, draws x level, and draws x units
-    *("lowest", "highest"),  # its extreme levels
+    *("n_rows", "weight", "levels", "units"),  # sums over its rows: 1, draws, draws x level, draws x units
     *("depth", "seed"),
 )
 NODE = np.dtype([(name, "i8") for name in NODE_FIELDS], align=True)
 
 
+class Terms(NamedTuple):
+    """One node's rows, ready to be summed."""
+
+    of_ends: Records  # a list for M_s, with a term a source, and one for M_t
+    of_rows: Records  # the list for delta
+    counts: Ints  # how long the three lists are
+    running: Records  # a term for every language; all zeros between uses
+
+
 class Workspace(NamedTuple):
-    members: Ints  # the rows that the tree drew
-    queries: Ints  # the pairs to predict
-    spill: Ints  # room for a list of rows, pairs or chunks
+    draws: Ints  # for each training row
     pending: Records  # a stack of nodes
-    sums: Ints  # for each of them: plane x merged column
-    by_language: Records  # a term for each source, then for each target; all zeros between uses
-    terms: Records
+    members: Records  # for each of them: the pieces that hold its rows
+    queries: Records  # the pieces that hold its pairs to predict
+    sums: Ints  # and plane x merged column
+    terms: Terms
     gains: Ints  # for each merged column
     peaks: Ints  # for each chunk, its highest gain not yet passed over
     drawn: Ints  # for each design column, the seed of the last node that drew it
+    shortlist: Ints  # room for a list of columns or chunks
 
 
-def new_workspace(columns: Columns, n_rows: int, n_queries: int) -> Workspace:
-    n_languages, width = columns.table.shape[1], len(columns.copies)
-    n_pending = n_rows.bit_length() + 2  # the smaller child is always visited first
+def new_workspace(columns: Columns, training: Layout, asked: Layout, n_draws: int) -> Workspace:
+    n_languages, n_rows, width = columns.codes.shape[1], len(training.order), len(columns.copies)
+    n_pending = n_draws.bit_length() + 2  # the lighter child is always visited first
     return Workspace(
-        members=np.zeros(n_rows, np.uint32),
-        queries=np.arange(n_queries, dtype=np.uint32),
-        spill=np.zeros(max(n_rows, n_queries, width), np.uint32),
+        draws=np.empty(n_rows, np.int32),
         pending=np.zeros(n_pending, NODE),
+        members=np.empty((n_pending, len(training.strips)), PIECE),
+        queries=np.empty((n_pending, len(asked.strips)), PIECE),
         sums=aligned(np.zeros((n_pending, PLANES, width), np.int32)),
-        by_language=np.zeros(2 * n_languages, TERM),
-        terms=np.zeros(2 * (n_languages + 1) + n_rows, TERM),
+        terms=Terms(
+            of_ends=np.empty((2, n_languages + 1), TERM),  # a term is written before it is known to be new
+            of_rows=np.empty(n_rows, TERM),
+            counts=np.zeros(3, np.int64),
+            running=np.zeros(n_languages, TERM),
+        ),
         gains=aligned(np.zeros(width, np.int32)),
         peaks=aligned(np.full((width // LANES**2 + 1) * LANES, -(2**31), np.int32)),
         drawn=np.zeros(len(columns.merged), np.int64),
+        shortlist=np.zeros(width, np.uint32),
     )
