@@ -105,3 +105,11 @@ def test_a_strong_feature_of_a_tiny_matrix_is_no_score(size, seed):
     matrix = xlbench.Matrix.from_pairs("tiny", source, target, np.zeros(len(rows)))
     matrix.values[:] = values
     assert refuse_score_features(matrix, "made-up", {"close": close, "alike": alike}) is None
+
+
+def test_a_feature_file_is_not_sent_to_options_that_cannot_reach_it(cli, small_matrix, tmp_path):
+    pairs = [line.rsplit(",", 1)[0] for line in small_matrix.read_text().splitlines()[1:]]
+    rows = [f"{pair},{model},0.{n}{len(model)}" for model in ("a", "bb") for n, pair in enumerate(pairs)]
+    (tmp_path / "two.csv").write_text("\n".join(["source,target,model,distance", *rows]))
+    ran = cli("run", small_matrix, "--features", tmp_path / "two.csv", "-m", "mean")
+    assert ran.status == 2 and "--where apply to the matrix, not to a file of features" in ran.stderr

@@ -207,3 +207,14 @@ def test_each_table_brings_its_own_protocols_but_must_answer_those_asked_for(ord
     assert set(scores.method) == set(names) and (scores.method == scores.protocol).all()
     with pytest.raises(xlbench.InputError, match="missing rows"):
         xlbench.run(small_matrix, "mean", names, predictions=tables)
+
+
+def test_a_label_may_start_with_an_apostrophe(small_matrix):
+    table, own = pd.read_csv(small_matrix), xlbench.load_matrix(small_matrix).languages
+    languages = {f"'{language.label}": language for language in own}
+    matrix = xlbench.Matrix.from_pairs(
+        "m", "'" + table.source, "'" + table.target, table.score, None, languages
+    )
+    answers = training_means(xlbench.folds(matrix, "lolo", scores=True))
+    errors = xlbench.run(matrix, "mean", predictions={"r": answers}).query("metric == 'rmse'")
+    pd.testing.assert_frame_equal(scores_of(errors, "r"), scores_of(errors, "mean"))

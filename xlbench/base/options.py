@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 # In Python, reading options go in `reading={...}`, but for the functions that take them as "keywords".
@@ -28,7 +28,7 @@ _FIELDS = {"feature": "features", "label": "labels"}
 @dataclass
 class Spelling:
     style: Style
-    used: bool = False  # so that the cache hands a result that names an option only to the same style
+    named: set[str] = field(default_factory=set)  # the options that were spelt
 
 
 _current: ContextVar[Spelling] = ContextVar("spelling")
@@ -66,18 +66,18 @@ def spelling(style: Style) -> Iterator[Spelling]:
         yield inner
     finally:
         _current.reset(token)
-        _now().used |= inner.used
+        _now().named.update(inner.named)
 
 
 def option(name: str, value: object = None) -> str:
     """An option for a message: `option("top", 5)` is `top=5` in Python and `--top 5` on the command line."""
     now = _now()
-    now.used = True
+    now.named.add(name)
     if now.style == "cli":
         return _flag(name, value)
     if now.style == "toml":
-        field = _FIELDS.get(name, name)
-        return f"`{field}`" if value is None else f"`{field} = {_literal(value, ' = ')}`"
+        key = _FIELDS.get(name, name)
+        return f"`{key}`" if value is None else f"`{key} = {_literal(value, ' = ')}`"
     text = str(value) if isinstance(value, bool | tuple) else _literal(value, ": ")
     text = "..." if value is None else text
     if name in READING and now.style != "keywords":

@@ -2,6 +2,7 @@
 
 import difflib
 import tomllib
+from collections.abc import Collection
 from pathlib import Path
 from typing import TypeVar
 
@@ -30,15 +31,20 @@ def read_toml(path: Path, model: type[Model], version: int = 1) -> Model:
     try:
         return model.model_validate(content)
     except pydantic.ValidationError as error:
-        problems = []
-        for problem in error.errors():
-            place = ".".join(map(str, problem["loc"]))
-            if problem["type"] == "extra_forbidden":
-                close = difflib.get_close_matches(str(problem["loc"][-1]).lower(), model.model_fields, n=1)
-                problems.append(f"unknown field {place!r}." + (f" Did you mean {close[0]}?" if close else ""))
-            else:
-                problems.append(f"{place}: {problem['msg']}." if place else f"{problem['msg']}.")
-        raise InputError(f"{path}: " + "\n  ".join(problems)) from error
+        raise InputError(f"{path}: " + "\n  ".join(faults_in(error, model.model_fields))) from error
+
+
+def faults_in(error: pydantic.ValidationError, fields: Collection[str] = ()) -> list[str]:
+    """A sentence for each. An unknown field is answered with the closest of `fields`."""
+    faults = []
+    for fault in error.errors():
+        place = ".".join(map(str, fault["loc"]))
+        if fault["type"] == "extra_forbidden":
+            close = difflib.get_close_matches(str(fault["loc"][-1]).lower(), fields, n=1)
+            faults.append(f"unknown field {place!r}." + (f" Did you mean {close[0]}?" if close else ""))
+        else:
+            faults.append(f"{place}: {fault['msg']}." if place else f"{fault['msg']}.")
+    return faults
 
 
 def raw_toml(path: Path) -> dict[str, object]:

@@ -42,6 +42,8 @@ class Forecast:
             return ""
         left = sum(self.waiting[each] * seconds for each, seconds in self.each.items())
         whole = all(each in self.each for each, count in self.waiting.items() if count > workers)
+        if left < 1 and not whole:  # a bound that says nothing
+            return ""
         bound = "about" if whole else "at least"
         words = f"{bound} {duration(left)}"
         if left > LONG and bound not in self.warned:

@@ -25,7 +25,7 @@ class Job:
     items: Sequence[Any]
     common: tuple[Any, ...] = ()
     label: str = ""
-    subject: str = "fits"  # what to call it when it comes from the cache
+    subject: str = "earlier results"  # what to call it when it comes from the cache
     identify: Callable[[Any], Hashable] | None = None  # jobs with one `common` share items that it equates
 
 

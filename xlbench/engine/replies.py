@@ -26,7 +26,7 @@ class Reply:
     seconds: float = 0.0  # of CPU
     elapsed: float = 0.0  # seconds on the clock, without any waiting in a queue
     error: ExpectedError | None = None
-    style: Style | None = None  # set if the value names an option
+    style: Style | None = None  # set if the value names an option, so that it serves only that style
     reads: frozenset[Read] = frozenset()
 
 
@@ -36,7 +36,7 @@ def attempt(call: Callable[[], object], style: Style | None = None) -> Reply:
         with spelling(style or current_style()) as spelt:
             value = call()
             spent = time.process_time() - cpu, time.monotonic() - clock
-            return Reply(value, *spent, style=spelt.style if spelt.used else None)
+            return Reply(value, *spent, style=spelt.style if spelt.named else None)
     except (Exception, SystemExit) as error:
         # Rebuilt from its text, because a plugin's own exception may not survive pickling.
         for kind in (InputError, Unavailable, WrongShape, NotFinite, MethodFailed):

@@ -24,6 +24,11 @@ class Filed:
     entry: Entry
     stale: str | None  # why it cannot share a ranking with current entries
 
+    @classmethod
+    def read(cls, path: Path, benchmarks: Benchmarks) -> "Filed":
+        entry = read_entry(path)
+        return cls(path, entry, benchmarks.why_stale(entry))
+
     @property
     def edited(self) -> bool:
         return self.entry.sealed().checksum != self.entry.checksum
@@ -35,11 +40,10 @@ def load_entries(folder: str | Path = FOLDER, catalog: Catalog | None = None) ->
     filed, problems = [], []
     for path in entry_files(Path(folder)):
         try:
-            entry = read_entry(path)
+            filed.append(Filed.read(path, benchmarks))
         except InputError as error:
             problems.append(f"{path}: {error}")
             continue
-        filed.append(Filed(path, entry, benchmarks.why_stale(entry)))
         problems += [f"{path}: {problem}." for problem in inconsistencies(filed[-1])[:5]]
     problems += [
         f"{later.path}: {problem}." for later, _, problem in (*duplicates(filed), *mismatches(filed))

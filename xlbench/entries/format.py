@@ -10,7 +10,7 @@ import pydantic
 from pydantic import Field, JsonValue
 
 from ..base.errors import InputError
-from ..base.tomlfiles import Strict
+from ..base.tomlfiles import Strict, faults_in
 from ..core.interfaces import Use
 from ..scoring.metrics import MACRO_METRICS, METRICS, RANKING_METRICS, RANKING_VIEW, VIEWS
 
@@ -171,8 +171,7 @@ def read_entry(path: Path) -> Entry:
             raise InputError(f"it has format version {stated!r}; this xlbench reads {VERSION}. Upgrade it.")
         return Entry.model_validate(content)
     except pydantic.ValidationError as error:
-        problems = [f"{'.'.join(map(str, p['loc'])) or 'entry'}: {p['msg']}." for p in error.errors()]
-        raise InputError(" ".join(problems[:5])) from error
+        raise InputError(" ".join(faults_in(error)[:5])) from error
     except InputError:  # a ValueError too
         raise
     except (ValueError, RecursionError) as error:

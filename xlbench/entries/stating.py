@@ -10,6 +10,7 @@ import pydantic
 from ..base.errors import InputError
 from ..base.provenance import public
 from ..base.sourcecode import source_hash
+from ..base.tomlfiles import faults_in
 from ..catalog.methods import Method
 from ..catalog.names import Catalog, find
 from ..core.features import OWN_COLUMNS
@@ -21,10 +22,7 @@ def state_method(method: Method, catalog: Catalog) -> StatedMethod:
     try:
         return _state(method, catalog)
     except pydantic.ValidationError as error:
-        problem = error.errors()[0]
-        raise InputError(
-            f"{method.name} cannot have an entry. {problem['loc'][0]}: {problem['msg']}."
-        ) from error
+        raise InputError(f"{method.name} cannot have an entry. {faults_in(error)[0]}") from error
 
 
 def _state(method: Method, catalog: Catalog) -> StatedMethod:

@@ -2,9 +2,7 @@
 
 import contextlib
 import re
-import shlex
 import subprocess
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Unpack
@@ -27,8 +25,9 @@ from ..harness.session import Harness, MethodLike, Setup, harness_for
 from .benchmarks import Benchmarks
 from .building import build_entry, problem_of, run_benchmark
 from .copies import carried_copies
-from .filed import FOLDER, entry_files, identities
-from .format import Benchmark, Entry, StatedMethod, entry_text, read_entry
+from .filed import FOLDER
+from .format import Benchmark, Entry, StatedMethod, entry_text
+from .placing import destinations, next_steps
 from .renewing import Part, Renewal, renewal
 from .scores import stored_scores
 from .stating import state_method
@@ -90,7 +89,7 @@ def submit(
         )
     stated = [state_method(method, catalog) for method in chosen]
     _require_own_names(stated, catalog)
-    paths = _destinations(folder, stated, benchmark, author)
+    paths = destinations(folder, stated, benchmark, author)
 
     if problems := failures(check_subjects(harness, subjects_of_methods(chosen, catalog))):
         raise MethodFailed("\n  ".join(["Nothing was written, because `xlbench check` fails:", *problems]))
@@ -103,11 +102,11 @@ def submit(
         build_entry([runs[part] for part in each.parts], method, benchmark, author, catalog, each.kept)
         for method, each in renewals.items()
     ]
-    _destinations(folder, stated, benchmark, author)  # the folder may have changed during the run
+    destinations(folder, stated, benchmark, author)  # the folder may have changed during the run
     for path, entry in zip(paths, entries, strict=True):
         write_atomically(path, entry_text(entry))
     table = pd.DataFrame([_summary(path, entry) for path, entry in zip(paths, entries, strict=True)])
-    table.attrs["next_steps"] = _next_steps(folder, paths, entries, chosen)
+    table.attrs["next_steps"] = next_steps(folder, paths, entries, chosen)
     return table
 
 
@@ -156,48 +155,6 @@ def _require_own_names(stated: Sequence[StatedMethod], catalog: Catalog) -> None
             raise InputError(f"The name {method.name!r} is taken by a registered method. Rename yours.")
 
 
-def _destinations(
-    folder: Path, stated: Sequence[StatedMethod], benchmark: Benchmark, author: str
-) -> list[Path]:
-    """Where the entries go. Only the same author's entry for the same method is ever replaced."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise InputError(
-            f"Cannot write to {folder}: {error.strerror}. Choose another {option('out')}."
-        ) from error
-    paths = [folder / f"{_slug(method.name)}.{_slug(benchmark.name)}.json" for method in stated]
-    present = {}
-    for path in entry_files(folder):
-        with contextlib.suppress(InputError):
-            present[path] = read_entry(path)
-    taken: dict[str | Path, Path] = {
-        key: path
-        for path, entry in present.items()
-        if path not in paths
-        for key in identities(entry.method, entry.benchmark)
-    }
-    for path, method in zip(paths, stated, strict=True):
-        old = present.get(path)
-        mine = (author, method.name, benchmark.name)
-        own = old and (old.author, old.method.name, old.benchmark.name) == mine
-        if path.is_symlink() or (path.exists() and not own):
-            what = f"the entry of {old.author} for {old.method.name}" if old else "not an entry"
-            raise InputError(f"{path} is {what}. Nothing was replaced. Move it, or rename your method.")
-        keys: list[str | Path] = [path, *identities(method, benchmark)]
-        if other := next((taken[key] for key in keys if key in taken), None):
-            raise InputError(
-                f"{path} would be a duplicate of {other}: they have one name or the same settings."
-            )
-        taken |= dict.fromkeys(keys, path)
-    return paths
-
-
-def _slug(name: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", name.lower()).strip("-")[:80] or "method"
-
-
 def _require_complete(results: Results) -> None:
     problems = {r.method: r for r in reversed(results.records) if r.status != "ok"}.values()
     if problems:
@@ -215,37 +172,3 @@ def _summary(path: Path, entry: Entry) -> dict[str, object]:
         "regret": scores.get(("new-target", "regret"), float("nan")),
         "file": str(path),
     }
-
-
-def _next_steps(
-    folder: Path, paths: Sequence[Path], entries: Sequence[Entry], methods: Sequence[Method]
-) -> list[str]:
-    names = [method.name for method in methods]
-    subject = names[0] if len(names) == 1 else f"{len(names)} methods"
-    plugins = [code for entry in entries for code in entry.method.code if code.origin != "xlbench"]
-    if loose := ", ".join(dict.fromkeys(code.name for code in plugins if not code.package)):
-        return [
-            f"For a pull request, others must be able to install {loose}. Move the code into a package",
-            "(`xlbench new` starts one), install that, and submit again.",
-        ]
-    needed = [f"Copy the package {code.package} into plugins/." for code in plugins]
-    needed += [
-        f"Copy {method.path.resolve()} into registry/methods/."
-        for method in methods
-        if method.path and method.path.resolve().parent.parent.name not in ("registry", "xlbench_registry")
-    ]
-    if folder.resolve().parts[-2:] != FOLDER.parts or not Path("registry", "defaults.toml").is_file():
-        written = paths[0].resolve() if len(paths) == 1 else f"the new entries in {folder.resolve()}"
-        needed.append(f"Copy {written} into {FOLDER.as_posix()}/.")
-    commands = [
-        ["xlbench", "leaderboard"],
-        ["git", "switch", "-c", f"entry-{_slug(subject)}"],
-        ["git", "add", "leaderboard", "plugins", "registry"],
-        ["git", "commit", "-m", f"Add {subject} to the leaderboard"],
-        ["gh", "pr", "create", "--fill"],
-    ]
-    return [
-        "To open the pull request, in your fork of xlbench:",
-        *(f"  # {' '.join(step.split())}" for step in dict.fromkeys(needed)),
-        *(f"  {shlex.join(command)}" for command in commands),
-    ]

@@ -24,7 +24,7 @@ from .building import build_entry, problem_of, run_benchmark
 from .comparing import changes, context, differences
 from .copies import carried_copies
 from .filed import FOLDER, Filed, duplicates, entry_files, inconsistencies
-from .format import StatedCode, StatedMethod, read_entry
+from .format import StatedCode, StatedMethod
 from .stating import state_method
 
 TOLERANCE = 0.005
@@ -99,8 +99,7 @@ def _read(given: Sequence[str | Path], benchmarks: Benchmarks) -> list[_Verdict]
             verdicts.setdefault(_location(file), _Verdict(file, file == path))
     for verdict in verdicts.values():
         try:
-            entry = read_entry(verdict.path)
-            verdict.filed = Filed(verdict.path, entry, benchmarks.why_stale(entry))
+            verdict.filed = Filed.read(verdict.path, benchmarks)
         except InputError as error:
             verdict.add("invalid", [str(error).removesuffix(".")])
     return list(verdicts.values())

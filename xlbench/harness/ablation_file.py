@@ -10,7 +10,7 @@ import pydantic
 from ..base.errors import InputError
 from ..base.notes import warn
 from ..base.storage import write_atomically
-from ..base.tomlfiles import Strict
+from ..base.tomlfiles import Strict, faults_in
 from ..report.ablations import COLUMNS, SHOWN
 from ..report.tables import to_json
 from ..scoring.metrics import SCORING
@@ -48,11 +48,7 @@ def load_ablation(path: Path) -> pd.DataFrame:
     try:
         stored = AblationFile.model_validate_json(path.read_text(encoding="utf-8-sig"))
     except pydantic.ValidationError as error:
-        problem = error.errors()[0]
-        where = "".join(f"{part}: " for part in problem["loc"][:2])
-        raise InputError(
-            f"{path} is not a result of this xlbench's ablate: {where}{problem['msg']}."
-        ) from error
+        raise InputError(f"{path} is not a result of this xlbench's ablate: {faults_in(error)[0]}") from error
     except (OSError, UnicodeDecodeError) as error:
         raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
     if stored.columns != COLUMNS:

@@ -17,6 +17,7 @@ from .matrix_sources import is_file, matrix_source
 from .session import Harness, MatrixLike, ProtocolLike
 from .sides import LAYOUT
 
+FEATURE_READING = ("label", "sheet", "rows")  # the options that can reach a file of features
 Splits = dict[Matrix, dict[str, Split]]  # by the name of the protocol asked for, which a suite may replace
 
 
@@ -66,7 +67,7 @@ class Agenda:
         named = self.named or [catalog.defaults.matrix]
         any_file = any(is_file(catalog, each) for each in named)
         if has_features:
-            shared = ["label"] if any_file else ["label", "sheet", "rows"]
+            shared = ("label",) if any_file else FEATURE_READING
             self.feature_reading = {name: reading[name] for name in shared if name in reading}
         taken = {*self.feature_reading, *(LAYOUT if any(is_file(catalog, each) for each in sides) else ())}
         # What no file takes goes to a registered matrix, which refuses it.

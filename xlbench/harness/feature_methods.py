@@ -8,12 +8,13 @@ from typing import Any
 
 from ..base.errors import InputError
 from ..base.notes import note
-from ..base.options import option, spelling
+from ..base.options import current_style, option, spelling
 from ..catalog.methods import Method
 from ..core.features import Features
 from ..core.interfaces import FeatureProvider
 from ..core.matrix import Matrix
 from ..languages import Language
+from .agenda import FEATURE_READING
 from .session import Harness
 
 
@@ -28,7 +29,16 @@ class FeatureFile(FeatureProvider):
     def compute(self, languages: Sequence[Language]) -> Features:
         from ..reading import read_features
 
-        return read_features(self.path, languages, **self.reading)
+        try:
+            with spelling(current_style()) as spelt:
+                return read_features(self.path, languages, **self.reading)
+        except InputError as error:
+            if spelt.named <= set(FEATURE_READING):
+                raise
+            raise InputError(
+                f"{error}\nOptions such as {option('where')} apply to the matrix, not to a file of features. "
+                "Save a copy of it that has only the rows and columns that you mean."
+            ) from error
 
 
 @spelling("reading")

@@ -172,8 +172,8 @@ def outside_methods(predictions: PredictionsLike | None, registered: Container[s
 
 
 def _key(text: str) -> str:
-    """pandas reads `nan`, which is Min Nan, as an empty cell."""
-    key = clean(text).casefold()
+    """pandas reads `nan`, which is Min Nan, as an empty cell. A table's labels lose a first apostrophe."""
+    key = clean(text).casefold().lstrip("'")
     return "" if key == "nan" else key
 
 

@@ -50,7 +50,7 @@ def _as_it_stands(harness: Harness, given: MatrixLike) -> Matrix:
             return harness.matrix(given)
     except InputError as error:
         advice = "\nA side matrix takes these from a matrix TOML. `xlbench new matrix FILE` drafts one."
-        raise InputError(f"{error}{advice if spelt.used else ''}") from error
+        raise InputError(f"{error}{advice if spelt.named else ''}") from error
 
 
 def _checked(side: Matrix, matrix: Matrix) -> Matrix:
