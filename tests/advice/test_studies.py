@@ -2,12 +2,17 @@
 
 import itertools
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import xlbench
+from xlbench.advice.outlook import Outlook
+from xlbench.advice.reasons import Grounds
+from xlbench.advice.standings import Standings
+from xlbench.languages.kinship import Kinship
 
 pytestmark = pytest.mark.usefixtures("only_installed")
 SOURCES = ["deu", "rus", "tur", "hin", "jpn", "swh", "fin", "tha", "arb", "vie"]
@@ -242,3 +247,44 @@ def test_a_published_matrix_is_judged_by_a_method_that_never_saw_the_judge(tmp_p
     register(tmp_path, "judge", study(0, partner=("", "")), task="pretraining")
     found = xlbench.recommendation("wol", "atlas-24", method=Peeks, registry=[tmp_path], jobs=0)
     assert float(re.search(r"Judged on other .* has regret (\S+)", " ".join(found.remarks))[1]) > 0.8
+
+
+def test_a_side_matrix_of_ranks_counts_as_the_normal_scores_behind_them(ask):
+    """Taken as scores, ranks would put the first source no further ahead than any other is of the next."""
+    cells = pd.DataFrame(itertools.product(SOURCES, TARGETS), columns=["source", "target"])
+    places = cells.source.map(SOURCES.index)
+    drawn = np.sort(np.random.default_rng(0).normal(size=(100_000, len(SOURCES)))).mean(axis=0)[::-1]
+
+    def gaps(values, **info):
+        side = xlbench.Matrix.from_pairs("s", cells.source, cells.target, values, xlbench.MatrixInfo(**info))
+        return ask("kor", candidates=SOURCES, sides=side).table.set_index("source").gap[SOURCES].to_numpy()
+
+    behind = gaps(drawn[places])
+    ranked = gaps(places + 1, ranks_only=True, higher_is_better=False)
+    assert abs(ranked - behind).max() < abs(gaps(-places) - behind).max() / 5
+
+
+def test_a_source_that_is_strong_in_several_places_gets_different_words_for_each():
+    def standings(name, task):
+        info = xlbench.MatrixInfo(task=task)
+        return Standings(replace(xlbench.read_matrix(study(0)), name=name, info=info))
+
+    languages = xlbench.resolve_all(["tha", "deu", "wol"])
+    parts = ["source", "source in any task", "side matrices"]
+    evidence = ([standings(*each)] for each in (("own", "qa"), ("other", "pos"), ("side", "qa")))
+    lifts = pd.DataFrame([[3, 2, 1], [0, 0, 0]], columns=parts)
+    outlook = Outlook(2, np.arange(2), np.arange(2), np.array([6, 0]), None, np.zeros((3, 2)), lifts)
+    [reasons] = Grounds(languages, Kinship.of(languages), *evidence).reasons(outlook, np.array([0]))
+    assert reasons.split("; ") == [
+        "strong source overall (1st of 10 in own)",
+        "strong source in another task (1st of 10 in other)",
+        "strong source in a side matrix (1st of 10 in side)",
+    ]
+
+
+def test_a_file_of_facts_is_reported_on_the_languages_asked_about(ask, tmp_path, caplog):
+    (tmp_path / "two.csv").write_text("language,train size\ndeu,10\nrus,5000\n")
+    with caplog.at_level("INFO", "xlbench"):
+        ask("wol", candidates="deu,rus", features=tmp_path / "two.csv")
+    assert "covers 2 of 3 languages (lacks wol)" in caplog.text
+    assert len(ask("wol", candidates="tha,vie", features=tmp_path / "two.csv").table) == 2

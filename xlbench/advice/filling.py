@@ -19,9 +19,10 @@ from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_fo
 from ..report.tables import render
 from ..scoring.fitting import INTERVAL_LEVEL
 from .estimates import Limits, estimate, limits_of, within
+from .language_lists import matrix_or_list
 from .named_languages import Labels
 from .own_facts import note_corpus, warn_of_unread_sides, with_feature_files
-from .wanted_pairs import WantedPairs, matrix_or_list, wanted_grid
+from .wanted_pairs import WantedPairs, wanted_grid
 
 TABLE = "filled.csv"
 FIGURES: dict[str, Literal["png", "pdf"]] = {"heatmap.png": "png", "heatmap.pdf": "pdf"}

@@ -10,7 +10,6 @@ import pandas as pd
 from ..base.arrays import Floats
 from ..base.sealing import scores_sealed
 from ..catalog.methods import Method
-from ..core.features import OWN_COLUMNS
 from ..core.interfaces import Predictor
 from ..core.matrix import Matrix, MatrixInfo
 from ..core.pairs import Pairs
@@ -64,8 +63,7 @@ def remembered(
     studies: Sequence[Matrix] = (),
 ) -> Value:
     """`compute()`, which rests on `method` and `studies`, by default all. A hit loads no features."""
-    names = [name for name in method.providers if name != OWN_COLUMNS]
-    providers = [harness.features.provider(name, method.options) for name in names]
+    providers = harness.features.providers_of(method.features, method.options)
     scores = [(each.name, each.info, each.digest) for each in studies or harness.evidence.studies.load()[0]]
     return harness.engine.remembered([what, method.predictor, providers, scores], compute)
 

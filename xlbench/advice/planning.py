@@ -18,9 +18,10 @@ from ..core.matrix import Matrix
 from ..harness.session import Harness, MatrixLike, Setup, harness_for
 from ..languages.kinship import CLOSE_DESCENT, Kinship
 from .design import design
+from .language_lists import matrix_or_list
 from .named_languages import Labels
 from .target_plan import USUAL_BUDGET, plan_for
-from .wanted_pairs import matrix_or_list, wanted_grid
+from .wanted_pairs import wanted_grid
 
 ERRATIC = 1.5  # times the usual residual variance
 

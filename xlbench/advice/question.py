@@ -85,6 +85,17 @@ class Question:
         )
 
     @property
+    def sources(self) -> set[int]:
+        """The candidates of any target."""
+        return {source for each in self.candidates.values() for source in each}
+
+    @property
+    def asked(self) -> Matrix:
+        """The part of `matrix` among the targets and their candidates."""
+        labels = self.matrix.labels
+        return self.matrix.restrict([labels[each] for each in (*self.sources, *self.labels)])
+
+    @property
     def cells(self) -> tuple[Ints, Ints]:
         """The source and target of every pair in the pools."""
         pools = list(self.pools.values())

@@ -79,9 +79,11 @@ class Grounds:
     def _plain_facts(self, source: int, target: int) -> str:
         language = self.languages[source]
         facts = [self._relation(source, target) or f"family: {language.family or 'unknown'}"]
-        return ", ".join(
-            filter(None, [*facts, self._distance(source, target), self._overall(language, None)])
-        )
+        facts.append(self._distance(source, target))
+        if shares := _shares(language, self.studies):
+            study = min(shares, key=shares.__getitem__)
+            facts.append(f"{study.place(language, study.overall)} overall")
+        return ", ".join(filter(None, facts))
 
     def _relation(self, source: int, target: int) -> str:
         relation = self.kin.relation(source, target)
@@ -92,27 +94,6 @@ class Grounds:
     def _distance(self, source: int, target: int) -> str:
         km = self.kin.km[source, target]
         return f"{max(float(f'{km:.2g}'), 10):,.0f} km away" if np.isfinite(km) else ""
-
-    def _overall(
-        self, source: Language, strong: bool | None, studies: Sequence[Standings] | None = None
-    ) -> str:
-        """Its place in the study that bears the claim out best, if one does."""
-        shares = {
-            each: (each.overall[source.variety] - 0.5) / len(each.overall)
-            for each in one_a_study(self.studies if studies is None else studies)
-            if source.variety in each.overall
-        }
-        if not shares:
-            return ""
-        study = (max if strong is False else min)(shares, key=shares.__getitem__)
-        place = study.place(source, study.overall)
-        if strong is None:
-            return f"{place} overall"
-        return (
-            f"{'strong' if strong else 'weak'} source overall ({place})"
-            if (shares[study] < 0.5) == strong
-            else ""
-        )
 
     def _wordings(self, source: int, target: int) -> dict[str, tuple[str, str]]:
         """For the usual names of parts, the words for and against; empty where the facts would belie them."""
@@ -129,14 +110,14 @@ class Grounds:
         ]
         elsewhere = self.measured_in(source, target, helped[:1])
         return {
-            "source": (self._overall(ends[0], True), self._overall(ends[0], False))
+            "source": _strength(ends[0], self.studies, "overall")
             if seen
             else ("resembles strong sources", "resembles weak sources"),
-            "source in any task": (self._overall(ends[0], True, self.other_tasks), ""),
+            "source in any task": (_strength(ends[0], self.other_tasks, "in another task")[0], ""),
             "measured": ("", ""),  # said in any case
             "measured in any task": (elsewhere and f"for this target in {helped[0].task}: {elsewhere}", ""),
             "studied": ("", ""),
-            "side matrices": (self._overall(ends[0], True, beside), self._overall(ends[0], False, beside)),
+            "side matrices": _strength(ends[0], beside, "in a side matrix"),
             "script": (
                 f"same script ({ends[0].script_group})" if same_script else "",
                 f"other script ({ends[0].script_group})" if other_script else "",
@@ -151,3 +132,23 @@ class Grounds:
             "similar languages": ("helps similar targets", "poor for similar targets"),
             "own columns": ("the matrix's own columns", ""),
         }
+
+
+def _shares(source: Language, studies: Sequence[Standings]) -> dict[Standings, float]:
+    """In each study that has it, how far down the sources it stands, from 0 to 1."""
+    return {
+        each: (each.overall[source.variety] - 0.5) / len(each.overall)
+        for each in one_a_study(studies)
+        if source.variety in each.overall
+    }
+
+
+def _strength(source: Language, studies: Sequence[Standings], where: str) -> tuple[str, str]:
+    """That it is strong, and that it is weak, each with the study that bears it out best, if one does."""
+    if not (shares := _shares(source, studies)):
+        return "", ""
+    best, worst = min(shares, key=shares.__getitem__), max(shares, key=shares.__getitem__)
+    return (
+        f"strong source {where} ({best.place(source, best.overall)})" if shares[best] < 0.5 else "",
+        f"weak source {where} ({worst.place(source, worst.overall)})" if shares[worst] >= 0.5 else "",
+    )

@@ -18,7 +18,7 @@ from ..harness.matrix_sources import is_shipped
 from ..harness.session import Harness, MatrixLike, MethodLike, Setup, harness_for
 from ..languages.kinship import Kinship
 from . import explaining
-from .estimates import Limits, estimate, limits_of, within
+from .estimates import Limits, estimate, limits_of
 from .known import coverage, evidence, measurements
 from .named_languages import Labels
 from .one_matrix import outlooks_from_matrix
@@ -28,10 +28,10 @@ from .own_facts import note_corpus, own_pairs, warn_of_unread_sides, with_featur
 from .question import Question
 from .reasons import Grounds
 from .recommendation import Recommendation
+from .source_table import source_table
 from .standings import Standings
 from .starting_matrix import given_or_first, scale_for, sides_alone
 from .trust import record_elsewhere, record_of_studies, track_record
-from .wanted_pairs import measured_values
 
 USUAL_TOP = 10
 TOP_FOR_SEVERAL = 3
@@ -87,10 +87,9 @@ def recommendation(
     limits = limits_of(loaded, limits)
     studies = [*harness.evidence.studies.load()[0], *loaded.sides] if from_studies else []
     question = Question.of(loaded, target, candidates, studies, reading.get("label"), pick is not None)
-    advisor = with_feature_files(harness, advisor, features, question.matrix, reading)
-    note_corpus(
-        harness, advisor, question.matrix, set().union(*question.candidates.values()), question.labels
-    )
+    described = question.asked if from_studies else question.matrix  # a matrix learns from all its languages
+    advisor = with_feature_files(harness, advisor, features, described, reading)
+    note_corpus(harness, advisor, question.matrix, question.sources, question.labels)
     name = loaded.name if matrix is None else matrix
     is_own = not (isinstance(name, str) and is_shipped(harness.catalog.matrices.get(name)))
     advice = (
@@ -112,9 +111,7 @@ def recommendation(
         picked, regrets = pick_together(choices, pick)
         remarks.append(explaining.picks(question, picked, regrets))
     top = top or (None if pick or len(candidates) else USUAL_TOP if len(choices) == 1 else TOP_FOR_SEVERAL)
-    table = _table(
-        question, choices, advice.grounds, picked, top, limits, loaded.name if len(loaded) else None
-    )
+    table = source_table(question, choices, advice.grounds, picked, top, limits)
     remarks += [
         *([] if pick else explaining.shortlists(question, choices)),
         explaining.legend(table, advisor, loaded, advice.outlooks[0], from_studies),
@@ -185,56 +182,3 @@ def _from_matrix(
         matrix.languages, kin, [Standings(loaded)], sides=list(map(Standings, matrix.sides)), alone=True
     )
     return _Advice(outlooks_from_matrix(method, question, estimates, kin, error), grounds, [], remarks)
-
-
-def _table(
-    question: Question,
-    choices: Sequence[Choice],
-    grounds: Grounds,
-    picked: Sequence[int] | None,
-    top: int | None,
-    limits: Limits,
-    name: str | None,
-) -> pd.DataFrame:
-    matrix, rows, values = question.matrix, [], []
-    for choice in choices:
-        outlook, target = choice.outlook, choice.outlook.target
-        ranks = np.flatnonzero(
-            np.isin(outlook.sources[choice.among], outlook.sources if picked is None else picked)
-        )[:top]
-        shown = choice.among[ranks]
-        first, gaps = outlook.mean[choice.among[0]], choice.gaps[:, ranks]
-        sign = 1 if matrix.info.higher_is_better else -1
-        gaps = sign * (matrix.to_units(first) - matrix.to_units(first - gaps))
-        if outlook.covariance is None:
-            gaps[:] = np.nan
-        values.append(outlook.values[:, shown])
-        reasons, shortlist = grounds.reasons(outlook, shown), choice.shortlist
-        for row, (rank, source) in enumerate(
-            zip(ranks.tolist(), outlook.sources[shown].tolist(), strict=True)
-        ):
-            language = matrix.languages[source]
-            rows.append(
-                {
-                    "rank": rank + 1,
-                    "source": question.candidates[target][source],
-                    "name": language.name,
-                    "glottocode": language.glottocode,
-                    "reasons": reasons[row],
-                    "target": question.labels[target],
-                    "matrix": name,
-                    "chance_best": choice.chances[0][rank],
-                    **dict(zip(("gap", "gap_low", "gap_high"), gaps[:, row] + 0.0, strict=True)),
-                    "shortlist": shortlist,
-                    "measured_in": grounds.measured_in(source, target, grounds.studies) or None,
-                    "cell": (source, target),
-                }
-            )
-    table = pd.DataFrame(rows)
-    measured = measured_values(matrix, *np.array(table.pop("cell").tolist()).T)
-    numbers = zip(
-        ("predicted", "low", "high", "measured"), [*within(limits, np.hstack(values)), measured], strict=True
-    )
-    for place, (column, numbers_of) in enumerate(numbers, 4):
-        table.insert(place, column, numbers_of)
-    return table

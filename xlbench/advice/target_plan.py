@@ -16,20 +16,18 @@ from ..base.options import option
 from ..base.wording import counted
 from ..catalog.names import Paths
 from ..core.matrix import Matrix, MatrixInfo
-from ..harness.matrix_sources import matrix_source
 from ..harness.session import Harness, MatrixLike
 from ..languages.kinship import Kinship
-from ..reading.files import File
-from ..reading.read_options import Options
 from .belief import belief_about
 from .estimates import limits_of
+from .language_lists import filled_grids, labels_in, matrix_or_list, small_file
 from .named_languages import Labels, look_up, split_labels, with_languages
 from .other_studies import unmeasured
 from .own_facts import note_corpus, with_feature_files
 from .question import Question
 from .search import WORTH_A_RUN, Belief, Runs, next_runs
 from .starting_matrix import task_and_first
-from .wanted_pairs import LARGEST_LIST_BYTES, WantedPairs, labels_in, matrix_or_list, measured_scores
+from .wanted_pairs import WantedPairs, measured_scores
 
 USUAL_BUDGET = 5
 ALIKE = 0.3  # the correlation from which two sources are said to rise and fall together
@@ -65,7 +63,7 @@ def plan_for(
         with_feature_files(harness, harness.method(name), features, matrix, reading)
         for name in (defaults.ranker, defaults.advisor)
     )
-    note_corpus(harness, ranker, matrix, set().union(*question.candidates.values()), question.labels)
+    note_corpus(harness, ranker, matrix, question.sources, question.labels)
     if earlier.get("among") == GIVEN and not named:
         note(f"Only the sources in {loaded.name} are candidates. {option('candidates')} names the rest.")
     if not task:
@@ -119,12 +117,11 @@ def _task(harness: Harness, task: str | None, matrix: Matrix) -> str:
 
 def _earlier_plan(harness: Harness, given: object, reading: Mapping[str, Any]) -> dict[str, str]:
     """The first row of an earlier plan, which says where its candidates came from."""
-    path = matrix_source(harness.catalog, given) if isinstance(given, str | Path) else None
     rows: list[list[Any]] = []
     if isinstance(given, pd.DataFrame):
         rows = [list(given.columns), *given.head(1).fillna("").to_numpy().tolist()]
-    elif isinstance(path, Path) and path.is_file() and path.stat().st_size <= LARGEST_LIST_BYTES:
-        grids = File.read(path).grids(Options(sheet=reading.get("sheet")))
+    elif path := small_file(harness, given):
+        grids = filled_grids(path, reading)
         rows = [list(grid.row(row)) for grid in grids for row in np.flatnonzero(grid.extents)[:10].tolist()]
     for header, row in combinations(rows, 2):
         first = {str(name).lower(): str(cell).lower() for name, cell in zip(header, row, strict=False)}

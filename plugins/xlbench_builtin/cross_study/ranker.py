@@ -1,6 +1,7 @@
 """The ranker as the harness sees it."""
 
 from collections.abc import Sequence
+from statistics import NormalDist
 from typing import Self
 
 import numpy as np
@@ -105,7 +106,7 @@ class CrossStudy(xlbench.Predictor):
             parts[part] = parts.get(part, 0) + weight * inputs[name] * np.ones(len(targets))
         if sides:
             ours, cells = np.sum(list(parts.values()), axis=0), np.ix_(sources, targets)
-            surprise = np.mean([_surprise(side.table[cells], ours) for side in sides], axis=0)
+            surprise = np.mean([_surprise(_scores_of(side)[cells], ours) for side in sides], axis=0)
             parts["side matrices"] = SIDE_AGREEMENT * surprise
         row, column = np.searchsorted(sources, pairs.source), np.searchsorted(targets, pairs.target)
         return pd.DataFrame({name: values[row, column] for name, values in parts.items()})
@@ -121,6 +122,15 @@ class CrossStudy(xlbench.Predictor):
         seen = np.any([np.isfinite(side.at(pairs)) for side in pairs.evidence.sides], axis=0)
         scale = np.where(seen, np.sqrt(1 - SIDE_AGREEMENT**2), 1) * np.ones(len(pairs))
         return np.asarray(np.tensordot(self.doubt_, shapes, 1) * np.outer(scale, scale))
+
+
+def _scores_of(side: OtherMatrix) -> Floats:
+    """Ranks become the normal scores expected of them (Blom's), which lie further apart at both ends."""
+    if not side.info.ranks_only:
+        return side.table
+    by_target = pd.Series(side.scores).groupby(side.pairs.target)
+    quantiles = (by_target.rank() - 3 / 8) / (by_target.transform("size") + 1 / 4)
+    return side.aligned(quantiles.map(NormalDist().inv_cdf).to_numpy())
 
 
 def _surprise(side: Floats, ours: Floats) -> Floats:
