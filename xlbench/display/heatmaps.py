@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.arrays import Floats, Ints
+from ..base.arrays import Floats, Ints, Mask
 from ..languages import Language
 from .families import OTHER_COLOUR, LanguageCells, family_axes, group_colours, groups_of
 from .figures import INK, drawing, legible
@@ -104,12 +104,13 @@ def _positions(members: Ints, size: int) -> Ints:
 
 
 def _without_outliers(values: Floats, log: bool) -> Floats:
-    known = values[np.isfinite(values)]
+    known: Floats = values[np.isfinite(values)]
     if not len(known):
         return known
     scaled = np.log(known) if log else known
     first, last = np.quantile(scaled, [0.05, 0.95])
-    return known[abs(scaled - scaled.clip(first, last)) <= (2 * (last - first) or np.inf)]
+    near: Mask = abs(scaled - scaled.clip(first, last)) <= (2 * (last - first) or np.inf)
+    return known[near]
 
 
 def colour_range(values: Floats, diverging: bool, log: bool) -> tuple[float, float]:
