@@ -41,6 +41,9 @@ def test_the_first_screen_gives_the_metric_its_meaning_and_the_direction(phone, 
     assert "perplexity, lower is better" in page.locator(".subtitle").inner_text()
     meaning = page.locator("dl div", has_text="0 is the best source").first.bounding_box()
     assert meaning["y"] + meaning["height"] < HEIGHT
+    page.wait_for_function(
+        "() => getComputedStyle(document.querySelector('#section-2 .scroll')).maskImage != 'none'"
+    )
     assert "In regret (lower is better)," in page.inner_text("main")
     terms = set(page.locator("dt").all_inner_texts())
     assert {"regret", "spearman", "ndcg@3", "new-target", "lolo", "control", "tied", "p"} <= terms

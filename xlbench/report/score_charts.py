@@ -118,7 +118,8 @@ def _rows(
     left, gap = 0.2 + max(inches_of(name, SIZE) for name in names), 0.2
     width = left + sum(widths) + gap * (len(widths) - 1) + right
     key += " Grey: controls." * bool(table.run.controls & set(methods))
-    notes = wrap(" ".join([key, *table.footnotes(methods)]), int(width * 19))
+    footnotes = (note.replace(" ", "\N{NO-BREAK SPACE}", 1) for note in table.footnotes(methods))
+    notes = wrap(" ".join([key, *footnotes]), int(width * 19))
     bottom += 0.05 + 0.115 * len(notes)
     height = top + ROW * len(methods) + bottom
     with drawing(width, height, layout=False) as figure:

@@ -21,7 +21,7 @@ METRICS = {
     "and 1 is a random one.",
     "ndcg@3": "How good the method's top three sources for a new target are. 1 is the best three, in order.",
     "spearman": "The rank correlation of predicted and measured scores over a new target's sources, averaged "
-    "over targets.",
+    "over targets. 1 is the true order and 0 is a random one.",
     "coverage": "The share of measured scores inside the method's own 90% intervals. Near 0.9 is right.",
     "width": "The mean width of the method's own 90% intervals.",
 }

@@ -167,7 +167,7 @@ function drawBoard(state) {
     "board",
     heading(board.id, [
       description.replace(/[^.]$/, "$&.") || (members.length && `The mean over ${members.length} matrices.`),
-      facts.measures && ` Measured: ${facts.measures}.`,
+      facts.measures && ` Its scores: ${facts.measures}.`,
     ]),
     lacking.length && html("p", { class: "notice" }, lacking),
     view.name === "paper" &&
