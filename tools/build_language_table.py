@@ -60,6 +60,7 @@ CODE_SCRIPTS = {
 NAMES = {
     "Ancient Greek": "grc", "Ancient Hebrew": "hbo", "Aramaic": "aii arc syc", "Assyrian": "aii",
     "Bai": "bca bdj", "Bete": "bet bev byf", "Bokmaal": "nob", "Bokmal": "nob", "Buryat": "bua",
+    "Hawaiian Creole": "hwc", "Hawaiian Creole English": "hwc",
     "Kaapor": "urb", "Karo": "arr btx kxh", "Kiche": "quc", "Komi Permyak": "koi", "Luri": "ldd lrc luz",
     "Maghrebi Arabic French": "arq", "Makua": "lva mgh vmw", "Modern Standard Arabic": "arb",
     "Naija": "pcm", "North Sami": "sme", "Nynorsk": "nno", "Old Church Slavonic": "chu",

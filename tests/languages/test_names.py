@@ -18,7 +18,7 @@ NAMES = {
     "Français": "fra", "Espanol": "spa", "Türkçe": "tur", "ČEŠTINA": "ces", "Русский": "rus", "中文": "cmn",
     "한국어": "kor", "suomi": "fin", "isiXhosa": "xho", "chiShona": "sna", "Bahasa Indonesia": "ind",
     "Barasano": "bsn", "Khalkha": "khk", "Hebrew_Modern": "heb", "Mixtec (Chalcatongo)": "mig",
-    "Arabic_Egyptian": "arz", "chinese_simplified": "cmn",
+    "Arabic_Egyptian": "arz", "chinese_simplified": "cmn", "Hawaiian Creole": "hwc",
 }  # fmt: skip
 
 

@@ -64,3 +64,9 @@ def test_a_sound_one_is_read(tmp_path, cells):
 def test_a_damaged_one_is_refused(tmp_path, content):
     with pytest.raises(xlbench.InputError, match="cannot be read as a workbook"):
         read(tmp_path, content)
+
+
+def test_a_far_stray_cell_is_named(tmp_path):
+    far = sheet().replace(struct.pack("<4I", 0, 3, 0, 3), struct.pack("<4I", 0, 899_999, 0, 27))
+    with pytest.raises(xlbench.InputError, match="row 900,000 and column 28"):
+        read(tmp_path, far)

@@ -82,6 +82,8 @@ def test_scripts_relatives_and_label_fixes(write):
         "lang1,lang2,distance\neng,deu,0.25\neng,cmn,0.75\ncmn,deu,0.5\nzul,xxq9,1\n",
         "source,target,cosine_similarity\nen,de,0.75\nen,zh,0.25\nzh,de,0.5\n",
         "a,b,cosine distance\nen,de,0.25\nEN,zh,0.75\nzh,de,0.5\n",
+        "pair,distance\nen-de,0.25\nen-zh,0.75\nzh-de,0.5\n",
+        "pair,similarity\nen_de,0.75\nen_zh,0.25\nzh_de,0.5\n",
         ",eng,deu,cmn\nEnglish,0,0.25,0.75\nGerman,0.25,0,0.5\nMandarin,0.75,0.5,0\n",
         ",en,de,zh\nen,1,0.75,0.25\nde,0.75,1,0.5\nzh,0.25,0.5,1\n",
         ",en,de,zh\nen\nde,0.25\nzh,0.75,0.5\n",
@@ -125,3 +127,21 @@ def test_a_file_about_other_languages_covers_none(write):
 def test_bad_feature_files(text, message, write):
     with pytest.raises(InputError, match=message):
         read_features(write(text), LANGUAGES)
+
+
+@pytest.mark.parametrize("column", ["model", "layer"])
+def test_two_sets_of_distances_are_not_averaged_and_no_option_is_advised(column, write):
+    path = write(f"a,b,{column},distance\nen,de,1,0.1\nen,de,2,0.3\nen,sw,1,0.5\nen,sw,2,0.7\n")
+    with pytest.raises(InputError, match=r"\('1', '2'\)\. Keep only one of them in the file\.$"):
+        read_features(path, LANGUAGES)
+
+
+def test_locales_are_no_pairs(write):
+    features = read_features(write("lang,x\nde_de,1\nfr_fr,2\nit_it,3\n"), LANGUAGES)
+    assert features.languages["x"][2] == 1
+
+
+def test_npz_labels_that_are_not_text(tmp_path):
+    np.savez(tmp_path / "v.npz", languages=[b"en", b"\xff"], vectors=np.ones((2, 3)))
+    with pytest.raises(InputError, match="dtype=str"):
+        read_features(tmp_path / "v.npz", LANGUAGES)

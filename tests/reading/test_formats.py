@@ -75,6 +75,7 @@ TEXTS = {
     "statistics below": WIDE + "mean,1,2,3\nstd,1,1,1\nmin,0,0,0\nmax,9,9,9\n\n#1,60,66.5,70.25\n\nen,2,,\n",
     "a total": LONG + "Total,,243.25\n",
     "averages for each source": LONG.replace("de,en", "en,avg,68.4\nde,en"),
+    "a quoted separator": LONG.replace("f1", "f1,note").replace("66.5", '66.5,"late, ""odd"" run"'),
     "an unlabelled total": LONG + ",,243.25\n",
 }
 CHANGES = {

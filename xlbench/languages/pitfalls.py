@@ -1,13 +1,22 @@
-"""Codes that resolve, but perhaps not to what was meant: retired ones, and those of countries."""
+"""Labels that resolve, but perhaps not to what was meant."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from .facts import usual_language
 from .identity import Language
 from .labels import as_code, tidy
-from .languoids import table
+from .languoids import by_code, fold_name, table
 
 _LARGE = 100_000  # Wikipedia articles
+_ABBREVIATIONS = {"ave", "avr", "dim", "med", "moy", "sem", "tot", "var"}  # beside the ordinary words
+_CAPITALS = {"NA", "ID", "NO", "SE", "BS"}
+# Names that resolve to one language, and that WALS (Dryer and Haspelmath, 2013) uses for another.
+_IN_WALS = {
+    "aka": "axk", "arabic bahrain": "abv", "awa": "awb", "basari": "bsc", "bubi": "bvb", "ik": "ikx",
+    "ika": "arh", "jivaro": "jiv", "karanga": "sna", "kele": "sbc", "konda": "kfc", "kwami": "ksq",
+    "lame": "lme", "londo": "bdu", "magi": "mgu", "mara": "mec", "mun": "mji", "nahali": "nll", "pare": "asa",
+    "piro": "pib", "remo": "bfw", "shiriana": "shb", "sila": "dau", "so": "teu", "wagawaga": "wkw",
+}  # fmt: skip
 
 
 def label_notes(labels: Iterable[str], overrides: Container[str] = ()) -> list[str]:
@@ -16,6 +25,28 @@ def label_notes(labels: Iterable[str], overrides: Container[str] = ()) -> list[s
     free = [label for label in texts if label not in overrides]
     retired = [said for label in free if as_code(texts[label]) and (said := retirement(texts[label]))]
     return [*retired, *_country_notes(texts, free)]
+
+
+def false_friends(languages: Mapping[str, Language], settled: Container[str] = ()) -> dict[str, str]:
+    """The labels that may well mean something else, judging by the others, each with the reason."""
+    found = {}
+    rare = {label for label, language in languages.items() if _is_rare_code(label, language)}
+    wordlike = {x for x in rare if x.lower() in _ABBREVIATIONS or x.lower() in table("ordinary")}
+    among_rare = 4 * len(rare - wordlike) >= len(languages)
+    among_lower_case = 2 * sum(map(str.islower, languages)) > len(languages)
+    among_names = 2 * sum(len(label) > 3 for label in languages) >= len(languages)
+    for label, language in languages.items():
+        meant = f"{label!r} can mean {language.key} ({language.name})"
+        if (label in wordlike and not among_rare) or (label in _CAPITALS and among_lower_case):
+            found[label] = f"{meant}, or be no language."
+        elif (code := _IN_WALS.get(fold_name(label))) and (label[3:] or (among_names and label.istitle())):
+            found[label] = f"{meant} or, as in WALS, {code} ({by_code(code).name})."
+    return {label: reason for label, reason in found.items() if label not in settled}
+
+
+def _is_rare_code(label: str, language: Language) -> bool:
+    is_code = label.lower() == language.key != language.name.lower()
+    return is_code and not language.wikipedia and (language.speakers or 0) < 1_000_000
 
 
 def retirement(label: str) -> str | None:

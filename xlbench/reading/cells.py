@@ -44,6 +44,7 @@ class Cells:
     parts: Sequence[tuple[str, Labels]]  # what each cell's labels say besides its languages
     spare: list[int]  # the columns that hold neither languages nor scores
     notes: list[str] = field(default_factory=list)
+    remarks: Sequence[str] = ()  # the text of rows that hold no data
 
     @classmethod
     def melt(cls, table: HeadedTable, axes: Sequence[Axis], columns: list[int], spare: list[int]) -> "Cells":
@@ -72,6 +73,9 @@ class Cells:
     @property
     def measured(self) -> "Cells":
         return self.keep(~np.isnan(self.values))
+
+    def places(self, cells: Mask) -> str:
+        return self.table.places(np.unique(self.row[cells]))
 
     def noting(self, *notes: str) -> "Cells":
         return replace(self, notes=[*self.notes, *notes])
@@ -104,8 +108,8 @@ class Cells:
             raise InputError(f"no row has {name}={wanted}. That column has {quoted(self.choices(name), 12)}.")
         kept = np.all(masks, axis=0)
         # A merged cell is saved as one value with blanks below it.
-        blank = np.unique(self.row[found[0].among({""}) & ~kept & bool(self.table.matching(name))])
-        notes = [f"Left out {self.table.places(blank)}, with nothing under {name!r}."] if blank.size else []
+        blank = found[0].among({""}) & ~kept & bool(self.table.matching(name))
+        notes = [f"Left out {self.places(blank)}, with nothing under {name!r}."] if blank.any() else []
         return self.keep(kept).noting(*notes)
 
     def _called(self, name: str) -> list[Labels]:

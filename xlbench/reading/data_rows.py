@@ -14,6 +14,7 @@ from .cells import Axis, Cells
 from .headed_table import HeadedTable, Labels
 from .lexicon import Lexicon
 from .numbers import is_gap
+from .questions import doubt
 from .read_options import NO_ROWS, check_language_count
 from .text_grid import clean
 from .vocabulary import heading_role, is_repeat
@@ -46,21 +47,33 @@ def data_rows(table: HeadedTable, axes: Sequence[Axis], columns: list[int], spar
         known |= labels.among(set(axis.splits))
     for labels, _ in down:
         known &= keep & ~labels.among({""})
-    remarks = _remarks(table, [labels for labels, _ in down], columns, keep, known)
+    remarks = _remarks(table, [labels for labels, _ in down], columns, keep, known) | _commented_out(table)
     texts = {
         i: [x for x in table.grid.row(int(table.body[i])) if x] for i in np.flatnonzero(remarks).tolist()
     }
+    if any(row.count("...") > (row is not table.names) for row in (table.names, *texts.values())):
+        doubt(InputError("it has '...' where rows or columns were cut for printing. Save the whole table."))
     texts = {row: cells for row, cells in texts.items() if any(map(str.isalnum, "".join(cells)))}  # no rules
     notes += [f"Skipped {table.places(np.array([*texts]))}: not part of the table."] if texts else []
     if not (keep := keep & ~remarks).any():
         raise InputError(NO_ROWS)
     cells = Cells.melt(table.keep(keep), axes, columns, spare).noting(*dict.fromkeys(notes))
+    cells = replace(cells, remarks=[" ".join(row) for row in texts.values()])
     if len(headings := {row: text for row, (text, *rest) in texts.items() if not rest}) > 1:
         above = np.searchsorted([*headings], np.flatnonzero(keep))
         name = "seed" if all(map(is_repeat, headings.values())) else "section"
         sections = Labels(above[cells.row], ["", *headings.values()]).folded()
         cells = replace(cells, parts=[*cells.parts, (name, sections)])
     return cells
+
+
+def _commented_out(table: HeadedTable) -> Mask:
+    """The rows that start with #, unless that numbers most rows or is a spreadsheet's error."""
+    first = table.grid.cells.take(table.grid.starts[table.body])
+    marked = np.array(pc.starts_with(first, "#"))
+    marked[marked] = [not is_gap(cell) for cell in first.filter(marked).to_pylist()]
+    marked &= 2 * marked.sum() < len(marked)
+    return marked
 
 
 def _remarks(table: HeadedTable, down: list[Labels], columns: list[int], keep: Mask, known: Mask) -> Mask:
@@ -90,12 +103,24 @@ def _remarks(table: HeadedTable, down: list[Labels], columns: list[int], keep: M
     return remarks
 
 
+def _check_lone_short_row(cells: Cells) -> None:
+    """Where all other rows end in a number, one that stops early was cut off, or has its cells shifted."""
+    table, last = cells.table, max(cells.spare, default=0)
+    widths = table.grid.widths[table.body]
+    if last > cells.columns[-1] and len(short := np.flatnonzero(widths <= last)) == 1:
+        others = table.keep(widths > last)
+        if widths[short[0]] > cells.columns[0] and others.body[1:].size and others.has_numbers([last]).all():
+            fault = f"{table.place(short[0])} has fewer cells than the header."
+            doubt(InputError(f"{fault} Give it a cell for every column; an empty cell or a dash is a gap."))
+
+
 def check_rows(cells: Cells, axes: Sequence[Axis]) -> None:
     table, down = cells.table, [axis.column for axis in axes if axis.column is not None]
     for column in down:
         fault = f"has nothing under {table.names[column]!r}" if table.names[column] else "has no language"
         table.refuse(table.labels(column).among({""}), fault, "Every row needs a source and a target.")
     table.check_row_lengths()
+    _check_lone_short_row(cells)
     if len(down) != 1 or len(axes) == 1:
         return
     # A row that lacks a cell has shifted the rest, unless it stops at the diagonal, as in a triangle.

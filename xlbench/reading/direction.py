@@ -49,7 +49,7 @@ def _which_end(doubt: str, remedy: str = "") -> OpenQuestion:
     return OpenQuestion(f"nothing says whether {doubt}. Add {choice}{remedy}.", rows="source")
 
 
-def stated_rows(table: HeadedTable, row_labels: int) -> tuple[str, str] | None:
+def _stated_rows(table: HeadedTable, row_labels: int) -> tuple[str, str] | None:
     """What the file says that its rows are, and where it says so."""
     grid, corner = table.grid, table.names[row_labels]
     below = [cell for cell in grid.row(int(table.body[0])) if cell]
@@ -61,7 +61,8 @@ def stated_rows(table: HeadedTable, row_labels: int) -> tuple[str, str] | None:
     if len(spanning) == 1:
         end, cell = spanning.pop()
         return None if by_corner == end else (other_end(end), f"the heading {cell!r}")
-    return (by_corner, f"the corner cell {corner!r}") if by_corner else None
+    place = "the column" if grid.origins else "the corner cell"
+    return (by_corner, f"{place} {corner!r}") if by_corner else None
 
 
 def _rows(table: HeadedTable, row_labels: int, options: Options) -> tuple[str, str]:
@@ -70,7 +71,7 @@ def _rows(table: HeadedTable, row_labels: int, options: Options) -> tuple[str, s
         if row_labels in table.matching(name):
             return end, "as given"
         raise InputError(f"it is a wide table, so {option(end, name)} does not apply. Use {option('rows')}.")
-    stated = stated_rows(table, row_labels)
+    stated = _stated_rows(table, row_labels)
     if options.rows is not None:
         against = f", against {stated[1]}" if stated and stated[0] != options.rows else ""
         return options.rows, f"as given{against}"

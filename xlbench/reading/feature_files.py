@@ -17,6 +17,7 @@ from .layout import Layout, in_one_sheet
 from .lexicon import Lexicon
 from .npz import is_npz, npz_frame
 from .pair_values import find_pair_values, read_pair_values
+from .questions import OpenQuestion
 from .read_options import Options
 from .text_grid import TextGrid
 from .vectors import find_vectors, read_vectors
@@ -46,7 +47,10 @@ def read_features(
                 "or the columns source, target and distance."
             )
         if isinstance(found, Layout):
-            features, labels, chosen = read_pair_values(found, languages, options, path.stem)
+            try:
+                features, labels, chosen = read_pair_values(found, languages, options, path.stem)
+            except OpenQuestion as question:  # its options would not reach a feature file
+                raise InputError(f"{question.fault} Keep only one of them in the file.") from None
         else:
             features, labels, chosen = read_vectors(*found, languages)
     covered = np.isfinite(features.pairs["distance"]) & ~np.eye(len(languages), dtype=bool)

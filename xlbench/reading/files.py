@@ -17,8 +17,8 @@ from ..base.options import option
 from ..base.provenance import DataSource
 from .json_records import json_values, records_of
 from .read_options import MAX_BYTES, Options, check_cell_count
-from .sheet_areas import check_sheet_areas
-from .text_formats import delimited_grid, is_latex, latex_rows
+from .sheet_areas import check_area, check_sheet_areas
+from .text_formats import delimited_grid, is_latex, latex_grid
 from .text_grid import TextGrid
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -67,9 +67,9 @@ class File:
             return [self._parquet()]
         text = self.text(options.encoding)
         if re.match(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\[', text):
-            return [TextGrid.from_records(records_of(json_values(text)))]
+            return [TextGrid.from_records(records_of(json_values(text, check_keys=True)))]
         if is_latex(text[:100_000]):
-            return [TextGrid.from_rows(latex_rows(text), unit="row")]
+            return [latex_grid(text)]
         return [delimited_grid(text)]
 
     def text(self, encoding: str | None) -> str:
@@ -103,6 +103,8 @@ class File:
             for name in names:
                 sheet = workbook.get_sheet_by_name(name, load_merged_cells=has_merges)
                 check_cell_count(sheet.total_height * sheet.total_width)
+                if not members and sheet.end:  # .xls, whose small sheets are safe to load
+                    check_area(sheet.end[0] + 1, sheet.end[1] + 1, len(self.content))
                 rows = [[_cell_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)]
                 for (top, left), (bottom, _) in sheet.merged_cell_ranges if has_merges else ():
                     for row in rows[top + 1 : bottom + 1]:

@@ -2,26 +2,42 @@
 
 import json
 import re
+from collections import Counter
+from functools import partial
 from typing import Any
 
 from ..base.errors import InputError
 from .numbers import is_gap, looks_numeric
+from .questions import doubt
 from .read_options import MAX_NESTING
 from .vocabulary import is_lower_better
 
 Record = dict[str, str]
 # Numbers stay text, to be read like those of any other table.
-_DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda x: x.replace("NaN", ""))
+_decoder = partial(
+    json.JSONDecoder, parse_float=str, parse_int=str, parse_constant=lambda name: name.replace("NaN", "")
+)
 _BLANK = re.compile(r"\s*")
 _TOO_DEEP = f"it is nested over the limit of {MAX_NESTING} levels."
 
 
-def json_values(text: str) -> list[Any]:
-    """The items of a list, the lines of JSON Lines, or the one object."""
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(whole := dict(pairs)) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        doubt(InputError(f"an object has the key {key!r} twice, so one value would be lost. Join the two."))
+    return whole
+
+
+_DECODER, _CHECKING_DECODER = _decoder(), _decoder(object_pairs_hook=_each_key_once)
+
+
+def json_values(text: str, check_keys: bool = False) -> list[Any]:
+    """The items of a list, the lines of JSON Lines, or the one object. A typed file can repeat a key."""
+    decoder = _CHECKING_DECODER if check_keys else _DECODER
     values, position = [], len(text) - len(text.lstrip())
     try:
         while position < len(text):
-            value, position = _DECODER.raw_decode(text, position)
+            value, position = decoder.raw_decode(text, position)
             values += value if isinstance(value, list) else [value]
             position = space.end() if (space := _BLANK.match(text, position)) else position
     except json.JSONDecodeError as error:

@@ -55,7 +55,7 @@ def find_layout(grids: Sequence[TextGrid], lexicon: Lexicon, options: Options) -
     def first(recognise: Callable[[HeadedTable, Options], Layout | None], grid: TextGrid) -> Layout | None:
         return next(filter(None, (recognise(x, options) for x in candidate_tables(grid, lexicon))), None)
 
-    for recognise in (_by_languages_or_pairs, _by_column_names):
+    for recognise in (by_labels, _by_column_names):
         if layout := in_one_sheet(grids, partial(first, recognise)):
             return _wanted_table(layout, options)
     tables = [table for grid in grids for table in candidate_tables(grid, lexicon)]
@@ -75,19 +75,19 @@ def _wanted_table(first: Layout, options: Options) -> Layout:
 
     def is_header(table: HeadedTable) -> bool:
         """A remark under a long table is a row of words too, and so are the best sources under a wide one."""
-        corner, found = table.names[0], _by_languages_or_pairs(table, options)
+        corner, found = table.names[0], by_labels(table, options)
         alike = len(names.intersection(table.names)) > 1 or len(end_candidates(table, options)) == 2
         ranks = summaries([corner]) or re.fullmatch(r"(?i)(top|rank)?\W*\d+\w*\W*", corner)
         return found is not None and not ranks and (alike or found.row_labels is not None)
 
     table, title = choose_table(first.table, is_header, options.table)
-    layout = first if table.top == first.table.top else _by_languages_or_pairs(table, options) or first
+    layout = first if table.top == first.table.top else by_labels(table, options) or first
     above = [cell for row in np.flatnonzero(grid.extents[: first.table.top]) for cell in grid.row(int(row))]
     titles = [title, *above, grid.sheet or ""]
     return replace(layout, table=replace(layout.table, body=table.body), titles=titles)
 
 
-def by_languages(table: HeadedTable, options: Options) -> Layout | None:
+def _by_languages(table: HeadedTable, options: Options) -> Layout | None:
     """The layout, if the table's languages show it."""
     if not (columns := table.language_columns):
         return None
@@ -102,9 +102,9 @@ def by_languages(table: HeadedTable, options: Options) -> Layout | None:
     return None
 
 
-def _by_languages_or_pairs(table: HeadedTable, options: Options) -> Layout | None:
+def by_labels(table: HeadedTable, options: Options) -> Layout | None:
     """The same, or else that of a table with whole pairs in its header or in one column."""
-    if (layout := by_languages(table, options)) or table.header_has_numbers:
+    if (layout := _by_languages(table, options)) or table.header_has_numbers:
         return layout
     if len(heads := split_labels(table.measured_names, table.lexicon, 2)) > 1:
         return Layout(table, header_pairs=heads)

@@ -36,7 +36,10 @@ class Lexicon:
         pattern: str | None = None,
         unwrap: bool = True,
     ) -> None:
-        self.fixes = {clean(label): code.strip() for label, code in (fixes or {}).items()}
+        fixes = fixes or {}
+        if not isinstance(fixes, Mapping) or not all(isinstance(x, str) for x in (*fixes, *fixes.values())):
+            raise InputError(f"give labels and codes as text, as in {option('label', {'Tonga': 'toi'})}.")
+        self.fixes = {clean(label): code.strip() for label, code in fixes.items()}
         self.pins = {clean(label): facts for label, facts in (pins or {}).items()}
         self.pattern, self.unwrap = pattern, unwrap
         self._any_case = {label.casefold(): label for label in self.fixes}

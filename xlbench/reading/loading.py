@@ -109,6 +109,8 @@ def _opened(data: Data, options: Options, lexicon: Lexicon, name: str | None) ->
         with calling("frame"), about(name or "DataFrame"):
             yield Opened([TextGrid.from_frame(data)], name or "matrix")
         return
+    if not isinstance(data, str | os.PathLike):
+        raise InputError(f"A matrix is read from a path or a pandas DataFrame, not {type(data).__name__}.")
     path = Path(data).expanduser()
     require_unsealed(path.name)
     with calling(json.dumps(str(data), ensure_ascii=False)), about(str(path)):

@@ -24,7 +24,7 @@ from .read_options import Options
 from .repeats import average, check_repeats
 from .spellings import respellings
 from .stated import RANKER_VALUES, as_stated
-from .suspicions import check_direction, check_pairs, suspicions
+from .suspicions import check_direction, check_labels, check_pairs, check_placeholders, suspicions
 from .text_grid import TextGrid
 from .vocabulary import is_lower_better, is_perplexity, words
 
@@ -94,12 +94,14 @@ def _read(data: Opened, lexicon: Lexicon, options: Options) -> Reading:
 
     cells = cells.relabelled(respelt)
     cells = cells.keep(cells.source.codes != cells.target.codes)
-    source, target, values, averaging = _averaged(cells, labels, check_repeats(cells, options.repeats))
+    source, target, values, averaging = _averaged(cells, labels, check_repeats(cells, options))
     if options.lower_is_better is None:
-        check_direction(metric, [*layout.titles, data.name])
+        check_direction(metric, [*layout.titles, data.name], [*layout.table.grid.captions, *cells.remarks])
         options = replace(options, lower_is_better=is_lower_better(metric))
     if unknown:
         raise unknown
+    check_labels(languages, lexicon)
+    check_placeholders(cells, metric)
     languages = {label: languages[label] for label in labels.values()}
     logged = options.transform == "log" or (options.transform is None and is_perplexity(metric))
     info = MatrixInfo(

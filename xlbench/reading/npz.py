@@ -31,11 +31,11 @@ def npz_frame(file: File, lexicon: Lexicon) -> pd.DataFrame:
     try:
         with np.load(io.BytesIO(file.content), allow_pickle=False) as archive:
             arrays: dict[str, Any] = dict(archive)
+        texts = [a.astype(str).tolist() for a in arrays.values() if a.dtype.kind in "US" and a.ndim == 1]
     except (ValueError, EOFError, zipfile.BadZipFile) as error:
         raise InputError(
             f"it cannot be read ({error}). Save labels as np.array(labels, dtype=str)."
         ) from None
-    texts = [a.astype(str).tolist() for a in arrays.values() if a.dtype.kind in "US" and a.ndim == 1]
     numbers = {name: array.astype(float) for name, array in arrays.items() if array.dtype.kind in "biuf"}
     return _labelled(texts, numbers, lexicon) if texts else _one_for_each(numbers)
 

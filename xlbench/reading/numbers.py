@@ -13,17 +13,18 @@ from ..base.errors import InputError
 from ..base.wording import SHOWN, problems
 from .text_grid import TEXT, TextArray
 
-_GAP = (
-    r"(?i)[-–—―_./\\?x×✗·]*|-?nan|n[./]?[ad]\.?|<na>|null|none|missing|tbd|todo"
+_NOTHING = (
+    r"[-–—―_./\\?x×✗·]*|-?nan|n[./]?[ad]\.?|<na>|null|none|missing|tbd|todo"
     r"|#(n/a|div/0!|value!|ref!|num!|name\?|null!)"
 )
+_GAP = rf"(?i:(?:{_NOTHING})(?: ?(?:±|\+/-) ?(?:{_NOTHING})| ?\(nan\))?)"
 _PLAIN = r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 NUMERIC = re.compile(r"^(?:[-+−–$'(_*` ]|<[a-z]+>)*[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?(?:[^\w:/-]|_*$)")
-_SPREAD = r"(±|\+/?-)\s*[0-9.,]+([eE][-+]?[0-9]+)?"
+_SPREAD = r"(±|\+/?-)\s*([0-9.,]+([eE][-+]?[0-9]+)?|(?i:nan))"  # one run has no spread
 _REWRITES = (
     (r"</?[a-zA-Z]+>|[*`$%†‡↑↓\x00\x{200b}]|^['_]+|_+$", ""),
     (r"^[−–‐‑]\s*([0-9.,])", r"-\1"),
-    (rf"([0-9])\s*({_SPREAD}|[(\[]\s*(±|\+/?-|s\.?[de]\.?|std)?[-+−–0-9.,;= ]+[)\]])\s*$", r"\1"),
+    (rf"([0-9])\s*({_SPREAD}|[(\[]\s*(±|\+/?-|s\.?[de]\.?|std)?([-+−–0-9.,;= ]+|nan)[)\]])\s*$", r"\1"),
     (r"([0-9])[ '’]([0-9]{3})\b", r"\1\2"),
 )
 _COMMA_GROUPS = r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?"
@@ -55,19 +56,22 @@ def parse_numbers(cells: TextArray, place: Callable[[int], str], ignorable: Mask
     plain = _matches(cells, _PLAIN)
     if ignorable is not None:
         cells = pc.if_else(ignorable & ~plain, pa.scalar("", TEXT), cells)
-    text = cells
-    if not (ready := plain | _is_gap(cells, ~plain)).all():
-        text = pc.replace_with_mask(cells, pa.array(~ready), _undecorated(cells.filter(~ready)))
-        text, unclear = _with_decimal_points(text)
-        refuse(unclear, "could have decimals or thousands", "Write numbers as 1234 or 1.234, without commas.")
-        plain = _matches(text, _PLAIN)
+    if _matches(cells.filter(~plain), _GAP).all():
+        values = _floats(cells, plain)
+    else:  # each different cell is worked on once
+        encoded = cells.dictionary_encode()
+        text, codes = encoded.dictionary, encoded.indices.to_numpy()
+        percent = np.asarray(pc.match_substring(text, "%"))
+        odd = ~_matches(text, f"{_PLAIN}|{_GAP}")
+        text, unclear = _with_decimal_points(pc.replace_with_mask(text, odd, _undecorated(text.filter(odd))))
+        remedy = "Write numbers as 1234 or 1.234, without commas."
+        refuse(unclear[codes], "could have decimals or thousands", remedy)
         remedy = "Write a number such as -12.5, or leave the cell empty for a gap."
-        refuse(~plain & ~_is_gap(text, ~plain), "is not a number", remedy)
-    values = np.full(len(cells), np.nan)
-    values[plain] = text.filter(plain).cast(pa.float64()).to_numpy()
+        refuse(~_matches(text, f"{_PLAIN}|{_GAP}")[codes], "is not a number", remedy)
+        values = _floats(text, _matches(text, _PLAIN))[codes]
+        if percent.any():
+            _check_one_scale(values, percent[codes], place)
     refuse(np.isinf(values), "is too large", "Leave the cell empty for a gap.")
-    if not ready.all():
-        _check_one_scale(values, np.asarray(pc.match_substring(cells, "%")), place)
     return values
 
 
@@ -75,15 +79,13 @@ def _matches(cells: TextArray, pattern: str) -> Mask:
     return np.asarray(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
 
 
-def _is_gap(cells: TextArray, candidates: Mask) -> Mask:
-    gaps = candidates.copy()
-    gaps[candidates] = _matches(cells.filter(candidates), _GAP)
-    return gaps
+def _floats(cells: TextArray, plain: Mask) -> Floats:
+    values = np.full(len(cells), np.nan)
+    values[plain] = cells.filter(plain).cast(pa.float64()).to_numpy()
+    return values
 
 
-def _undecorated(cells: TextArray) -> TextArray:
-    encoded = cells.dictionary_encode()
-    text = encoded.dictionary
+def _undecorated(text: TextArray) -> TextArray:
     if (unusual := ~_matches(text, r"[ -~±−–—]*")).any():
         # Superscripts are footnote marks, which NFKC would turn into further digits.
         odd = (re.sub("[⁰¹²³⁴-⁹ᵃ-ᶜ]", "", cell) for cell in text.filter(unusual).to_pylist())
@@ -93,7 +95,7 @@ def _undecorated(cells: TextArray) -> TextArray:
         text = pc.replace_substring(text, prefix[0], "", max_replacements=1)
     for pattern, replacement in _REWRITES:
         text = pc.replace_substring_regex(text, pattern, replacement)
-    return pc.utf8_trim_whitespace(text).take(encoded.indices)
+    return pc.utf8_trim_whitespace(text)
 
 
 def _with_decimal_points(text: TextArray) -> tuple[TextArray, Mask]:

@@ -13,26 +13,30 @@ from ..core.features import Features
 from ..languages import Language
 from ..languages.stand_ins import closest_labels
 from .cells import Cells
-from .direction import end_axis, find_axes, stated_rows
+from .direction import end_axis, find_axes
 from .extraction import read_cells
 from .feature_distances import combined, turned_round
 from .header_rows import candidate_tables
-from .layout import Layout, by_languages, end_candidates
+from .layout import Layout, by_labels, end_candidates
 from .lexicon import Lexicon
 from .own_features import pair_table
+from .questions import OpenQuestion
 from .read_options import Options
 from .repeats import check_repeats
 from .score_columns import measurements
 from .spellings import respellings
 from .text_grid import TextGrid
 from .vectors import Aligned
-from .vocabulary import LANGUAGE, is_similarity, mentions, names_a_distance, role
+from .vocabulary import CONDITIONS, LANGUAGE, is_similarity, mentions, names_a_distance, role, words
 
 
 def find_pair_values(grid: TextGrid, lexicon: Lexicon, languages: Sequence[Language]) -> Layout | None:
     """The layout of a table of pairs, told from vectors whose columns happen to be language codes."""
     for table in candidate_tables(grid, lexicon):
-        if not (layout := by_languages(table, Options())):
+        layout = by_labels(table, Options())
+        valued = any(names_a_distance(name) or is_similarity(name) for name in table.names)
+        # `de_de` and `fr_fr` would pass for pairs.
+        if not layout or layout.header_pairs or (layout.pair_column is not None and not valued):
             continue
         if layout.row_labels is not None:
             keys = {*(one.key for one in languages), *table.languages(layout.row_labels)} - {None}
@@ -41,7 +45,6 @@ def find_pair_values(grid: TextGrid, lexicon: Lexicon, languages: Sequence[Langu
         columns = table.language_columns
         repeating = all(len(table.labels(column).distinct) < len(table.body) for column in columns)
         named = all(mentions(table.names[c], LANGUAGE) or role(table.names[c]) for c in columns)
-        valued = any(names_a_distance(name) or is_similarity(name) for name in table.names)
         return layout if repeating or named or valued else None
     return None
 
@@ -51,7 +54,7 @@ def read_pair_values(layout: Layout, languages: Sequence[Language], options: Opt
     lexicon = cells.table.lexicon
     known = {label: found for label in cells.source.distinct if (found := lexicon.find(label))}
     cells = cells.relabelled(respellings(cells, known, ()))
-    check_repeats(cells, ())
+    check_repeats(cells, options)
     labels = cells.source.distinct
     chosen = closest_labels(languages, {label: lexicon.find(label) for label in labels})
     position = {label: i for i, label in enumerate(labels)}
@@ -80,22 +83,27 @@ def read_pair_values(layout: Layout, languages: Sequence[Language], options: Opt
 def _pair_cells(layout: Layout, options: Options) -> tuple[Cells, dict[str, Floats], bool]:
     """The pairs, their values by name, and whether the file or the user says which end is the source."""
     table = layout.table
-    if layout.row_labels is not None:
-        rows = options.rows or (stated_rows(table, layout.row_labels) or [None])[0]
-        axes, options, _ = find_axes(layout, replace(options, rows=rows or "source"))
-        cells = read_cells(table, axes, options)[0]
-        return cells, {table.names[layout.row_labels]: cells.values}, rows is not None
-    if directed := len(end_candidates(table, options)) == 2:
+    if layout.row_labels is not None or layout.pair_column is not None:
+        try:
+            axes, directed = find_axes(layout, options)[0], True
+        except OpenQuestion:
+            axes, directed = find_axes(layout, Options(rows="source"))[0], False
+    elif directed := len(end_candidates(table, options)) == 2:
         axes = find_axes(layout, Options())[0]
     else:
         source, *others = table.language_columns
         target = next(column for column in others if not table.agree(source, column))
         axes = [end_axis(table, "source", source, target), end_axis(table, "target", target, source)]
+    if layout.row_labels is not None:
+        cells = read_cells(table, axes, options)[0]
+        return cells, {table.names[layout.row_labels]: cells.values}, directed
     columns = [column for column in measurements(table, []) if table.holds_numbers(column)]
     if not columns:
         raise InputError("it has pairs of languages but no column of numbers.")
     cells = read_cells(table, axes, Options(score=table.names[columns[0]]))[0]
-    cells = replace(cells, spare=[column for column in cells.spare if column not in columns])
+    # A `layer` that tells a pair's rows apart is a setting, though it holds numbers.
+    settings = [column for column in columns if CONDITIONS.issuperset(words(table.names[column]))]
+    cells = replace(cells, spare=[column for column in cells.spare if column not in columns] + settings)
     values = cells.table.numbers(columns)
     return cells, {table.names[column]: values[:, i] for i, column in enumerate(columns)}, directed
 

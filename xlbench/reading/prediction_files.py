@@ -16,7 +16,7 @@ from .files import File
 from .headed_table import HeadedTable, Labels
 from .header_rows import tables_with
 from .read_options import Options
-from .text_grid import TextGrid
+from .text_grid import TextGrid, unguarded
 
 REQUIRED = ("fold", "source", "target", "predicted")
 TEXTS = ("matrix", "method", "protocol", "fold", "source", "target", "role", "ranks_only")
@@ -30,9 +30,8 @@ class PredictionTable:
     sources: Sequence[DataSource]
 
     def texts(self, name: str) -> Labels:
-        """Without the apostrophe that keeps a spreadsheet from running a cell."""
         labels = self.table.labels(self.columns[name])
-        return labels.renamed([label.removeprefix("'") for label in labels.distinct])
+        return labels.renamed(list(map(unguarded, labels.distinct)))
 
     def named(self, name: str) -> list[str]:
         return self.texts(name).used if name in self.columns else []

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from ..base.errors import InputError
+from ..base.notes import note
 from ..base.options import call_with, current_style, option
 from ..base.wording import quoted
 from .read_options import Options
@@ -13,16 +14,23 @@ Result = TypeVar("Result")
 
 
 class OpenQuestion(InputError):
-    """`answer` has options that would settle it."""
+    """`advice` names options, and `answer` has values of them that would settle it."""
 
-    def __init__(self, message: str, **answer: Any) -> None:
-        super().__init__(message)
-        self.answer = answer
+    def __init__(self, fault: str, advice: str = "", **answer: Any) -> None:
+        super().__init__(f"{fault} {advice}".rstrip())
+        self.fault, self.answer = fault, answer
+
+
+def doubt(error: InputError) -> None:
+    """Stop at a reading that is possible but unlikely. A TOML file is taken at its word, with a note."""
+    if current_style() != "toml":
+        raise error
+    note(str(error))
 
 
 def which(name: str, choices: Sequence[str], value: str = "COL") -> OpenQuestion:
-    message = f"any of {quoted(choices, 20)} could be the {name}. Choose one with {option(name, value)}."
-    return OpenQuestion(message, **{name: choices[0]})
+    fault = f"any of {quoted(choices, 20)} could be the {name}."
+    return OpenQuestion(fault, f"Choose one with {option(name, value)}.", **{name: choices[0]})
 
 
 def which_value(subject: str, columns: Mapping[str, Sequence[str]], remark: str = "") -> OpenQuestion:
@@ -30,7 +38,7 @@ def which_value(subject: str, columns: Mapping[str, Sequence[str]], remark: str 
     name, values = min(columns.items(), key=lambda item: len(item[1]))
     each = "" if current_style() == "toml" else f", or read each with {option('by', name)}"
     choice = f"Choose one, as in {option('where', {name: values[0]})}{each}."
-    return OpenQuestion(f"{subject} differ in {differences}. {choice}{remark}", where={name: values[0]})
+    return OpenQuestion(f"{subject} differ in {differences}.", choice + remark, where={name: values[0]})
 
 
 def asking_once(attempt: Callable[[Options], Result], options: Options, fixes: Mapping[str, str]) -> Result:

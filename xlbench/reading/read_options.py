@@ -47,6 +47,15 @@ class Options:
         return {end: name for end in ("source", "target") if (name := getattr(self, end)) is not None}
 
     def __post_init__(self) -> None:
+        for name in ("source", "target", "score", "sheet", "pattern"):
+            if not isinstance(value := getattr(self, name), str | None):
+                raise InputError(f"{option(name)} takes a name as text, not {value!r}.")
+        if self.lower_is_better not in (None, True, False):
+            raise InputError(
+                f"{option('lower_is_better')} takes True or False, not {self.lower_is_better!r}."
+            )
+        if not isinstance(self.where, Mapping) or any(len(as_list(x)) > 1 for x in self.where.values()):
+            raise InputError(f"give one value for each column, as in {option('where', {'split': 'test'})}.")
         if self.rows not in (None, "source", "target"):
             raise unknown_name(f"value of {option('rows')}", str(self.rows), ["source", "target"])
         if self.transform not in (None, "log", "none"):

@@ -1,32 +1,42 @@
 """Several rows for one pair: repeats are averaged, and different experiments are refused."""
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from ..base.arrays import Floats, Ints
+from ..base.options import option
 from .cells import Cells
 from .headed_table import Labels
-from .numbers import is_text
-from .questions import which_value
-from .vocabulary import CONDITIONS, METRICS, SPREADS, is_bookkeeping, is_repeat, mentions, words
+from .numbers import is_gap, is_text
+from .questions import doubt, which_value
+from .read_options import Options
+from .vocabulary import (
+    CONDITIONS,
+    METRICS,
+    SIZES,
+    SPREADS,
+    could_name_a_setting,
+    is_bookkeeping,
+    is_repeat,
+    mentions,
+    summaries,
+    words,
+)
 
 
-def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
+def check_repeats(cells: Cells, options: Options) -> list[str]:
     """The columns that count the repeats. Raises if a pair's rows differ in anything else that matters."""
     cells = cells.measured
     table, pair = cells.table, cells.pair
     groups = _distinct(pair)
     if groups == len(pair):
         return []
-    allowed = [table.names[table.column(name, "repeats")] for name in declared]
+    allowed = [table.names[table.column(name, "repeats")] for name in options.repeats]
     varying = [
         (name, labels)
-        for name, labels in cells.described(
-            lambda name: is_repeat(name) or not words(name) or not is_bookkeeping(name) or name in allowed
-        )
+        for name, labels in cells.described(lambda name: name in allowed or _could_matter(name))
         if (name in allowed or not _is_measurement(name, labels)) and _distinct(pair, labels.codes) > groups
     ]
     counters = [(name, labels) for name, labels in varying if name in allowed or is_repeat(name)]
@@ -37,29 +47,50 @@ def check_repeats(cells: Cells, declared: Sequence[str]) -> list[str]:
 
     # A run's id tells all rows apart, so it cannot show that a setting is harmless, as a seed can.
     counted = _distinct(pair, *(labels.codes for _, labels in counters)) == len(pair)
-    seeds = [
-        labels.codes
-        for name, labels in counters
-        if name in allowed or recurs(labels) or "id" not in words(name)
-    ]
+    seeds = [x.codes for name, x in counters if name in allowed or recurs(x) or "id" not in words(name)]
     seeded = _distinct(pair, *seeds) == len(pair)
-    conditions = {
-        name: labels.used
-        for name, labels in varying
-        if name not in dict(counters)
-        if mentions(name, CONDITIONS)
-        or (not seeded if recurs(labels) else is_text(labels.used[:100]) and not counted)
-        if not (counted and any(_spells_out(labels, counter) for _, counter in counters))
-    }
+
+    def is_setting(name: str, labels: Labels) -> bool:
+        unexplained = not seeded if recurs(labels) else _is_text(labels) and not counted
+        return unexplained or mentions(name, CONDITIONS)
+
+    settled = {*allowed, *(table.names[column] for column in table.matching_any(options.where))}
+    conditions, unclear = {}, {}
+    for name, labels in varying:
+        if name in dict(counters):
+            # `mbert` or `mean`, where a count is expected. Folds often have names.
+            names = [text for text in labels.used if text[1:] and text.isalpha() and not is_gap(text)]
+            if names and not mentions(name, frozenset({"fold"})) and (recurs(labels) or summaries(names)):
+                unclear[name] = list(dict.fromkeys([*names, *labels.used]))
+        elif counted and any(_spells_out(labels, counter) for _, counter in counters):
+            continue
+        elif is_setting(name, labels):
+            if not could_name_a_setting(name):
+                conditions[name] = labels.used
+            elif recurs(labels):
+                unclear[name] = labels.used
+        elif not counted and mentions(name, SIZES | {"iter", "iteration"}):
+            unclear[name] = labels.used
     if conditions:
         raise which_value("the rows of one pair", conditions, " They are not repeats to average.")
+    if unclear := {name: values for name, values in unclear.items() if name not in settled}:
+        remark = f" If all are repeats, {option('where', {next(iter(unclear)): '*'})} averages them."
+        doubt(which_value("the rows of one pair", unclear, remark))
     return [name for name, _ in counters]
+
+
+def _could_matter(name: str) -> bool:
+    return is_repeat(name) or not words(name) or not is_bookkeeping(name) or could_name_a_setting(name)
+
+
+def _is_text(labels: Labels) -> bool:
+    return is_text(labels.used[:100])
 
 
 def _is_measurement(name: str, labels: Labels) -> bool:
     """Of `dev_loss` and `acc,none`, but not of `loss_weight` or `lora_rank`."""
     kind = set([word for word in words(name) if word not in ("none", "norm")][-1:])
-    return kind <= (METRICS | SPREADS) - {"rank"} and not is_text(labels.used[:100])
+    return kind <= (METRICS | SPREADS) - {"rank"} and not _is_text(labels)
 
 
 def _spells_out(labels: Labels, seeds: Labels) -> bool:

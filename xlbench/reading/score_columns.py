@@ -11,14 +11,16 @@ from ..base.wording import quoted
 from .cells import Axis, Cells
 from .headed_table import HeadedTable
 from .label_parts import is_wrapped
-from .questions import which
+from .questions import doubt, which
 from .read_options import Options
 from .vocabulary import (
+    could_be_a_score,
     describes_rows,
     is_bookkeeping,
     is_metric,
     is_metric_or_task,
     is_repeat,
+    is_side_metric,
     score_names,
     words,
 )
@@ -58,6 +60,9 @@ def _one_score(names: Sequence[str], among: Sequence[str]) -> str:
         raise InputError(
             f"none of {quoted(filter(None, among), 12)} looks like a score. Add {option('score', 'COL')}."
         )
+    rivals = [x for x in names if x not in choices and could_be_a_score(x) and words(x) != ["rank"]]
+    if rivals and is_side_metric(choices[0]):
+        doubt(which("score", [*rivals, *choices]))
     return choices[0]
 
 

@@ -1,28 +1,46 @@
 """calamine takes memory for every cell up to a sheet's farthest one, so that is found first."""
 
 import re
+import struct
 import zipfile
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import product
 
 from ..base.errors import InputError
 from .read_options import MAX_SHEET_AREA
 
 _EXCEL_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,9})"[^>/]*>')  # an empty one ends in />
+_BINARY_RANGE = re.compile(rb"\x94\x01\x10(.{16})", re.DOTALL)  # .xlsb's record of the rows and columns used
 _OPEN_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)(?=[ />])([^>]*)>")
 _REPEATS = re.compile(rb'-repeated="(\d{1,18})"')
 
 
+def check_area(row: int, column: int, stored_bytes: int) -> None:
+    if row * column > max(MAX_SHEET_AREA, stored_bytes // 10):
+        raise InputError(
+            f"a sheet is nearly empty but reaches row {row:,} and column {column:,}; the "
+            f"limit for that is {MAX_SHEET_AREA:,} cells. Delete the stray cells."
+        )
+
+
 def check_sheet_areas(archive: zipfile.ZipFile) -> None:
-    for member in archive.infolist():
-        if re.fullmatch(r"xl/worksheets/[^/]+\.xml|content\.xml", member.filename):
+    formats = {
+        r"xl/worksheets/[^/]+\.xml": _excel_reach,
+        r"xl/worksheets/[^/]+\.bin": _binary_reach,
+        r"content\.xml": _open_document_reach,
+    }
+    for member, (name, reach) in product(archive.infolist(), formats.items()):
+        if re.fullmatch(name, member.filename):
             with archive.open(member) as stream:
-                reach = _open_document_reach if member.filename == "content.xml" else _excel_reach
-                for row, column in reach(iter(lambda: stream.read(2**22), b"")):
-                    if row * column > max(MAX_SHEET_AREA, member.file_size // 10):
-                        raise InputError(
-                            f"a sheet is nearly empty but reaches row {row:,} and column {column:,}; the "
-                            f"limit for that is {MAX_SHEET_AREA:,} cells. Delete the stray cells."
-                        )
+                for row, column in reach(iter(partial(stream.read, 2**22), b"")):
+                    check_area(row, column, member.file_size)
+
+
+def _binary_reach(chunks: Iterable[bytes]) -> Iterator[tuple[int, int]]:
+    if found := _BINARY_RANGE.search(next(iter(chunks), b"")[:1000]):
+        _, row, _, column = struct.unpack("<4I", found[1])
+        yield row + 1, column + 1
 
 
 def _excel_reach(chunks: Iterable[bytes]) -> Iterator[tuple[int, int]]:

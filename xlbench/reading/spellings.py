@@ -7,8 +7,10 @@ from collections.abc import Container, Mapping
 import numpy as np
 
 from ..languages import Language
+from ..languages.resolver import readings
 from .cells import Cells
 from .lexicon import glossed_code
+from .vocabulary import is_repeat
 
 # A tag with more than a script, such as en_ewt or pt-BR, names a variety of its own.
 _VARIETY = re.compile(r"[a-zA-Z]{2,3}[-_](?![A-Z][a-z]{3}$).+|UD_.+|.*\(.*")
@@ -55,9 +57,17 @@ def _is_variety(label: str) -> bool:
 
 
 def _measured_apart(cells: Cells, first: str, second: str) -> bool:
-    """Whether both have a cell with the same partner, as two varieties would."""
+    """Whether both have a cell with the same partner, as two varieties would.
+
+    Labels for one code, as `en` and `English` are, can also share a partner in runs with different seeds.
+    """
+    named = [[meaning.named for meaning in readings(label)] for label in (first, second)]
+    seeds = [labels.codes for _, labels in cells.described(is_repeat)] if named[0] == named[1] != [] else []
     for own, other in ((cells.source, cells.target), (cells.target, cells.source)):
-        partners = [other.codes[own.among({label})] for label in (first, second)]
-        if np.intersect1d(partners[0], partners[1]).size:
+        one, another = (
+            set(zip(*(codes[rows].tolist() for codes in (other.codes, *seeds)), strict=True))
+            for rows in (own.among({first}), own.among({second}))
+        )
+        if one & another:
             return True
     return False

@@ -8,6 +8,7 @@ from ..base.errors import InputError
 from .cells import Cells
 from .questions import which_value
 from .read_options import Options
+from .text_grid import unguarded
 from .vocabulary import is_unnamed
 
 RANKER_VALUES = "predicted order"
@@ -27,7 +28,7 @@ def as_stated(cells: Cells, options: Options, metric: str) -> tuple[Cells, Optio
         found = sorted(filter(None, table.labels(spare[name]).folded().used)) if name in spare else []
         if len(found) > 1:
             raise which_value("its rows", {name: found})
-        return "".join(found).removeprefix("'")
+        return unguarded("".join(found))
 
     if "measured" in spare:
         cells = _measured_only(cells, spare["measured"], from_fill={"low", "high"} <= spare.keys())

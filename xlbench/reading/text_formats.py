@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import pyarrow as pa
@@ -45,15 +46,28 @@ def delimited_grid(text: str) -> TextGrid:
         if separator is None:
             spaced = ([cell.strip('"') for cell in _SPACES.split(line.strip())] for line in text.split("\n"))
             return TextGrid.from_rows(spaced, aligned=True)
-        if '"' in text:
+        grid = _split_at(text, separator)
+        if grid is None:
             rows = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-            return _with_closed_quotes(TextGrid.from_rows(rows), separator)
+            grid = _with_closed_quotes(TextGrid.from_rows(rows), separator)
+        return grid
     except csv.Error as error:
         raise InputError(
             f"it is not a table ({error}). Look for a quotation mark that is not closed."
         ) from None
+
+
+def _split_at(text: str, separator: str) -> TextGrid | None:
+    """Several times quicker than `csv`, but only for text whose quotation marks hide no separator."""
     lines = pc.split_pattern(pa.array([text], TEXT), "\n").flatten()
-    return TextGrid.from_lists([pc.split_pattern(lines, separator)])
+    grid = TextGrid.from_lists(pc.split_pattern(lines, separator))
+    if not (marks := text.count('"')):
+        return grid
+    cells = grid.cells
+    closed = pc.and_(pc.and_(pc.starts_with(cells, '"'), pc.ends_with(cells, '"')), pc.not_equal(cells, '"'))
+    if 2 * closed.true_count != marks:
+        return None
+    return replace(grid, cells=pc.utf8_trim_whitespace(pc.ascii_trim(cells, '"')))
 
 
 def _with_closed_quotes(grid: TextGrid, separator: str) -> TextGrid:
@@ -86,9 +100,14 @@ def is_latex(text: str) -> bool:
     )
 
 
-def latex_rows(text: str) -> Iterator[list[str]]:
+def latex_grid(text: str) -> TextGrid:
     # A percent sign straight after a digit is a unit that its author forgot to escape.
     text = re.sub(r"(?<![\\\d])%.*", "", text)
+    captions = [_plain(caption) for caption in re.findall(rf"\\caption{_OPTION}\s*({_GROUP})", text)]
+    return TextGrid.from_rows(_latex_rows(text), unit="row", captions=captions)
+
+
+def _latex_rows(text: str) -> Iterator[list[str]]:
     for body in _TABULAR.findall(text) or [text]:
         spanning: dict[int, tuple[int, str]] = {}
         for number, line in enumerate(_ROW_END.split(body)):

@@ -14,7 +14,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..base.arrays import Ints
+from ..base.arrays import Ints, Mask
+from ..base.errors import InputError
 from .read_options import check_cell_count
 
 TextArray = Any  # pyarrow has no type stubs
@@ -25,6 +26,11 @@ _DECORATION = re.compile(r"\x1b\[[0-9;]*m|</?[a-zA-Z]+ ?/?>|[\x00\xad\u200b-\u20
 def clean(cell: str) -> str:
     """A name or label without emphasis, footnote marks, invisible characters and extra spaces."""
     return " ".join(unicodedata.normalize("NFKC", html.unescape(_DECORATION.sub("", cell))).split())
+
+
+def unguarded(cell: str) -> str:
+    """Without the apostrophe that xlbench writes before `=`, `-` or `'`, so that no spreadsheet runs it."""
+    return re.sub(r"^'(?=\W)", "", cell)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,24 +44,26 @@ class TextGrid:
     sheet: str | None = None
     aligned: bool = False  # split at spaces, so an empty cell leaves no trace
     origins: Sequence[str] = ()  # in a table of runs, each row's file
+    captions: Sequence[str] = ()
 
     @classmethod
-    def from_lists(cls, chunks: Sequence[TextArray], **details: Any) -> "TextGrid":
-        cells = pa.concat_arrays([pa.array([], TEXT), *(chunk.flatten().cast(TEXT) for chunk in chunks)])
-        widths = [np.diff(chunk.offsets.to_numpy()) for chunk in chunks]
-        return cls(pc.utf8_trim_whitespace(cells), np.concatenate([np.zeros(0, int), *widths]), **details)
+    def from_lists(cls, lists: Any, **details: Any) -> "TextGrid":
+        """From a pyarrow array with a list for each row."""
+        widths = np.diff(lists.offsets.to_numpy()).astype(np.intp)
+        return cls(pc.utf8_trim_whitespace(lists.flatten()), widths, **details)
 
     @classmethod
     def from_rows(cls, rows: Iterable[Sequence[str]], **details: Any) -> "TextGrid":
         remaining = iter(rows)
         batches = iter(lambda: list(islice(remaining, 500)), [])
-        return cls.from_lists([pa.array(batch, pa.list_(TEXT)) for batch in batches], **details)
+        chunks = pa.chunked_array([pa.array(batch, pa.list_(TEXT)) for batch in batches], pa.list_(TEXT))
+        return cls.from_lists(chunks.combine_chunks(), **details)
 
     @classmethod
     def from_records(cls, records: Sequence[Mapping[str, str]], **details: Any) -> "TextGrid":
         names = {name: i for i, name in enumerate(dict.fromkeys(chain.from_iterable(records)))}
         check_cell_count(len(records) * len(names))
-        given = pa.array([*names, *chain.from_iterable(record.values() for record in records), ""], TEXT)
+        given = _array([*names, *chain.from_iterable(record.values() for record in records), ""])
         row = np.repeat(np.arange(len(records) + 1), [len(names), *map(len, records)])
         column = np.fromiter(map(names.__getitem__, chain(names, *records)), np.intp)
         order = np.full((len(records) + 1, len(names)), len(given) - 1, np.int32)
@@ -80,7 +88,7 @@ class TextGrid:
         by_column = pa.chunked_array(list(chain.from_iterable(map(_as_text, columns))), TEXT)
         order = np.arange(len(by_column)).reshape(len(columns), len(frame)).T.ravel()
         body = by_column.combine_chunks().fill_null("").take(order)
-        cells = pc.utf8_trim_whitespace(pa.concat_arrays([pa.array(chain(*head), TEXT), body]))
+        cells = pc.utf8_trim_whitespace(pa.concat_arrays([_array([*chain(*head)]), body]))
         return cls(cells, np.full(len(head) + len(frame), len(columns)), unit="row", first=1 - len(head))
 
     @cached_property
@@ -90,9 +98,12 @@ class TextGrid:
     @cached_property
     def extents(self) -> Ints:
         """Each row's length without its trailing empty cells."""
-        filled = np.append(-1, np.flatnonzero(pc.binary_length(self.cells).to_numpy()))
-        last = filled[np.searchsorted(filled, self.starts + self.widths) - 1]
-        return np.asarray(np.maximum(last + 1 - self.starts, 0))
+        empty, extents = np.asarray(pc.equal(self.cells, "")), self.widths.copy()
+        rows = np.flatnonzero(extents)
+        while (rows := rows[empty[self.starts[rows] + extents[rows] - 1]]).size:
+            extents[rows] -= 1
+            rows = rows[extents[rows] > 0]
+        return extents
 
     def row(self, index: int) -> list[str]:
         start = self.starts[index]
@@ -109,7 +120,15 @@ class TextGrid:
         return self.origins[index] if self.origins else f"{self.unit} {index + self.first}"
 
 
+def _array(texts: Sequence[str], mask: Mask | None = None) -> TextArray:
+    try:
+        return pa.array(texts, TEXT, mask=mask)
+    except UnicodeEncodeError as error:  # half an emoji in JSON, or a file name in another encoding
+        raise InputError(f"{error.object[:60]!a} is not valid Unicode.") from None
+
+
 def _as_text(column: "pd.Series[Any]") -> list[TextArray]:
-    if column.dtype.kind in "iuf" or isinstance(column.dtype, pd.StringDtype):
+    is_sparse = isinstance(column.dtype, pd.SparseDtype)
+    if (column.dtype.kind in "iuf" and not is_sparse) or isinstance(column.dtype, pd.StringDtype):
         return list(pa.chunked_array(pa.array(column, from_pandas=True)).cast(TEXT).chunks)
-    return [pa.array(list(map(str, column)), TEXT, mask=column.isna().to_numpy())]
+    return [_array(list(map(str, column)), column.isna().to_numpy())]

@@ -35,6 +35,7 @@ BOOKKEEPING = _set(
     "id index idx unnamed no nr row date time timestamp created updated duration elapsed "
     "note comment remark job host hostname uuid user uri"
 )
+_NUMBERING = _set("id index idx no nr")
 _SPEEDS = _set("runtime second flo")  # even `steps_per_second` is no setting
 SIZES = _set("size n num count number token sentence example sample speaker len length")
 CONDITIONS = _set(
@@ -47,6 +48,14 @@ _SPLITS = _set("train dev val valid validation test eval predict")
 TASKS_AND_SPLITS = TASKS | _SPLITS | {"all"}
 _GAINS = _set("gain reduction improvement decrease drop")
 _TURNED_ROUND = _GAINS | _set("neg negative negated minus inverse reciprocal")
+_SAYS_BETTER = re.compile(r"(?i)(?:(?P<lower>lower|smaller)|higher|larger)[\W_]*(?:is|the)?[\W_]*better")
+_LIKE_AN_ERROR = re.compile(
+    r"\b(rank|distance|regret|eer|mwer|metricx|xent|ece|brier|bit per \w+|(?!gloss)\w*loss|\w*ppl)\b"
+)
+_COMPLEMENT = re.compile(r"(?:^|\()1(?:00)? ?[-−] ?[^\W\d]")  # 1-WER
+_BESIDE_THE_SCORE = _set(
+    "loss baseline random majority chance train dev val valid validation source src similarity p standard"
+)
 _CHANGES = _GAINS | _set("log ln delta diff difference change δ")
 _SUMMARIES = _set("avg average mean median total subtotal overall macro stdev stddev variance")
 _MEASURED = METRICS | SPREADS | SIZES | _SPEEDS | {"time"}
@@ -128,13 +137,26 @@ def is_bookkeeping(name: str) -> bool:
     return not words(name) or notes or mentions(name, _SPEEDS)
 
 
+def could_name_a_setting(name: str) -> bool:
+    """Of `prompt_id` or `no_adapter`, which only look like bookkeeping."""
+    rest = set(words(name)) - _NUMBERING
+    return is_bookkeeping(name) and bool(rest) and rest.isdisjoint(BOOKKEEPING | SIZES | REPEATS | _SPEEDS)
+
+
 def describes_rows(name: str) -> bool:
     return is_bookkeeping(name) or is_repeat(name) or mentions(name, SIZES | CONDITIONS)
 
 
 def is_metric(name: str) -> bool:
+    if _SAYS_BETTER.search(name):
+        return True
     named = METRICS - _UNNAMED if mentions(name, SIZES) else METRICS  # not `average length`
     return (mentions(name, named) or name.endswith(("↑", "↓"))) and not mentions(name, SPREADS | {"level"})
+
+
+def is_side_metric(name: str) -> bool:
+    """One that is often logged beside the score: a loss, a baseline, a p-value, the mean of other columns."""
+    return mentions(name, _BESIDE_THE_SCORE) or set(words(name)) <= _SUMMARIES
 
 
 def is_metric_or_task(label: str) -> bool:
@@ -145,7 +167,11 @@ def is_metric_or_task(label: str) -> bool:
 def score_names(names: Sequence[str]) -> list[str]:
     """Those that could name the score: metrics but a rank, which is made from one, or else unknown words."""
     metrics = [name for name in names if is_metric(name) and not mentions(name, _set("rank"))]
-    return metrics or [name for name in names if not mentions(name, SIZES | CONDITIONS | SPREADS | _SPEEDS)]
+    return metrics or [name for name in names if could_be_a_score(name)]
+
+
+def could_be_a_score(name: str) -> bool:
+    return not mentions(name, SIZES | CONDITIONS | SPREADS | _SPEEDS)
 
 
 @lru_cache(maxsize=4096)
@@ -184,10 +210,22 @@ def is_relative(metric: str) -> bool:
 
 
 def is_lower_better(metric: str) -> bool:
+    if said := _SAYS_BETTER.search(metric):
+        return bool(said["lower"])
     if "↑" in metric or "↓" in metric:
         return "↓" in metric
-    negated_likelihood = mentions(metric, _set("neg negative")) and mentions(metric, _set("likelihood"))
-    return negated_likelihood or (mentions(metric, ERROR_METRICS) and not mentions(metric, _TURNED_ROUND))
+    if mentions(metric, _set("neg negative")) and mentions(metric, _set("likelihood")):
+        return True
+    # A rank or a distance can also qualify a metric, as in `rank-1 accuracy`.
+    is_error = mentions(metric, ERROR_METRICS - {"rank"}) or (
+        _LIKE_AN_ERROR.search(" ".join(words(metric))) and not mentions(metric, SHARES | {"correlation"})
+    )
+    return bool(is_error) and not (mentions(metric, _TURNED_ROUND) or _COMPLEMENT.search(metric))
+
+
+def could_be_an_error(metric: str) -> bool:
+    """PER is the phoneme error rate, or the F1 of persons; a gap can be counted either way."""
+    return "".join(words(metric)[-1:]) in ("per", "der", "gap", "degradation") and metric[-1] not in "↑↓"
 
 
 def is_perplexity(metric: str) -> bool:
@@ -222,4 +260,5 @@ def summaries(labels: Sequence[str]) -> set[str]:
     among_codes = {x.islower() for x in labels if len(x) == 2 and x.lower() != "sd"} or {True}
     after_mean = [b for a, b in pairwise(labels) if a in found]
     found |= {x for x in labels if x.lower() == "sd" and (x in after_mean or x.islower() not in among_codes)}
+    closing += [x.lower() for x in after_mean[-1:] if x.lower() == "min" and x == labels[-1]]
     return found | {last[word] for word in closing if word in last}
