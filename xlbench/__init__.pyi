@@ -58,9 +58,9 @@ from .harness.inspection import inspect as inspect
 from .harness.inspection import overview as overview
 from .harness.listing import list_registered as list_registered
 from .harness.results import Results as Results
-from .harness.results import load_results as load_results
 from .harness.running import evaluate as evaluate
 from .harness.running import run as run
+from .harness.saved_runs import load_results as load_results
 from .harness.session import Harness as Harness
 from .harness.session import Setup as Setup
 from .harness.session import featurize as featurize

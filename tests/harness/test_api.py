@@ -68,3 +68,27 @@ def test_plugins_use_only_public_names():
                 used.add(ast.unparse(node))
     assert "xlbench.Predictor" in used
     assert {name for name in used if name.startswith("xlbench.")} - {*PUBLIC, *MODULES} == set()
+
+
+def test_a_harness_takes_another_feature_file_of_an_earlier_name_but_one_run_does_not(small_matrix, tmp_path):
+    labels, harness = xlbench.load_matrix(small_matrix).labels, xlbench.Harness(jobs=0)
+    files = [tmp_path / folder / "facts.csv" for folder in "ab"]
+    for power, file in enumerate(files, 1):
+        file.parent.mkdir()
+        rows = (f"{label},{place**power},{place % 3 + 1}\n" for place, label in enumerate(labels))
+        file.write_text("language,x,y\n" + "".join(rows))
+
+    def predicted(features, **setup):
+        results = xlbench.evaluate(small_matrix, "mean", "lolo", features=features, **setup)
+        return list(results.predictions.predicted)
+
+    first, second = (predicted(file, harness=harness) for file in files)
+    assert first != second == predicted(files[1], jobs=0)
+    with pytest.raises(xlbench.InputError, match="Two feature files are called facts"):
+        predicted(files, harness=harness)
+
+
+def test_a_run_saved_under_the_home_folder_opens_by_the_same_path(small_matrix, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    scores = xlbench.run(small_matrix, "mean", "lolo", out="~/saved", jobs=0)
+    assert len(xlbench.load_results("~/saved")["scores"]) == len(scores) and (tmp_path / "saved").is_dir()

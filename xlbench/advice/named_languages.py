@@ -9,6 +9,7 @@ import pandas as pd
 from ..base.errors import InputError
 from ..base.notes import note
 from ..base.options import as_list
+from ..base.wording import glossed
 from ..core.matrix import Matrix
 from ..languages import Language, match
 from ..languages.resolver import readings
@@ -62,13 +63,13 @@ def mapping(label: str, languages: Sequence[Language]) -> str:
     if [language.label for language in languages] == [label]:
         return ""
     meanings = readings(label)
-    asked = f"{label} ({meanings[0].language.name})" if len(meanings) == 1 else label
+    asked = glossed(label, meanings[0].language.name) if len(meanings) == 1 else label
     taken = " and ".join(map(titled, languages))
-    return f"{asked.removesuffix(f' ({label})')} is taken as the matrix's {taken}."
+    return f"{asked} is taken as the matrix's {taken}."
 
 
 def titled(language: Language) -> str:
-    return language.label if language.label == language.name else f"{language.label} ({language.name})"
+    return glossed(language.label, language.name)
 
 
 def with_languages(matrix: Matrix, languages: Iterable[Language]) -> Matrix:

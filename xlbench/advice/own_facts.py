@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 
 from ..base.notes import note, warn
-from ..base.options import as_list, option
+from ..base.options import option
 from ..base.wording import counted
 from ..catalog.methods import Method, patterns_by_provider
 from ..catalog.names import Paths
 from ..core.matrix import Matrix
 from ..core.pairs import Pairs
-from ..harness.evidence_store import EvidenceStore, aligned
-from ..harness.feature_methods import add_feature_file
+from ..harness.alignment import aligned
+from ..harness.evidence_store import EvidenceStore
+from ..harness.feature_methods import add_feature_files
 from ..harness.feature_store import FeatureStore
 from ..harness.session import Harness
 
@@ -25,7 +26,7 @@ def with_feature_files(
 ) -> Method:
     """`method`, given the user's files as further providers."""
     fixes = {key: reading[key] for key in ("label",) if key in reading}
-    names = [add_feature_file(harness, path, [matrix], fixes) for path in as_list(paths)]
+    names = add_feature_files(harness, paths, [matrix], fixes)
     return method.with_features([*method.features, *names]) if names else method
 
 

@@ -8,7 +8,8 @@ from ..base.options import as_list
 from ..base.provenance import public
 from ..catalog.methods import Method
 from ..catalog.names import Catalog
-from ..harness.results import Results, library_versions
+from ..harness.results import Results
+from ..harness.run_provenance import library_versions
 from ..harness.running import evaluate
 from ..harness.session import Harness
 from ..scoring.table import Record

@@ -19,7 +19,7 @@ from ..scoring.metrics import better
 from ..scoring.table import Record, boards, paired
 from .ablation_file import require_replaceable, save_ablation
 from .agenda import Agenda
-from .feature_methods import add_feature_file
+from .feature_methods import add_feature_files
 from .recording import CONTROL, predict_and_score
 from .session import Harness, MatrixLike, MethodLike, ProtocolLike, Setup, harness_for
 
@@ -69,10 +69,8 @@ def ablate(
 
     named = {each: each for each in as_list(providers) or (() if files else harness.catalog.providers)}
     harness.settings.sweeps.refuse(patterns_by_provider(list(named)))
-    for path in files:
-        provider = add_feature_file(harness, path, agenda.matrices, agenda.feature_reading)
-        stem = Path(path).stem
-        named[provider if stem in {*named, *harness.catalog.providers} else stem] = provider
+    for provider, path in add_feature_files(harness, files, agenda.matrices, agenda.feature_reading).items():
+        named[provider if path.stem in {*named, *harness.catalog.providers} else path.stem] = provider
     contrasts, complete = _contrasts(harness, named, agenda.matrices, alone, method)
     lineup = list(
         dict.fromkeys(each for contrast in contrasts for each in (contrast.having, contrast.lacking))

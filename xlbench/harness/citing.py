@@ -13,7 +13,8 @@ from ..catalog.methods import Method
 from ..core.matrix import Matrix
 from ..report.bibtex import Citation, bibliography
 from .matrix_sources import matrix_source
-from .results import Results, reading_saved
+from .results import Results
+from .saved_runs import reading_saved
 from .session import Harness, Setup, harness_for
 
 Citable = str | Path | Results | Matrix | Method

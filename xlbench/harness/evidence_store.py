@@ -7,7 +7,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ..base.arrays import Mask
 from ..base.errors import Unavailable, unknown_name
 from ..base.notes import note, warn
 from ..base.options import as_list
@@ -16,10 +15,9 @@ from ..catalog.methods import Method
 from ..core.evidence import Evidence, OtherMatrix
 from ..core.interfaces import WANTS
 from ..core.matrix import Matrix
-from ..languages import Language
-from ..languages.stand_ins import closest_labels
 from ..reading import TomlMatrix
 from ..scoring.same_scores import holds_same_scores
+from .alignment import aligned
 from .feature_store import FeatureStore
 from .matrix_sources import is_shipped
 from .studies import Studies
@@ -122,22 +120,3 @@ class EvidenceStore:
 
 def _study_of(source: object) -> str | None:
     return source.entry.study or source.name if isinstance(source, TomlMatrix) else None
-
-
-def aligned(other: Matrix, matrix: Matrix, first_of_task: bool = False) -> OtherMatrix:
-    info, matches = replace(other.info, study=other.study), _matches(matrix.languages, other.languages)
-    return OtherMatrix(other.name, info, other.pairs, other.scores, matches, first_of_task, other.sources)
-
-
-def _matches(ours: Sequence[Language], theirs: Sequence[Language]) -> Mask:
-    """A language under the same label stands alone. Otherwise all the varieties of the closest one count."""
-    identities = [(each.glottocode, each.iso639_3, each.script) for each in theirs]
-    # Offered by position, since one label may mean different languages in two files.
-    closest = closest_labels(ours, {f"#{position}": each for position, each in enumerate(theirs)})
-    matches = np.zeros((len(ours), len(theirs)), bool)
-    for row, (language, found) in enumerate(zip(ours, closest, strict=True)):
-        if found and theirs[position := int(found[1:])].label == language.label:
-            matches[row, position] = True
-        elif found:
-            matches[row] = [identity == identities[position] for identity in identities]
-    return matches

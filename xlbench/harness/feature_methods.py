@@ -8,8 +8,9 @@ from typing import Any
 
 from ..base.errors import InputError
 from ..base.notes import note
-from ..base.options import current_style, option, spelling
+from ..base.options import as_list, current_style, option, spelling
 from ..catalog.methods import Method
+from ..catalog.names import Paths
 from ..core.features import Features
 from ..core.interfaces import FeatureProvider
 from ..core.matrix import Matrix
@@ -42,31 +43,27 @@ class FeatureFile(FeatureProvider):
 
 
 @spelling("reading")
-def add_feature_file(
-    harness: Harness, path: str | Path, matrices: Sequence[Matrix], reading: Mapping[str, Any]
-) -> str:
-    """Makes the file a provider, checked against `matrices`, and gives its name."""
-    path = Path(path).expanduser()
-    name = f"file {path.name}".replace(":", " ")
-    if not path.is_file():
-        raise InputError(f"{option('features', str(path))}: no such file.")
-    known = harness.features.providers.get(name)
-    if known and getattr(known, "path", None) != path:
-        raise InputError(f"Two feature files are called {path.name}. Rename one.")
-    harness.features.forget(name)
-    harness.features.providers[name] = FeatureFile(path, reading)
-    for matrix in matrices:
-        table = harness.features.table(matrix, name)
-        note(*table.notes)
-        harness.features.require_no_score(matrix, name, table, list(table.pairs))
-    return name
+def add_feature_files(
+    harness: Harness, paths: Paths, matrices: Sequence[Matrix], reading: Mapping[str, Any]
+) -> dict[str, Path]:
+    """Makes each file a provider, checked against `matrices`. Gives them by that provider's name."""
+    files: dict[str, Path] = {}
+    for path in (Path(each).expanduser() for each in as_list(paths)):
+        if not path.is_file():
+            raise InputError(f"{option('features', str(path))}: no such file.")
+        if files.setdefault(f"file {path.name}".replace(":", " "), path) != path:
+            raise InputError(f"Two feature files are called {path.name}. Rename one.")
+    for name, path in files.items():
+        harness.features.add(name, FeatureFile(path, reading))
+        for matrix in matrices:
+            table = harness.features.table(matrix, name)
+            note(*table.notes)
+            harness.features.require_no_score(matrix, name, table, list(table.pairs))
+    return files
 
 
-def methods_for_file(
-    harness: Harness, path: str | Path, matrices: Sequence[Matrix], reading: Mapping[str, Any]
-) -> list[Method]:
-    name, path, methods = add_feature_file(harness, path, matrices, reading), Path(path), []
-    defaults = harness.catalog.defaults
+def methods_for_file(harness: Harness, name: str, path: Path) -> list[Method]:
+    defaults, methods = harness.catalog.defaults, []
     rows = [(suffix, method, f"{name}:distance") for suffix, method in defaults.feature_methods.items()]
     for suffix, predictor, feature in [*rows, ("effects", defaults.fair_method, name)]:
         row = f"{path.stem}-{suffix}"

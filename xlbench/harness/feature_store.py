@@ -48,12 +48,13 @@ class FeatureStore:
     def citations(self, features: Sequence[str], options: ProviderOptions) -> list[tuple[str, str]]:
         return [(name, each.citation) for name, each in self.providers_of(features, options).items()]
 
-    def forget(self, name: str) -> None:
-        """Drop what a provider computed, since its file may have changed."""
+    def add(self, name: str, provider: FeatureProvider) -> None:
+        """Adds a provider, and drops what an earlier one of that name computed: its file may have changed."""
+        self.providers[name] = provider
         self._computed = {key: done for key, done in self._computed.items() if key[0] != name}
 
     def prepare(self, requests: Iterable[tuple[Matrix, Sequence[str], ProviderOptions]]) -> None:
-        """Compute in parallel what later calls of `pairs` will need."""
+        """Compute, in one go, what later calls of `pairs` will need."""
         jobs = {}
         for matrix, features, options in requests:
             for name in patterns_by_provider(features):

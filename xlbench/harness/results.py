@@ -1,10 +1,8 @@
 """Everything that a run produced, as tables and as a folder."""
 
-import importlib.metadata
 import json
-import platform
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,11 +11,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..base.errors import InputError, unknown_name
-from ..base.provenance import public
-from ..base.sourcecode import source_hash
 from ..base.storage import OutputFolder
 from ..base.wording import listed
-from ..catalog.methods import Method
 from ..display.figures import quick_files
 from ..languages import language_table_source
 from ..report.bibtex import Citation, bibliography
@@ -29,15 +24,16 @@ from ..report.web.content import described
 from ..scoring.metrics import SCORING
 from ..scoring.splits import Split
 from ..scoring.table import NOT_RERUN, Record, score_table
-from .feature_store import ProviderOptions, options_of
+from .feature_store import ProviderOptions
 from .outcomes import Outcome
+from .outside import Outside
+from .run_provenance import about_matrices, about_methods, library_versions
+from .saved_runs import FORMAT_VERSION, TABLES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-FORMAT_VERSION = 2
 MOST_CSV_PREDICTIONS = 50_000  # 8 MB; more are saved as Parquet
-TABLES = ("scores", "predictions", "groups")
 FIGURES = {"board": board_chart, "by-matrix": grid_chart}
 FILES: tuple[str, ...] = (
     *(f"{table}.csv" for table in TABLES),
@@ -48,7 +44,6 @@ FILES: tuple[str, ...] = (
     "scores.tex",
 )
 FILES += ("scores.md", *(f"{name}.{kind}" for name in FIGURES for kind in ("pdf", "png")))
-LIBRARIES = ("xlbench", "numpy", "scipy", "pandas", "scikit-learn", "numba", "lightgbm", "tokenizers")
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,7 +126,7 @@ class Results:
     @cached_property
     def not_rerun(self) -> set[str]:
         """The methods whose predictions were made elsewhere."""
-        return {record.method for record in self.records if record.reason == NOT_RERUN}
+        return {each.method.name for each in self.outcomes if isinstance(each.method.predictor, Outside)}
 
     def marked(self, table: pd.DataFrame) -> pd.DataFrame:
         """With a `note` beside those methods, if the run has any."""
@@ -160,34 +155,6 @@ class Results:
     @cached_property
     def provenance(self) -> dict[str, Any]:
         """What the scores rest on: data releases and hashes, code, settings, folds and library versions."""
-        matrices: dict[str, Any] = {}
-        methods: dict[str, Any] = {}
-        for outcome in self.outcomes:
-            matrix, method, split = outcome.matrix, outcome.method, outcome.split
-            if matrix.name not in matrices:
-                about = {"sha256": matrix.digest, "pairs": len(matrix), **asdict(matrix.info)}
-                matrices[matrix.name] = about | {"data": list(map(asdict, matrix.sources)), "protocols": {}}
-            folds = {
-                "params": public(split.protocol.get_params()),
-                "folds": len(split.folds),
-                "skipped": split.skipped,
-            }
-            matrices[matrix.name]["protocols"][split.protocol.name] = folds
-            if method.name not in methods:
-                methods[method.name] = {
-                    "predictor": method.predictor.name,
-                    "params": public(method.predictor.get_params()),
-                    "features": method.features,
-                    "options": public(self._options(method)),
-                    "code_sha256": source_hash(type(method.base_predictor)),
-                    "citation": method.citation,
-                    "rerun": method.name not in self.not_rerun,
-                    "data": [],
-                    "cpu_seconds": 0.0,
-                }
-            about = methods[method.name]
-            about["data"] += [data for data in map(asdict, outcome.sources) if data not in about["data"]]
-            about["cpu_seconds"] = round(about["cpu_seconds"] + outcome.seconds, 3)
         return {
             "version": FORMAT_VERSION,
             "scoring": SCORING,
@@ -195,16 +162,10 @@ class Results:
             "suite": self.suite,
             "libraries": library_versions(),
             "languages": asdict(language_table_source()),
-            "matrices": matrices,
-            "methods": methods,
+            "matrices": about_matrices(self.outcomes),
+            "methods": about_methods(self.outcomes, self.provider_settings, self.not_rerun),
             "citations": [list(citation) for citation in self.citations],
         }
-
-    def _options(self, method: Method) -> ProviderOptions:
-        options = {
-            name: options_of(name, method.options, self.provider_settings) for name in method.providers
-        }
-        return {name: found for name, found in options.items() if found}
 
     def save(self, folder: str | Path) -> None:
         """Write the tables and the provenance, which `load_results` reads back, and all for a paper."""
@@ -227,55 +188,3 @@ class Results:
                 for name, chart in FIGURES.items():
                     files |= quick_files(name, chart(tables[0]))
         return files
-
-
-def library_versions() -> dict[str, str]:
-    return {"python": platform.python_version()} | {
-        name: importlib.metadata.version(name) for name in LIBRARIES
-    }
-
-
-@contextmanager
-def reading_saved(folder: Path) -> Iterator[dict[str, Any]]:
-    """Yields a saved run's provenance. Whatever is missing or malformed inside becomes one clear error."""
-    try:
-        provenance = json.loads((folder / "provenance.json").read_bytes())
-        if (version := provenance["version"]) not in range(1, FORMAT_VERSION + 1):
-            raise InputError(
-                f"{folder} has format version {version}; this xlbench reads {FORMAT_VERSION}. Upgrade it."
-            )
-        yield provenance
-    except InputError:
-        raise
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{folder} does not hold whole xlbench results: {error}") from error
-
-
-def load_results(folder: str | Path) -> dict[str, Any]:
-    """Read a saved run: `scores`, `predictions` and `groups` as DataFrames, and `provenance`."""
-    folder = Path(folder)
-    with reading_saved(folder) as provenance:
-        saved: dict[str, Any] = {"provenance": provenance}
-        text = dict.fromkeys(
-            ["matrix", "method", "protocol", "fold", "group", "source", "target", "reason"], "str"
-        )
-        # Python converts these: pandas's own parser may lose a number's last digit.
-        numbers = ["weight", "score", "predicted", "value", "low", "high", "pearson", "skill"]
-        for name in TABLES:
-            if (parquet := folder / f"{name}.parquet").exists() and not parquet.with_suffix(".csv").exists():
-                table = pd.read_parquet(parquet).pipe(lambda cells: cells.mask(cells.eq("")))
-            else:
-                # Only an empty cell is missing: `nan` is Min Nan.
-                table = pd.read_csv(
-                    folder / f"{name}.csv",
-                    dtype={**text, **dict.fromkeys(numbers, "object"), "rank": "Int64", "tied": "boolean"},
-                    keep_default_na=False,
-                    na_values=[""],
-                )
-            table = table.astype({column: float for column in numbers if column in table})
-            if "uses" in table:
-                table["uses"] = [
-                    tuple(cell.split()) if isinstance(cell, str) else () for cell in table["uses"]
-                ]
-            saved[name] = table.assign(**{c: table[c].str.removeprefix("'") for c in text if c in table})
-    return saved

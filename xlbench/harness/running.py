@@ -17,7 +17,7 @@ from ..core.interfaces import USES, Protocol
 from ..report.board import check_board_options
 from ..scoring.table import allowed_uses
 from .agenda import Agenda
-from .feature_methods import methods_for_file
+from .feature_methods import add_feature_files, methods_for_file
 from .lineup import Lineup, distinctly_named
 from .matrix_sources import files_behind
 from .outcomes import Outcome
@@ -84,8 +84,8 @@ def evaluate(
     agenda.load(reading, bool(features), sides)
     adopt_protocols(agenda, outside)
     chosen = [*(named or default_methods(harness, agenda.protocols)), *brought]
-    for path in features:
-        chosen += methods_for_file(harness, path, agenda.matrices, agenda.feature_reading)
+    for name, path in add_feature_files(harness, features, agenda.matrices, agenda.feature_reading).items():
+        chosen += methods_for_file(harness, name, path)
     harness.settings.sweeps.require_used()
     chosen = _competing(agenda, distinctly_named(chosen), allowed)
     if sides and not any("side-matrix" in harness.uses(method) for method in chosen):

@@ -14,7 +14,7 @@ from ..base.notes import note
 from ..base.options import spelling
 from ..core.matrix import Matrix
 from ..scoring.same_scores import holds_same_scores
-from .evidence_store import aligned
+from .alignment import aligned
 from .matrix_sources import is_file
 
 if TYPE_CHECKING:

@@ -3,9 +3,6 @@
 import functools
 from dataclasses import replace
 
-import numpy as np
-import pandas as pd
-
 from ..base.errors import InputError, Unavailable, Unreachable
 from ..base.hashing import digest
 from ..base.sealing import require_unsealed
@@ -16,6 +13,7 @@ from ..core.matrix import Matrix
 from ..engine.cache import Cache, installation
 from ..reading import TomlMatrix
 from ..scoring.same_scores import holds_same_scores
+from .alignment import aligned
 from .matrix_sources import is_shipped, load_source
 
 
@@ -61,10 +59,7 @@ def _restates(part: Matrix, whole: Matrix) -> bool:
     """Whether a larger matrix of the same experiment holds its scores, perhaps transposed."""
     if len(part) >= len(whole) or (part.study, part.info.model) != (whole.study, whole.info.model):
         return False
-    position = pd.Index(part.labels).get_indexer(pd.Index(whole.labels))
-    table = np.full((len(part.labels) + 1,) * 2, np.nan)  # languages that `part` lacks go last
-    table[position[whole.source], position[whole.target]] = whole.scores
-    return holds_same_scores(part, table[:-1, :-1])
+    return holds_same_scores(part, aligned(whole, part).table)
 
 
 def _as_study(matrix: Matrix) -> Matrix:
