@@ -92,3 +92,11 @@ def test_a_run_saved_under_the_home_folder_opens_by_the_same_path(small_matrix, 
     monkeypatch.setenv("HOME", str(tmp_path))
     scores = xlbench.run(small_matrix, "mean", "lolo", out="~/saved", jobs=0)
     assert len(xlbench.load_results("~/saved")["scores"]) == len(scores) and (tmp_path / "saved").is_dir()
+
+
+def test_a_suite_with_a_plain_file_can_be_fetched(small_matrix, tmp_path):
+    (tmp_path / "suites").mkdir()
+    matrices = f'["{small_matrix.as_posix()}", "atlas-24"]'
+    (tmp_path / "suites/mine.toml").write_text(f'version = 1\nmatrices = {matrices}\nprotocols = ["lolo"]\n')
+    table = xlbench.fetch(["mine"], registry=[tmp_path])
+    assert list(table.name) == ["atlas-24"] and list(table.status) == ["ok"]

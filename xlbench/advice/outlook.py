@@ -104,9 +104,8 @@ def pick_together(choices: Sequence[Choice], count: int) -> tuple[list[int], Flo
     regrets = np.empty((len(sources), len(choices), draws), np.float32)
     for target, choice in enumerate(choices):
         drawn = choice.regrets()[:draws]
-        regrets[:, target] = drawn.max(
-            axis=1
-        )  # a source that is no candidate for a target does nothing for it
+        # A source that is no candidate for a target does nothing for it.
+        regrets[:, target] = drawn.max(axis=1)
         regrets[np.searchsorted(sources, choice.outlook.sources[choice.among]), target] = drawn.T
 
     def best_beside(kept: list[int]) -> int:

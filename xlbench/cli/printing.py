@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..base.terminal import READABLE, fit, terminal_width, wrap
+from ..base.terminal import READABLE, fit, printable, terminal_width, wrap
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 
 def echo(text: str = "", indent: str = "", *, bold: bool = False) -> None:
     """Print a paragraph, wrapped to the terminal's width or to 100 columns."""
-    from ..base.terminal import printable
-
     if width := terminal_width(sys.stdout):
         text = fit(indent + printable(text), min(width, READABLE))
     else:  # in a pipe, a long path stays whole

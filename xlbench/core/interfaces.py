@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, Self, TypeVar, get_args
 
 import pluggy
 
+from ..base.errors import InputError, unknown_name
 from ..base.sourcecode import files_named
 
 if TYPE_CHECKING:
@@ -57,8 +58,6 @@ class Component(ABC):  # noqa: B024
         return {name: getattr(self, name) for name in _settings(type(self).__init__) if hasattr(self, name)}
 
     def set_params(self, **params: Any) -> Self:
-        from ..base.errors import unknown_name
-
         known = self.get_params()
         for name, value in params.items():
             if name not in known:
@@ -154,8 +153,6 @@ def _guarded(method: Callable[..., Any], fits: bool) -> Callable[..., Any]:
             return fitted
         known = vars(self).get("_fitted_languages")
         if known and languages and not self.portable and known is not languages and known != languages:
-            from ..base.errors import InputError
-
             raise InputError(
                 f"{self.name or type(self).__name__} was fitted on another matrix's languages. Make the "
                 "pairs to predict from those it was fitted on, with pairs.between(source, target)."

@@ -89,6 +89,8 @@ class Engine:
 
     def remembered(self, what: object, compute: Callable[[], Value]) -> Value:
         """`compute()` in this process, or from the cache. It must depend on `what` alone."""
+        if not self.cache.readable:
+            return compute()
         key, plugins = digest_with_plugins(installation(), what)
         if plugins is not None:  # only a job knows which files a plugin reads
             return compute()

@@ -10,6 +10,7 @@ from ..base.notes import note
 from ..base.options import as_list
 from ..base.wording import listed
 from ..catalog.methods import Method
+from ..catalog.names import Catalog
 from ..core.matrix import Matrix
 from ..report.bibtex import Citation, bibliography
 from .matrix_sources import matrix_source
@@ -39,7 +40,7 @@ def _citations(harness: Harness, thing: Citable) -> Iterable[Citation]:
     if isinstance(thing, Matrix):
         return [(thing.name, thing.info.citation)]
     if isinstance(thing, Method):
-        return [(thing.name, thing.citation), *harness.features.citations(thing.features, thing.options)]
+        return harness.features.citations_of(thing)
     if not isinstance(thing, str | Path):
         raise InputError(f"{type(thing).__name__} cannot be cited: give results, a saved run or a name.")
     folder = Path(thing).expanduser()
@@ -47,18 +48,20 @@ def _citations(harness: Harness, thing: Citable) -> Iterable[Citation]:
         if found := list(_named(harness, thing.strip())):
             return found
         if len(folder.parts) == 1 and not os.path.exists(folder):  # noqa: PTH110
-            catalog = harness.catalog
-            known = [*catalog.matrices, *catalog.suites, *catalog.methods, *catalog.providers]
+            known = _citable(harness.catalog)
             raise unknown_name("saved run, matrix, suite, method or provider", thing, known, "matrices")
     with reading_saved(folder) as provenance:
         return [(name.strip(), citation.strip()) for name, citation in _saved(harness, provenance)]
 
 
+def _citable(catalog: Catalog) -> set[str]:
+    return {*catalog.matrices, *catalog.suites, *catalog.methods, *catalog.providers}
+
+
 def _named(harness: Harness, given: str) -> Iterator[Citation]:
     """A name may stand for several things, as a method does for its provider."""
     catalog = harness.catalog
-    known = {*catalog.matrices, *catalog.suites, *catalog.methods, *catalog.providers}
-    name = given if given in known else given.lower()
+    name = given if given in _citable(catalog) else given.lower()
     for matrix in catalog.suites[name].matrices if name in catalog.suites else {name} & {*catalog.matrices}:
         source = matrix_source(harness.catalog, matrix)
         info = getattr(source, "info", None) or harness.matrix(source).info

@@ -15,6 +15,7 @@ from ..core.features import Features
 from ..core.interfaces import FeatureProvider
 from ..core.matrix import Matrix
 from ..languages import Language
+from ..reading import read_features
 from .agenda import FEATURE_READING
 from .session import Harness
 
@@ -28,8 +29,6 @@ class FeatureFile(FeatureProvider):
             return hashlib.file_digest(file, "sha256").hexdigest()
 
     def compute(self, languages: Sequence[Language]) -> Features:
-        from ..reading import read_features
-
         try:
             with spelling(current_style()) as spelt:
                 return read_features(self.path, languages, **self.reading)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..base.errors import InputError, WrongShape
 from ..base.sealing import scores_sealed
-from ..catalog.methods import patterns_by_provider
+from ..catalog.methods import Method, patterns_by_provider
 from ..catalog.names import find
 from ..core.features import OWN_COLUMNS, Features
 from ..core.interfaces import FeatureProvider, clone
@@ -47,6 +47,10 @@ class FeatureStore:
 
     def citations(self, features: Sequence[str], options: ProviderOptions) -> list[tuple[str, str]]:
         return [(name, each.citation) for name, each in self.providers_of(features, options).items()]
+
+    def citations_of(self, method: Method) -> list[tuple[str, str]]:
+        """Its own, and those of its features."""
+        return [(method.name, method.citation), *self.citations(method.features, method.options)]
 
     def add(self, name: str, provider: FeatureProvider) -> None:
         """Adds a provider, and drops what an earlier one of that name computed: its file may have changed."""

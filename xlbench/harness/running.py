@@ -119,10 +119,7 @@ def _citations(harness: Harness, outcomes: Sequence[Outcome]) -> list[tuple[str,
     matrices = [each for matrix in dict.fromkeys(o.matrix for o in ran) for each in (matrix, *matrix.sides)]
     found = [(matrix.name, matrix.info.citation) for matrix in matrices]
     for method in {outcome.method.name: outcome.method for outcome in ran}.values():
-        found += [
-            (method.name, method.citation),
-            *harness.features.citations(method.features, method.options),
-        ]
+        found += harness.features.citations_of(method)
     return list(dict.fromkeys(found))
 
 

@@ -96,7 +96,6 @@ def predict_selected(
 
 
 def predict_own_rows(predictor: Predictor, pairs: Pairs, seed: int, scores: Floats) -> Floats:
-    fitted: Floats = isolated(predictor, pairs, scores, lambda p, y: predict(fit(predictor, p, y, seed), p))[
-        0
-    ]
+    rows = isolated(predictor, pairs, scores, lambda p, y: predict(fit(predictor, p, y, seed), p))
+    fitted: Floats = rows[0]
     return fitted

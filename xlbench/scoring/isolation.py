@@ -13,7 +13,8 @@ import numpy as np
 from ..base.arrays import Floats
 from ..base.sealing import scores_sealed
 from ..core.pairs import Pairs
-from .plugin_state import PluginState, Store, contents
+from .plugin_state import PluginState
+from .stores import Store
 
 Result = TypeVar("Result")
 Work = Callable[[Pairs, Floats], Result]
@@ -42,7 +43,7 @@ def isolated(code: object, pairs: Pairs, scores: Floats, work: Work[Result]) -> 
 
 def keep_score_free(state: PluginState, pairs: Pairs, scores: Floats, work: Work[object]) -> list[str]:
     """Undoes what `work` has just learnt from these pairs and scores, and names it."""
-    real = {store: contents(store, changed) for store, changed in state.changes().items()}
+    real = {store: store.contents(changed) for store, changed in state.changes().items()}
     state.restore()
     rng = np.random.default_rng(0)
     # Without one language, so that what is learnt from the choice of pairs shows too.
@@ -61,7 +62,7 @@ def keep_score_free(state: PluginState, pairs: Pairs, scores: Floats, work: Work
     learnt: dict[Store, list[object]] = {}
     for store, changed in changes.items():
         before = real.get(store, {})
-        if keys := [key for key, value in contents(store, changed).items() if before.get(key) != value]:
+        if keys := [key for key, value in store.contents(changed).items() if before.get(key) != value]:
             learnt[store] = keys
     # Variables and caches may rest on each other, so they go back together.
     variables = any(not (store.is_cache or store.holder is state.derived) for store in learnt)

@@ -44,7 +44,7 @@ class SplitFold:
 class Split:
     """A protocol's folds on one matrix.
 
-    All folds. Its arrays have an item for each prediction: the test pairs of each fold in turn.
+    Its arrays have an item for each prediction: the test pairs of each fold in turn.
     """
 
     protocol: Protocol
