@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import xlbench
-from xlbench.auditing import auditor
+from xlbench.auditing import auditor, dependence
 from xlbench.auditing.case import Effort
 from xlbench.auditing.findings import Finding
 from xlbench.auditing.shuffles import CLOSE_CALL
@@ -115,6 +115,11 @@ def test_without_a_cache_no_shuffle_of_a_feature_is_fitted_twice(small_matrix, m
     monkeypatch.setattr(auditor, "CHECKS", {"features": auditor.CHECKS["features"]})
     xlbench.examine(small_matrix, "ridge", jobs=0, cache=False)
     assert len(shuffles) == len(set(shuffles)) == 3 * 4  # features, and shuffles of each
+
+
+def test_three_languages_that_agree_do_not_make_a_ranking_stable():
+    sentence, _ = dependence._stability(pd.DataFrame({code: [2, 1, 0] for code in ("eng", "deu", "fin")}))
+    assert "not shown to be more stable than chance" in sentence
 
 
 def test_a_control_is_told_what_does_not_apply(audit):

@@ -110,7 +110,7 @@ def check_features(case: Case) -> Finding:
         shown = table[:DRAWN]
         label = f"{metric} lost by shuffling"
         chart = interval_chart(
-            shown["feature"], shown["importance"], shown["low"], shown["high"], label=label
+            list(shown["feature"]), shown["importance"], shown["low"], shown["high"], label=label
         )
         caption = (
             f"Shuffled among languages {'once' if repeats == 1 else f'{repeats} times'}, with the method "
@@ -129,7 +129,7 @@ def _stability(by_language: pd.DataFrame) -> tuple[str, list[Row]]:
     except InputError:
         return "There are too few features or languages to say how stable a ranking is.", []
     judgement = "unstable" if jaccard < (1 + chance) / 2 else "fairly stable"
-    if low <= chance:
+    if not low > chance:  # nor does an undefined interval show it
         judgement = "not shown to be more stable than chance"
     sentence = (
         f"The ranking is {judgement}: between two held-out languages, the overlap of the top {top} "

@@ -71,7 +71,8 @@ def ldnd(lists: Sequence[Sequence[str]]) -> Floats:
     from rapidfuzz.distance import Levenshtein
     from rapidfuzz.process import cdist
 
-    letters: dict[str, str] = defaultdict(lambda: chr(len(letters)))  # one for each sound
+    # One for each sound, but not NUL, at which pandas 2.2 cuts a string short.
+    letters: dict[str, str] = defaultdict(lambda: chr(1 + len(letters)))
     spelt = ["".join(letters[sound] for sound in SOUND.findall(word)) for row in lists for word in row]
     # Relatives share many words, so each spelling is compared once. They are numbered as they first occur.
     numbers, vocabulary = pd.factorize(np.array(spelt, object))
