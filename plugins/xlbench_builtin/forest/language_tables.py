@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from xlbench import InputError, Ints, Pairs, listed
 
@@ -95,13 +95,15 @@ def aligned(values: Ints) -> Ints:
 
 def _merge(table: Ints) -> tuple[Ints, Ints]:
     """The first column for each way of grouping the languages, and every column's position among those."""
+    languages, columns = np.indices(table.shape, sparse=True)
+    first_with = np.full((int(table.max(initial=0)) + 1, table.shape[1]), len(table))  # each value
+    np.minimum.at(first_with, (table, columns), languages)
     positions = np.full(table.shape[1], -1)
-    seen: dict[tuple[int, ...], int] = {}
+    seen: dict[bytes, int] = {}
     kept: list[int] = []
-    for index, column in enumerate(table.T.tolist()):
-        groups: dict[int, int] = {}
-        grouping = tuple([groups.setdefault(value, len(groups)) for value in column])
-        if len(groups) > 1:
+    for index, firsts in enumerate(first_with[table, columns].T):
+        if firsts.any():
+            grouping = firsts.tobytes()
             if grouping not in seen:
                 seen[grouping] = len(kept)
                 kept.append(index)
@@ -111,18 +113,10 @@ def _merge(table: Ints) -> tuple[Ints, Ints]:
 
 
 def _require_categorical(pairs: Pairs) -> None:
-    numeric = [
-        f"{provider}:{name}"
-        for provider, features in pairs.features.items()
-        for name in (
-            *(
-                name
-                for name, kind in features.languages.dtypes.items()
-                if pd.api.types.is_numeric_dtype(kind)
-            ),
-            *features.pairs,
-        )
-    ]
+    numeric = []
+    for provider, features in pairs.features.items():
+        columns = [name for name, kind in features.languages.dtypes.items() if is_numeric_dtype(kind)]
+        numeric += [f"{provider}:{name}" for name in (*columns, *features.pairs)]
     if numeric:
         raise InputError(
             f"The forest uses categorical features only, but got numbers: {listed(numeric, 3)}. "
