@@ -5,6 +5,7 @@ import pytest
 
 import xlbench
 from xlbench.authoring.faults import ADVICE
+from xlbench_builtin.predictors.scikit import ScikitLearn
 
 FAULTY = Path(__file__).with_name("faulty.py")
 
@@ -69,3 +70,30 @@ def test_from_pytest_a_class_passes_or_raises():
     xlbench.assert_passes(xlbench.TwoWayMeans)
     with pytest.raises(AssertionError, match="wrong shape"):
         xlbench.assert_passes(Short)
+
+
+def test_a_slow_predictor_is_fitted_whole_once_and_then_scaled_down(capfd):
+    class Slow(xlbench.TwoWayMeans):
+        def __init__(self, epochs=1000, diverges_after=1000):
+            self.epochs, self.diverges_after = epochs, diverges_after
+
+        def scaled_down(self):
+            return xlbench.clone(self, epochs=2)
+
+        def predict(self, pairs):
+            print(f"ran {self.epochs} epochs")
+            return pairs.source * (float("nan") if self.epochs > self.diverges_after else 1)
+
+        def fit(self, pairs, scores):
+            return self
+
+    xlbench.assert_passes(Slow, jobs=0)
+    assert capfd.readouterr().err.count("ran 1000 epochs") == 1
+    assert list(xlbench.check(Slow(diverges_after=10), jobs=0)["fault"]) == ["NaN"]
+
+
+def test_a_scikit_learn_ensemble_is_scaled_down_in_a_copy():
+    forest = ScikitLearn("sklearn.ensemble.RandomForestRegressor", {"max_depth": 3})
+    assert forest.scaled_down().params == {"max_depth": 3, "n_estimators": 5}
+    assert forest.params == {"max_depth": 3}
+    assert ScikitLearn("sklearn.linear_model.Ridge").scaled_down().params is None

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from ..base.errors import Unavailable
 from ..base.hashing import digest
 from ..core.features import Features
 from ..core.interfaces import FeatureProvider, MatrixSource, Protocol, clone
@@ -16,7 +15,7 @@ from ..harness.feature_store import compute_features
 from ..languages import Language, resolve
 from ..scoring.metrics import VIEWS
 from ..scoring.splits import split
-from .faults import Findings, fault_of
+from .faults import Findings, failed_at_once
 
 
 def repeat_provider(languages: Sequence[Language], provider: FeatureProvider) -> Features:
@@ -26,10 +25,8 @@ def repeat_provider(languages: Sequence[Language], provider: FeatureProvider) ->
 def try_provider(languages: Sequence[Language], provider: FeatureProvider) -> Findings:
     given = list(languages)
     first = attempt(lambda: compute_features(clone(provider), given))
-    if isinstance(first.error, Unavailable):
-        raise first.error
     if first.error:
-        return Findings({fault_of(first.error): str(first.error)})
+        return failed_at_once(first.error)
     features: Features = first.value
     faults = {}
     if given != list(languages):
@@ -40,10 +37,11 @@ def try_provider(languages: Sequence[Language], provider: FeatureProvider) -> Fi
     if any(np.isinf(table).any() for table in numbers):
         faults["NaN"] = "`compute` returned infinity"
     backwards = np.arange(len(languages))[::-1]
-    if gap := feature_difference(features, repeat_provider(languages, provider)):
-        faults["not deterministic"] = f"the same languages, asked for twice, {gap}"
-    elif gap := feature_difference(features, repeat_provider(languages[::-1], provider).take(backwards)):
-        faults["depends on row order"] = f"the languages in reverse {gap}"
+    if gap := feature_difference(features, repeat_provider(languages[::-1], provider).take(backwards)):
+        if drift := feature_difference(features, repeat_provider(languages, provider)):
+            faults["not deterministic"] = f"the same languages, asked for twice, {drift}"
+        else:
+            faults["depends on row order"] = f"the languages in reverse {gap}"
     unknown = attempt(lambda: repeat_provider([*languages, resolve("qaa")], provider))
     if unknown.error:
         faults["fails on missing features"] = f"for qaa, a language that no data set has: {unknown.error}"

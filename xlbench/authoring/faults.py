@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..base.errors import NotFinite, WrongShape
+from ..base.errors import NotFinite, Unavailable, WrongShape
 
 ADVICE = {
     "does not load": "Fix the error. A package that was installed without -e must then be installed again.",
@@ -33,8 +33,9 @@ class Findings:
     shared: str = ""  # the variables and caches that `fit` fills from its training data
 
 
-def fault_of(error: Exception) -> str:
-    """The kind of an error from the harness's own checks of what a plugin returned."""
-    if isinstance(error, NotFinite):
-        return "NaN"
-    return "wrong shape" if isinstance(error, WrongShape) else "raises"
+def failed_at_once(error: Exception) -> Findings:
+    """What an error in the first, ordinary call shows. A missing download is no fault."""
+    if isinstance(error, Unavailable):
+        raise error
+    kinds: dict[type, str] = {NotFinite: "NaN", WrongShape: "wrong shape"}
+    return Findings({kinds.get(type(error), "raises"): str(error)})

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..base.arrays import Floats, Ints
-from ..base.errors import Unavailable
 from ..base.hashing import digest
 from ..base.packing import pack
 from ..base.wording import listed
@@ -19,7 +18,7 @@ from ..engine.replies import attempt
 from ..scoring.fitting import fit, predict
 from ..scoring.isolation import keep_score_free
 from ..scoring.plugin_state import PluginState
-from .faults import Findings, fault_of
+from .faults import Findings, failed_at_once
 from .specimen import with_gaps
 
 SEED = 7
@@ -72,23 +71,26 @@ def _unseen_fold(predictor: Predictor, pairs: Pairs, scores: Floats) -> _Fold:
 
 def repeat_predictor(pairs: Pairs, scores: Floats, predictor: Predictor) -> Floats:
     """The trace of `try_predictor`, without the folds that came before it there."""
-    folds = (_folds(predictor, pairs, scores)[1], _unseen_fold(predictor, pairs, scores))
+    small = predictor.scaled_down()
+    folds = (_folds(small, pairs, scores)[1], _unseen_fold(small, pairs, scores))
     with _watched(predictor, pairs):
         return np.hstack([fold.predicted() for fold in folds])
 
 
 def try_predictor(pairs: Pairs, scores: Floats, predictor: Predictor) -> Findings:
     with _watched(predictor, pairs) as state:
-        return _try(pairs, scores, predictor, state)
+        fold, other = _folds(predictor, pairs, scores)
+        first = attempt(fold.predicted)
+        if not first.error and (small := predictor.scaled_down()) is not predictor:
+            state.restore()
+            fold, other = _folds(small, pairs, scores)
+            first = attempt(fold.predicted)
+        return failed_at_once(first.error) if first.error else _try(fold, other, first.value, state)
 
 
-def _try(pairs: Pairs, scores: Floats, predictor: Predictor, state: PluginState) -> Findings:
-    fold, other = _folds(predictor, pairs, scores)
-    first = attempt(fold.predicted)
-    if isinstance(first.error, Unavailable):
-        raise first.error
-    if first.error:
-        return Findings({fault_of(first.error): str(first.error)})
+def _try(fold: _Fold, other: _Fold, first: Floats, state: PluginState) -> Findings:
+    """`first` is what `fold` gave from a clean start."""
+    predictor, pairs, scores = fold.predictor, fold.pairs, fold.scores
     findings = Findings()
 
     def look(fault: str, observe: Callable[[], object]) -> None:
@@ -107,19 +109,19 @@ def _try(pairs: Pairs, scores: Floats, predictor: Predictor, state: PluginState)
     (again, saved), between, later = fold.predicted_and_saved(), other.predicted(), fold.predicted()
     changed = [state.name_of(store, key) for store, keys in state.changes().items() for key in keys]
     state.restore()
-    if changed and difference(first.value, fold.predicted()):
+    if changed and difference(first, fold.predicted()):
         changed = []  # it differs from a clean start too
     elif changed:
         findings.shared = listed(_learnt(fold, state))
     blamed = Findings(shared=findings.shared or listed(dict.fromkeys(changed)))
-    if gap := difference(first.value, again):
+    if gap := difference(first, again):
         findings.faults |= unrepeatable(blamed, f"the same fold, fitted twice with one seed, {gap}")
-    elif gap := difference(first.value, later):
+    elif gap := difference(first, later):
         seen = f"the same fold, fitted after another, {gap}"
         findings.faults |= unrepeatable(blamed, seen) if changed else {"keeps state between folds": seen}
     else:
-        look_at_rows(fold, first.value, saved)
-        look("cannot be pickled", lambda: _pickled(fold, first.value, saved or pack(fold.fitted()[0])))
+        look_at_rows(fold, first, saved)
+        look("cannot be pickled", lambda: _pickled(fold, first, saved or pack(fold.fitted()[0])))
     look("changes its input", lambda: _changed_input(fold))
     # Unseen languages often take a path of their own through a predictor, and the boards rest on that one.
     unseen = _unseen_fold(predictor, pairs, scores)

@@ -57,8 +57,8 @@ def with_gaps(pairs: Pairs, unknown: Ints) -> Pairs:
     blanked = {}
     for name, features in pairs.features.items():
         table = features.languages
-        flags = [column for column in table if pd.api.types.is_bool_dtype(table[column])]
-        table = table.astype(dict.fromkeys(flags, float))
+        flags = [column for column, kind in table.dtypes.items() if pd.api.types.is_bool_dtype(kind)]
+        table = table.astype(dict.fromkeys(flags, float)) if flags else table
         blanked[name] = replace(
             features,
             languages=table[~gap].reindex(table.index) if len(table.columns) else table,

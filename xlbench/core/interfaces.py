@@ -139,6 +139,10 @@ class Predictor(Component):
         """Those of `evidence.others` whose pairs are to come with this predictor's features."""
         return ()
 
+    def scaled_down(self) -> Self:
+        """A quicker copy, as with fewer trees or epochs, for all of `check`'s fits but the first."""
+        return self
+
 
 def _guarded(method: Callable[..., Any], fits: bool) -> Callable[..., Any]:
     """Pairs are positions among languages, so they mean nothing to a predictor fitted on other languages."""

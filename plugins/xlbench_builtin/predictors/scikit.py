@@ -1,5 +1,6 @@
 """Any scikit-learn regressor as a predictor, so that a TOML file is enough to make it a method."""
 
+import copy
 import importlib.util
 import pkgutil
 from collections.abc import Mapping
@@ -7,6 +8,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from xlbench import Floats, InputError, Pairs, Predictor
+
+FEW_ESTIMATORS = 5
 
 
 class ScikitLearn(Predictor):
@@ -41,6 +44,13 @@ class ScikitLearn(Predictor):
             return None if installed else pkgutil.resolve_name(self.estimator)
         except (ImportError, AttributeError, ValueError):  # `fit` says what is wrong
             return None
+
+    def scaled_down(self) -> Self:
+        if (self._estimator().get_params().get("n_estimators") or 0) <= FEW_ESTIMATORS:
+            return self
+        small = copy.copy(self)
+        small.params = {**(self.params or {}), "n_estimators": FEW_ESTIMATORS}
+        return small
 
     def fit(self, pairs: Pairs, scores: Floats) -> Self:
         from sklearn.compose import TransformedTargetRegressor
