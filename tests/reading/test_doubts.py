@@ -22,6 +22,7 @@ def long(header, *rows):
     [
         *[(x, False) for x in ("EER", "MetricX-24", "bits_per_byte", "edit distance", "valloss", "testppl")],
         *[(x, True) for x in ("1-WER", "100 - CER", "rank correlation", "rank-1 accuracy", "acc per task")],
+        *[("f1_rank", False), ("Rank (BLEU)", False), ("suppl", True)],
         *[("score (lower is better)", False), ("loss (higher is better)", True), ("top-1-error", False)],
     ],
 )
@@ -35,11 +36,12 @@ def test_more_names_give_the_better_direction(name, higher, read):
         long("PER", "{}"),
         long("transfer gap", "{}"),
         "Smaller is better\n" + WIDE.format(""),
+        "1 - Perplexity\n" + WIDE.format(""),
         WIDE.format("") + "\nAll numbers are word error rates.\n",
         "\\caption{CER of each pair}\n\\begin{tabular}{lccc}\n"
         + WIDE.format("").replace(",", " & ").replace("\n", " \\\\\n"),
     ],
-    ids=["PER", "gap", "title", "footnote", "caption"],
+    ids=["PER", "gap", "title", "numbered title", "footnote", "caption"],
 )
 def test_a_hint_that_lower_is_better_is_asked_about(text, read):
     with pytest.raises(InputError, match="suggests that lower is better"):

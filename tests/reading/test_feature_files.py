@@ -145,3 +145,8 @@ def test_npz_labels_that_are_not_text(tmp_path):
     np.savez(tmp_path / "v.npz", languages=[b"en", b"\xff"], vectors=np.ones((2, 3)))
     with pytest.raises(InputError, match="dtype=str"):
         read_features(tmp_path / "v.npz", LANGUAGES)
+
+
+def test_a_misspelt_label_that_costs_one_pair_is_named(write):
+    path = write("source,target,distance\nen.,de,1\nen,zh,2\nzh,de,3\n")
+    assert "Unknown labels in it: 'en.'" in read_features(path, LANGUAGES[:3]).notes[-1]

@@ -61,3 +61,7 @@ def test_percentages_mixed_with_fractions_are_refused():
 def test_floats_survive_exactly(values):
     assert parse(*map(repr, values)) == values
     assert parse("0,5", *(repr(value).replace(".", ",") for value in values))[1:] == values
+
+
+def test_a_name_before_only_some_numbers():
+    assert parse("61,5", "f1: 66,9") == [61.5, 66.9]

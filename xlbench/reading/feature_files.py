@@ -59,7 +59,7 @@ def read_features(
     coverage += f" (lacks {listed(lacking)})" if lacking else ""
     notes = [f"{path.name}: {features.notes[0]}; {coverage}.", *features.notes[1:]]
     unknown = [cell for cell in labels if cell and cell not in chosen and not lexicon.find(cell)]
-    if lacking and unknown:
+    if unknown and (lacking or covered.sum() < covered.size - len(covered)):
         notes.append(
             f"Unknown labels in it: {quoted(unknown)}. "
             f"{option('label', {'LABEL': 'CODE'})} gives their codes."

@@ -91,7 +91,8 @@ def _undecorated(text: TextArray) -> TextArray:
         odd = (re.sub("[⁰¹²³⁴-⁹ᵃ-ᶜ]", "", cell) for cell in text.filter(unusual).to_pylist())
         usual = pa.array([unicodedata.normalize("NFKC", cell) for cell in odd], TEXT)
         text = pc.replace_with_mask(text, pa.array(unusual), usual)
-    if prefix := re.match(r"[^\W\d][\w ]*[:=]\s*", text[0].as_py()):  # `f1: 71.2`; another prefix is refused
+    prefixes = (re.match(r"[^\W\d][\w ]*[:=]\s*", cell) for cell in text[:100].to_pylist())
+    if prefix := next(filter(None, prefixes), None):  # `f1: 71.2`; another prefix is refused
         text = pc.replace_substring(text, prefix[0], "", max_replacements=1)
     for pattern, replacement in _REWRITES:
         text = pc.replace_substring_regex(text, pattern, replacement)

@@ -1,7 +1,7 @@
 """A table of predictions that were made elsewhere."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +37,7 @@ class PredictionTable:
         return self.texts(name).used if name in self.columns else []
 
     def where(self, name: str, values: set[str]) -> "PredictionTable":
-        return PredictionTable(self.table.keep(self.texts(name).among(values)), self.columns, self.sources)
+        return replace(self, table=self.table.keep(self.texts(name).among(values)))
 
     def numbers(self) -> Floats:
         """A row of predictions, then rows of lower and upper bounds if there are any."""
@@ -65,6 +65,10 @@ def read_predictions(data: Path | pd.DataFrame) -> PredictionTable:
     found = PredictionTable(table, columns, sources)
     # Files that were joined end to end repeat their header.
     found = found.where("fold", set(found.named("fold")) - {table.names[columns["fold"]]})
+    # Units, totals and rules name neither language.
+    source, target = (found.texts(end) for end in ("source", "target"))
+    named = {label for label in (*source.distinct, *target.distinct) if any(map(str.isalnum, label))}
+    found = replace(found, table=found.table.keep(source.among(named) | target.among(named)))
     if "role" in columns:
         found = found.where("role", {role for role in found.named("role") if role.lower() != "train"})
     if not len(found.table.body):

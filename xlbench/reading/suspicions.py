@@ -27,8 +27,8 @@ from .vocabulary import (
 
 _EXPERIMENTS = ("task", "model", "metric", "split", "state", "status")
 _PLACEHOLDERS = (0, -1, -99, -100, -999, -9999)
-# LangRank is a name, and a study of transfer is often about distances.
-_NO_METRIC = re.compile(r"(?<=[a-z])Rank|(?i:distance|regret|(standard|std\.?) err(or)?)")
+# LangRank is a name, sheets are numbered, and a study of transfer is often about distances.
+_NO_METRIC = re.compile(r"(?<=[a-z])Rank|^\d+|(?i:distance|regret|ece|(standard|std\.?) err(or)?)")
 
 
 def check_direction(metric: str, titles: Sequence[str], remarks: Sequence[str]) -> None:

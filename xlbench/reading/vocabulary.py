@@ -49,9 +49,11 @@ TASKS_AND_SPLITS = TASKS | _SPLITS | {"all"}
 _GAINS = _set("gain reduction improvement decrease drop")
 _TURNED_ROUND = _GAINS | _set("neg negative negated minus inverse reciprocal")
 _SAYS_BETTER = re.compile(r"(?i)(?:(?P<lower>lower|smaller)|higher|larger)[\W_]*(?:is|the)?[\W_]*better")
+# These give a score's direction, but do not make a column the score.
 _LIKE_AN_ERROR = re.compile(
-    r"\b(rank|distance|regret|eer|mwer|metricx|xent|ece|brier|bit per \w+|(?!gloss)\w*loss|\w*ppl)\b"
+    r"\b(distance|regret|eer|mwer|metricx|xent|ece|brier|bit per \w+|(dev|val|test|eval)(loss|ppl))\b"
 )
+_RANK_AS_QUALIFIER = re.compile(r"rank (correlation|\d+ acc)")
 _COMPLEMENT = re.compile(r"(?:^|\()1(?:00)? ?[-−] ?[^\W\d]")  # 1-WER
 _BESIDE_THE_SCORE = _set(
     "loss baseline random majority chance train dev val valid validation source src similarity p standard"
@@ -216,10 +218,8 @@ def is_lower_better(metric: str) -> bool:
         return "↓" in metric
     if mentions(metric, _set("neg negative")) and mentions(metric, _set("likelihood")):
         return True
-    # A rank or a distance can also qualify a metric, as in `rank-1 accuracy`.
-    is_error = mentions(metric, ERROR_METRICS - {"rank"}) or (
-        _LIKE_AN_ERROR.search(" ".join(words(metric))) and not mentions(metric, SHARES | {"correlation"})
-    )
+    name = _RANK_AS_QUALIFIER.sub("", " ".join(words(metric)))
+    is_error = mentions(name, ERROR_METRICS) or (_LIKE_AN_ERROR.search(name) and not mentions(name, SHARES))
     return bool(is_error) and not (mentions(metric, _TURNED_ROUND) or _COMPLEMENT.search(metric))
 
 
