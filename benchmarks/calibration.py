@@ -1,8 +1,4 @@
-"""False winners, skill from nothing, and power, on made-up matrices: python benchmarks/calibration.py
-
-The rivals are regressions on a random pair distance, alone or added to the control, or on a random number
-for each source. Any two of a kind are equally good by construction.
-"""
+"""False winners, skill from nothing, and power, on made-up matrices: python benchmarks/calibration.py"""
 
 import argparse
 import itertools
@@ -11,126 +7,99 @@ from collections import defaultdict
 
 import numpy as np
 import pandas as pd
+from made_up import MEANINGLESS, NOISY, World, pools
 
 import xlbench
 from xlbench.scoring.jackknife import differences
 from xlbench.scoring.metrics import better, metric_named
+from xlbench.scoring.table import Record, boards
 from xlbench.scoring.tally import Scorer
 
-KINDS, SIZES, SHARES = ("noise", "effects", "symmetric"), (8, 24, 60), (0.15, 0.3, 1.0)
+PLAIN, SIZES, SHARES = ("noise", "effects", "symmetric"), (8, 24, 60), (0.15, 0.3, 1.0)
+SUITE = [
+    ("effects", 12, 1),
+    ("noise", 24, 1),
+    ("dominant", 24, 1),
+    ("dominant", 40, 0.5),
+    ("outliers", 24, 0.3),
+]
+MATRICES = [  # kind, languages, and the share of pairs measured
+    *itertools.product(PLAIN, SIZES, SHARES),
+    *((kind, n, share) for kind in ("dominant", "outliers") for n, share in [(24, 1.0), (60, 0.3)]),
+    ("two scripts", 12, 1.0),
+    ("three scripts", 12, 1.0),
+    ("suite", 0, 0.0),
+]
 PROTOCOLS = ("lolo", "loso", "lofo", "leave-2")
 SETTING = ["kind", "languages", "measured", "protocol"]
-RIVALS = 4  # of each kind
-RIVAL_KINDS = ("alone", "added", "by source")
-PLANTED = 1.0  # the deviation of the planted effect, as a share of the noise's
+BEATEN = ("control", "mean", "random")  # by the first rival that is added, if its feature is planted
 
 
-def distances(rng, count, n):
-    vectors = rng.normal(size=(count, n, 5))
-    vectors /= np.linalg.norm(vectors, axis=2, keepdims=True)
-    return vectors @ vectors.transpose(0, 2, 1) * 5**0.5  # of variance 1
+def scored(harness, world, setting, planted, seed):
+    """The values of each (kind of method, number), on a new matrix or as means over a new suite."""
+    *what, protocol = setting
+    kinds = (
+        ("added", *BEATEN) if planted else (*MEANINGLESS, *(NOISY if what[0] not in PLAIN else ()), "mean")
+    )
+    records = []
+    for name, each in enumerate(SUITE if what[0] == "suite" else [what]):
+        matrix, ends = world.matrix(*each, planted)
+        if len(matrix) and (split := harness.split(matrix, protocol, seed, repeats=1)).folds:
+            rows = world.predictions(split, matrix.scores, ends)
+            scorer = Scorer(split, matrix.scores, rows["control"][0])
+            for kind in kinds:
+                for number, row in enumerate(rows[kind][: 1 if planted else None]):
+                    records.append(Record(name, (kind, number), protocol, scorer.tally(row)))
+    *_, board = [], *boards(records, "suite" if what[0] == "suite" else None)
+    by_kind = defaultdict(list)
+    for record in board:
+        by_kind[record.method[0]].append(record.tally.values)
+    return by_kind
 
 
-def made_up(rng, pool, kind, n, share, planted):
-    """A matrix of n random languages, and features; the first is behind the scores if `planted`."""
-    scores, measured = rng.normal(size=(n, n)), rng.random((n, n)) < share
-    if kind == "symmetric":
-        scores, measured = (scores + scores.T) / 2**0.5, np.triu(measured) | np.triu(measured).T
-    features = np.vstack([distances(rng, RIVALS, n), rng.normal(size=(RIVALS, n, 1)).repeat(n, axis=2)])
-    scores += planted * PLANTED * features[0]
-    if kind == "effects":
-        scores += (rng.normal(size=(n, 1)) + rng.normal(size=n)) / 0.3
-    source, target = np.nonzero(measured & ~np.eye(n, dtype=bool))
-    used, ends = np.unique([source, target], return_inverse=True)
-    languages = tuple(pool[i] for i in np.sort(rng.choice(len(pool), len(used), replace=False)))
-    matrix = xlbench.Matrix("made-up", languages, *ends.reshape(2, -1), scores[source, target])
-    return matrix, features[:, source, target]
-
-
-def regression(x, y, train, test):
-    """For each row of x, least squares on that row alone."""
-    centre = x[:, train].mean(axis=1, keepdims=True)
-    seen = x[:, train] - centre
-    slope = seen @ y[train] / np.maximum((seen**2).sum(axis=1), 1e-9)
-    return y[train].mean() + slope[:, None] * (x[:, test] - centre)
-
-
-def predictions(split, scores, features):
-    """Rows: the control, the mean, and the rivals of each kind."""
-    folds = []
-    for fold in split.folds:
-        train = fold.train(len(scores))
-        control = xlbench.TwoWayMeans().fit(split.pairs[train], scores[train]).predict(split.pairs)
-        alone, added = (regression(features, y, train, fold.test) for y in (scores, scores - control))
-        mean = np.full(len(fold.test), scores[train].mean())
-        folds.append(
-            np.vstack(
-                [
-                    control[fold.test],
-                    mean,
-                    alone[:RIVALS],
-                    control[fold.test] + added[:RIVALS],
-                    alone[RIVALS:],
-                ]
-            )
-        )
-    return np.hstack(folds)
-
-
-def trial(split, scores, features, planted):
-    """Figures by (measure, view, metric). A comparison that is given no p names no winner."""
-    control, mean, *rivals = predictions(split, scores, features)
-    scorer = Scorer(split, scores, control)
-    tallies = [scorer.tally(each).values for each in ([rivals[RIVALS], control] if planted else rivals)]
-    found = {}
-    for view, metric in tallies[0]:
-        rows = np.array([tally[view, metric] for tally in tallies])
-        if not (better(metric) and metric_named(metric).testable and np.isfinite(rows[:, 0]).all()):
-            continue
-        if planted:
-            found["power", view, metric] = differences(rows[0], rows[1], metric)[0].sign == better(metric)
-            continue
-        for name, kind in zip(RIVAL_KINDS, np.split(rows, 3), strict=True):
-            gaps = differences(kind, np.roll(kind, 1, axis=0), metric)
-            found[f"false {name}", view, metric] = np.mean([gap.sign != 0 for gap in gaps])
-            if (view, metric) == ("all", "skill"):
-                found[f"skill {name}", view, metric] = kind[:, 0].mean()
-    if not planted:
-        found["skill mean", "all", "skill"] = scorer.scores(mean)["all", "skill"]
-    return found
+def figures(by_kind, planted):
+    """Yields (measure, view, metric) and its figure. A comparison that is given no p names no winner."""
+    for kind, tallies in by_kind.items():
+        for key in tallies[0]:
+            metric, rows = key[1], np.array([tally[key] for tally in tallies if key in tally])
+            if not (better(metric) and metric_named(metric).testable and np.isfinite(rows[:, 0]).all()):
+                continue
+            if planted and kind in BEATEN and key in by_kind["added"][0]:
+                [lead] = differences(by_kind["added"][0][key], rows, metric)
+                yield (f"power {kind}", *key), lead.sign == better(metric)
+            if not planted and len(rows) > 1:
+                gaps = differences(rows, np.roll(rows, 1, axis=0), metric)
+                yield (f"false {kind}", *key), np.mean([gap.sign != 0 for gap in gaps])
+            if not planted and kind not in NOISY and key == ("all", "skill"):
+                yield (f"skill {kind}", *key), rows[:, 0].mean()
 
 
 def simulate(settings, trials, planted=False, seed=0):
     """A row for each setting, measure, view and metric: the mean over trials, and its standard error."""
     harness = xlbench.Harness(jobs=0, cache=False)
-    labels = harness.matrix("atlas-38").labels + MORE_LANGUAGES.split()
-    pool = sorted(map(xlbench.resolve, labels), key=lambda language: language.sort_key)
+    usual, wide = pools(harness)
     results = defaultdict(list)
-    for kind, n, share, protocol in settings:
-        rng = np.random.default_rng([seed, KINDS.index(kind), n, int(100 * share), *protocol.encode()])
+    for setting in settings:
+        rng = np.random.default_rng([seed, *str(setting).encode()])
         for number in range(trials):
-            matrix, features = made_up(rng, pool, kind, n, share, planted)
-            if len(matrix) and (split := harness.split(matrix, protocol, number, repeats=1)).folds:
-                for what, value in trial(split, matrix.scores, features, planted).items():
-                    results[kind, n, share, protocol, *what].append(value)
+            world = World(rng, usual if setting[0] in PLAIN else wide)
+            for what, value in figures(scored(harness, world, setting, planted, number), planted):
+                results[*setting, *what].append(value)
     rows = [[*key, len(v), np.mean(v), np.std(v) / len(v) ** 0.5] for key, v in results.items()]
     return pd.DataFrame(rows, columns=[*SETTING, "measure", "view", "metric", "trials", "mean", "error"])
-
-
-MORE_LANGUAGES = (
-    "amh ben bul kat hye khm kan mal mya sin urd yor hau zul wol eus est lit kaz kir mon tgk bel npi"
-)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--trials", type=int, default=60, help="matrices for each setting")
     parser.add_argument("--protocols", nargs="+", default=PROTOCOLS)
-    parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
+    parser.add_argument("--kinds", nargs="+", default=[kind for kind, *_ in MATRICES])
+    parser.add_argument("--sizes", nargs="+", type=int, default=[n for _, n, _ in MATRICES])
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", help="a CSV file for every figure")
     options = parser.parse_args()
-    grid = list(itertools.product(KINDS, options.sizes, SHARES, options.protocols))
+    chosen = [each for each in MATRICES if each[0] in options.kinds and each[1] in options.sizes]
+    grid = [(*each, protocol) for each in chosen for protocol in options.protocols]
     null = simulate(grid, options.trials, seed=options.seed)
     power = simulate([s for s in grid if s[0] != "symmetric"], options.trials // 3, True, options.seed)
     if options.out:
@@ -138,15 +107,13 @@ def main():
     null = null[null["trials"] >= options.trials / 5]
     false, skill = (null[null["measure"].str.startswith(word)] for word in ("false", "skill"))
     print("Share of false winners over all settings and views")
-    print(false.groupby("metric")["mean"].agg(["mean", "max"]).round(3))
+    for by in ("metric", "kind"):
+        print(false.groupby(by)["mean"].agg(["mean", "max"]).round(3))
     print(f"\nThe highest mean skill of meaningless features: {skill['mean'].max():.3f}")
-    print("\nPower: a planted effect added to the control, against the control")
     shown = power.query("metric == 'regret' or (metric == 'skill' and view == 'all')")
-    print(
-        shown.pivot_table("mean", ["kind", "languages", "measured"], ["metric", "protocol"])
-        .round(2)
-        .to_string()
-    )
+    for measure, rows in shown.groupby("measure"):
+        print(f"\nPower: a planted effect added to the control, against {measure.removeprefix('power ')}")
+        print(rows.pivot_table("mean", SETTING[:3], ["metric", "protocol"]).round(2).to_string())
     over = pd.concat(
         [part[part["mean"] - 2 * part["error"] > most] for part, most in [(false, 0.08), (skill, 0.03)]]
     )

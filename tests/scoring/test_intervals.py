@@ -1,7 +1,7 @@
 """Intervals, ties and p-values, against deleting languages by hand and on matrices with a known answer."""
 
+import importlib
 import itertools
-import runpy
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,9 +17,13 @@ from xlbench.scoring.metrics import metric_named
 from xlbench.scoring.ranking import Rankings
 from xlbench.scoring.student import critical_t, two_sided_p
 from xlbench.scoring.table import Record, score_table
-from xlbench.scoring.tally import Tally
+from xlbench.scoring.tally import Scorer, Tally
 
-CALIBRATION = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "calibration.py"))
+
+@pytest.fixture
+def simulate(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2] / "benchmarks")
+    return importlib.import_module("calibration").simulate
 
 
 def test_for_a_plain_mean_it_is_student_s_t():
@@ -42,6 +46,39 @@ def test_a_winner_is_named_exactly_when_the_interval_excludes_zero(values):
     assert (gap.sign != 0) == (gap.p <= 0.05) == (gap.low > 0 or gap.high < 0)
 
 
+def test_a_shift_beyond_all_others_together_counts_in_full_only_on_its_own_side():
+    shifts = np.array([12, -3, -4])  # the last two together are 5
+    freedom = min(2, 2 / ((12**4 + 3**4 + 4**4) / 169**2 - 1 / 3))
+    below, above = np.sqrt(np.array([5**2 + 25, 12**2 + 25]) * 2 / 3)
+    t = stats.t(freedom)
+    expected = (30, 30 - t.ppf(0.975) * below, 30 + t.ppf(0.975) * above, 2 * t.sf(30 / below))
+    assert estimate(30.0 + np.append(0, shifts)) == pytest.approx(expected, rel=1e-4)
+    assert estimate(30.0 - np.append(0, shifts)).p == pytest.approx(2 * t.sf(30 / above), rel=1e-4)
+
+
+@given(st.lists(st.integers(-99, 99), min_size=3, max_size=12), st.integers(-999, 999))
+def test_the_order_of_two_methods_does_not_matter(values, dominant):
+    one, other = np.append(values, dominant) / 100, np.zeros(len(values) + 1)
+    [(gap, low, high, p)], [swapped] = differences(one, other, "skill"), differences(other, one, "skill")
+    assert swapped == pytest.approx((-gap, -high, -low, p), nan_ok=True)
+    assert estimate(one) == pytest.approx((gap, low, high, p), nan_ok=True)
+
+
+@pytest.mark.parametrize(("without_it", "tied"), [(-6, False), (0.5, True)])
+def test_one_erratic_matrix_hides_a_suite_s_lead_only_if_the_lead_rests_on_it(without_it, tied):
+    units, wobble = tuple("abcdefghij"), np.append(0, np.linspace(-0.02, 0.02, 10))
+    rows = {
+        ("good", "steady"): 0.5 + wobble,
+        ("poor", "steady"): 0.4 - wobble,
+        ("good", "erratic"): 0.5 + wobble,
+    }
+    rows["poor", "erratic"] = np.array([-2, without_it, *[-2] * 9], float)
+    records = [
+        Record(on, name, "lolo", Tally(units, {("all", "skill"): v})) for (name, on), v in rows.items()
+    ]
+    assert list(score_table(records, "suite").query("matrix == 'suite'")["tied"]) == [True, tied]
+
+
 @pytest.mark.parametrize(
     ("protocol", "fact"), [("lolo", "key"), ("leave-2", "key"), ("loso", "script_group")]
 )
@@ -49,18 +86,23 @@ def test_a_unit_leaves_at_both_ends(small_matrix, protocol, fact):
     results = xlbench.evaluate(small_matrix, "script-ridge", protocol)
     rows, tally = results.predictions, results.records[0].tally
     ends = rows[["source", "target"]].map(lambda label: getattr(xlbench.resolve(label), fact))
-    assert set(tally.units) == set(ends["source"])
-    left = [rows[(ends != unit).all(axis=1)] for unit in tally.units]
+    keys = rows[["source", "target"]].map(lambda label: xlbench.resolve(label).key)
+    latin = set(keys["source"][ends["source"] == "Latin"])  # the largest group's languages leave singly too
+    assert sorted(tally.units) == sorted(set(ends["source"]) | latin)
+    left = [rows[((ends != unit) & (keys != unit)).all(axis=1)] for unit in tally.units]
     expected = [np.average(abs(r["predicted"] - r["score"]), weights=r["weight"]) for r in left]
     assert tally.values["all", "mae"][1:] == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("protocol", ["leave-2", "loso"])
 @pytest.mark.parametrize("view", ["all", "new-source"])
-def test_within_skill_without_a_language_is_centred_anew(small_matrix, view):
-    results = xlbench.evaluate(small_matrix, ["script-ridge", "two-way-means"], "leave-2", repeats=1)
+def test_within_skill_without_a_unit_is_centred_anew(small_matrix, view, protocol):
+    results = xlbench.evaluate(small_matrix, ["script-ridge", "two-way-means"], protocol, repeats=1)
     rows, tally = results.predictions.eval("error = predicted - score"), results.records[0].tally
+    keys = rows[["source", "target"]]
+    scripts = keys.map(lambda label: xlbench.resolve(label).script_group)
     for unit, value in zip(tally.units, tally.values[view, "within-skill"][1:], strict=True):
-        left = rows[(rows["source"] != unit) & (rows["target"] != unit)]
+        left = rows[((keys != unit) & (scripts != unit)).all(axis=1)]
         left = left if view == "all" else left[left["view"] == view]
         sums = left.eval("weighted = weight * error").groupby(["method", "fold", "target"])
         errors = left["error"] - sums["weighted"].transform("sum") / sums["weight"].transform("sum")
@@ -79,6 +121,24 @@ def test_regret_without_a_unit_is_that_of_the_remaining_sources(seed):
         y, p = truth[left], predicted[left]
         if len(set(y)) > 1:
             assert regret == pytest.approx((y.max() - y[p == p.max()].mean()) / (y.max() - y.mean()))
+
+
+def test_regret_without_a_script_or_one_of_its_languages(small_matrix):
+    results = xlbench.evaluate(small_matrix, "random", "loso")
+    [outcome], rows = results.outcomes, results.predictions.query("view != 'new-source'")
+    scorer = Scorer(outcome.split, outcome.matrix.scores, None)
+    scorer.swap_weight = 1
+    keys = rows[["source", "target"]]
+    scripts = keys.map(lambda label: xlbench.resolve(label).script_group)
+
+    def regret(own):
+        y = own["score"]
+        return (y.max() - y[own["predicted"] == own["predicted"].max()].mean()) / (y.max() - y.mean())
+
+    left = [rows[((keys != unit) & (scripts != unit)).all(axis=1)] for unit in scorer.units]
+    expected = [np.mean([regret(own) for _, own in each.groupby("target")]) for each in left]
+    assert scorer.units == ("Cyrillic", "Devanagari", "Latin", "deu", "eng", "fin", "fra")
+    assert scorer.tally(outcome.predicted).values["new-target", "regret"][1:] == pytest.approx(expected)
 
 
 def test_matrices_that_share_languages_do_not_narrow_a_suite_s_interval():
@@ -120,8 +180,8 @@ def test_ranks_and_ties_do_not_depend_on_the_scale(small_matrix):
     [("noise", 24, 0.15, "lolo"), ("symmetric", 24, 1.0, "leave-2"), ("effects", 24, 1.0, "loso")],
     ids=str,
 )
-def test_meaningless_features_earn_no_skill_and_seldom_win(setting):
-    table = CALIBRATION["simulate"]([setting], 12)
+def test_meaningless_features_earn_no_skill_and_seldom_win(simulate, setting):
+    table = simulate([setting], 12)
     kinds = table.assign(measure=table["measure"].str.split().str[0])
     means = kinds.groupby(["measure", "metric"])["mean"].mean()
     assert {"skill", "regret", "spearman"} <= set(means["false"].index)
@@ -129,9 +189,21 @@ def test_meaningless_features_earn_no_skill_and_seldom_win(setting):
     assert table[kinds["measure"] == "skill"]["mean"].max() < 0.03
 
 
-def test_a_planted_effect_is_found():
-    table = CALIBRATION["simulate"](itertools.product(["noise"], [24], [1.0], ["lolo", "lofo"]), 5, True)
+def test_a_planted_effect_is_found(simulate):
+    table = simulate(itertools.product(["noise"], [24], [1.0], ["lolo", "lofo"]), 5, True)
     assert table.query("metric == 'skill' and view == 'all'")["mean"].min() >= 0.8
+
+
+def test_a_dominant_script_makes_no_winner_of_equal_rivals(simulate):
+    table = simulate([("dominant", 24, 1.0, "loso")], 15).query("view == 'all' and metric == 'skill'")
+    false = table[table["measure"].str.startswith("false")]
+    assert len(false) == 6
+    assert false["mean"].mean() <= 0.08
+
+
+def test_a_dominant_script_does_not_hide_a_lead_over_random_scores(simulate):
+    table = simulate([("dominant", 60, 0.3, "loso")], 15, True).query("view == 'all' and metric == 'skill'")
+    assert table.set_index("measure")["mean"]["power random"] >= 0.5
 
 
 @pytest.mark.mirror

@@ -25,13 +25,14 @@ def test_a_version_1_entry_opens_with_its_checksum_and_scores():
     assert skill["value"].item() == pytest.approx(1 - sum(sums["se"]) / sum(sums["control_se"]), abs=1e-4)
 
 
-def test_a_version_1_entry_is_listed_as_stale(tmp_path):
-    content = json.loads((HERE / "entry-1.json").read_text())
-    content["benchmark"]["name"] = "core"
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_entry_of_an_older_scoring_is_listed_as_stale(tmp_path, version):
+    content = json.loads((HERE / f"entry-{version}.json").read_text())
+    content["benchmark"] |= {"name": "core", "kind": "suite"}
     (tmp_path / "entries").mkdir()
     (tmp_path / "entries" / "old.json").write_text(json.dumps(content))
     [row] = xlbench.leaderboard(tmp_path).to_dict("records")
-    assert (row["status"], row["reason"]) == ("stale", "scoring version 1, not 2")
+    assert (row["status"], row["reason"]) == ("stale", f"scoring version {version}, not 3")
 
 
 def test_a_version_2_entry_opens_with_its_checksum_and_intervals():

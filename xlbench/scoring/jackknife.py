@@ -1,6 +1,6 @@
 """Intervals and p-values, from a score's values as each language in turn is left out.
 
-A row of `Values` is the score, then the score without each unit: a language, or a group that left together.
+A row of `Values` is the score, then the score without each unit: a language, or a group (see units.py).
 Rows over the same units can be subtracted, which pairs them.
 """
 
@@ -49,15 +49,19 @@ def estimates(rows: Values) -> Floats:
         shifts[abs(shifts) < 1e-12 * abs(rows[:, :1])] = 0
         n = np.maximum(np.count_nonzero(shifts, axis=1), 2)
         squares = (shifts**2).sum(axis=1)
-        error = np.sqrt(squares * (n - 1) / n)
+        # A unit whose absence raises the value is weak evidence that the value is too high. So for the lower
+        # bound it counts no more than all the others together; and likewise for the upper.
+        greatest = np.array([shifts.max(axis=1, initial=0), shifts.min(axis=1, initial=0)])
+        errors = np.sqrt(np.minimum(squares, 2 * (squares - greatest**2)) * (n - 1) / n)
         # Satterthwaite's degrees of freedom: few when a few units carry most of the variance.
         unevenness = ((shifts**2 / squares[:, None]) ** 2).sum(axis=1) - 1 / n
         freedom = np.fmin(n - 1, 2 / np.maximum(unevenness, 1e-12))
         if shifts.shape[1] < FEWEST_UNANIMOUS:
-            error[(error == 0) & (value != 0)] = np.nan
-        t = np.where((value == 0) & (error == 0), 0, value / error)
-    half = critical_t(LEVEL, freedom) * error
-    return np.column_stack([value, value - half, value + half, two_sided_p(t, freedom)])
+            errors[:, (errors == 0).any(axis=0) & (value != 0)] = np.nan
+        towards_zero = np.where(value > 0, *errors)
+        t = np.where((value == 0) & (towards_zero == 0), 0, value / towards_zero)
+    below, above = critical_t(LEVEL, freedom) * errors
+    return np.column_stack([value, value - below, value + above, two_sided_p(t, freedom)])
 
 
 def estimate(values: Values) -> Estimate:

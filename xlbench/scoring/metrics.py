@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.arrays import Floats
 
-SCORING = 2  # the version of the control, the metrics and the intervals; entries of another are stale
+SCORING = 3  # the version of the control, the metrics and the intervals; entries of another are stale
 SAME = 1e-9  # scores this close are equal
 NEGLIGIBLE = 1e-12  # a sum of squares this small, relative to the scores' own, is rounding
 

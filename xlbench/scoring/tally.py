@@ -11,6 +11,7 @@ from .jackknife import Values
 from .metrics import MACRO_METRICS, METRICS, NEGLIGIBLE, RANKING_METRICS, RANKING_VIEW
 from .ranking import Rankings
 from .splits import Split
+from .units import Partition, partitions
 
 Key = tuple[str, str]  # a view and a metric
 Sums = Mapping[str, Floats]
@@ -34,18 +35,6 @@ class Tally:
     groups: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
 
 
-def units_of(split: Split) -> list[str]:
-    """Each language's unit: the group that it left with, if the protocol's groups are not random."""
-    keys = [language.key for language in split.pairs.languages]
-    held = [(position, fold.name) for fold in split.folds for position in fold.held_out]
-    group = dict(held)
-    together = any(len({keys[position] for position in fold.held_out}) > 1 for fold in split.folds)
-    fixed = len(group) == len(held) and "repeats" not in split.protocol.get_params()
-    if fixed and split.protocol.trains and (together or split.protocol.macro_metrics):
-        return [group.get(position, key) for position, key in enumerate(keys)]
-    return keys
-
-
 class Scorer:
     """Tallies predictions for one split. `control` has those of two-way means; if None, only ranks count."""
 
@@ -67,10 +56,9 @@ class Scorer:
         self.n_keys = len(keys)
         self.owners = np.flatnonzero(self._by_key(np.ones((1, len(self.truth))), slice(None)))
         self.languages = tuple(map(str, keys[self.owners]))
-        units, self.unit_of = np.unique(units_of(split), return_inverse=True)
-        self.units = tuple(map(str, units))
-        self.grouped = not set(units) <= set(keys)
-        self.source_unit, self.target_unit = self.unit_of[split.source], self.unit_of[split.target]
+        self.partitions = partitions(split)
+        self.units = tuple(name for partition in self.partitions for name in partition.names)
+        self.grouped = not set(self.units) <= set(keys)
         self.list_id = split.fold * len(self.key_of) + split.target  # one list for each fold and target
         self.list_index = np.unique(self.list_id, return_inverse=True)[1]
         self.weights = {view: split.weights(view) for view in split.protocol.views}
@@ -155,27 +143,39 @@ class Scorer:
 
     def _recentre(self, sums: Sums, within: Sums, weights: Floats, rows: Ints) -> None:
         """Without a source, a list's other errors have a new mean. In a list of two, no error is left."""
-        n, lists, weights = len(self.units), self.list_index[rows], weights[rows]
-        parts, part = np.unique(lists * n + self.source_unit[rows], return_inverse=True)
-        stays = self.source_unit[rows] != self.target_unit[rows]
-        rest = np.bincount(lists, weights)[parts // n] - np.bincount(part, weights)
-        for name, errors in within.items():
-            drift = np.bincount(part, weights * errors * stays) ** 2 / np.where(rest > 1e-9, rest, np.inf)
-            left = sums[name][1 : 1 + n]
-            left -= np.bincount(parts % n, drift, n)
+        errors = np.array(list(within.values()))
+        drifts = np.hstack([self._drifts(each, errors, weights[rows], rows) for each in self.partitions])
+        for name, drift in zip(within, drifts, strict=True):
+            left = sums[name][1 : 1 + len(self.units)]
+            left -= drift
             left[left < NEGLIGIBLE * sums[name][0]] = 0
+
+    def _drifts(self, partition: Partition, errors: Floats, weights: Floats, rows: Ints) -> Floats:
+        """The squared error that those new means remove, without each unit."""
+        (source, target), lists = self._ends(partition, rows), self.list_index[rows]
+        n = len(partition.names) + 1
+        parts, part = np.unique(lists * n + source, return_inverse=True)
+        rest = np.bincount(lists, weights)[parts // n] - np.bincount(part, weights)
+        lost = _by(part, weights * errors * (source != target), len(parts))
+        return _by(parts % n, lost**2 / np.where(rest > 1e-9, rest, np.inf), n - 1)
+
+    def _ends(self, partition: Partition, rows: Ints) -> tuple[Ints, Ints]:
+        return partition.unit_of[self.split.source[rows]], partition.unit_of[self.split.target[rows]]
 
     def _sums(self, terms: Sums, rows: Ints, in_full: bool) -> Sums:
         """Each term's total. In full: then the total without each unit's pairs, then each language's own."""
         table = np.array(list(terms.values()))
         sums = table.sum(axis=1, keepdims=True)
         if in_full:
-            n, source, target = len(self.units), self.source_unit[rows], self.target_unit[rows]
-            other_end = np.where(source == target, n, target)  # a pair inside a unit leaves once
-            left = sums - _by(source, table, n) - _by(other_end, table, n + 1)[:, :n]
+            left = sums - np.hstack([self._by_unit(each, table, rows) for each in self.partitions])
             left[abs(left) < NEGLIGIBLE * abs(table).sum(axis=1, keepdims=True)] = 0
             sums = np.hstack([sums, left, self._by_key(table, rows)[:, self.owners]])
         return dict(zip(terms, sums, strict=True))
+
+    def _by_unit(self, partition: Partition, table: Floats, rows: Ints) -> Floats:
+        n, (source, target) = len(partition.names), self._ends(partition, rows)
+        other_end = np.where(source == target, n, target)  # a pair inside a unit leaves once
+        return _by(source, table, n) + _by(other_end, table, n)
 
     def _by_key(self, table: Floats, rows: Ints | slice) -> Floats:
         to_source = table * self.source_share[rows]
@@ -187,9 +187,10 @@ class Scorer:
         return Rankings(self.list_id[self.split.new_target], self.measured[self.split.new_target])
 
     @cached_property
-    def _rankings_in_full(self) -> Rankings:
+    def _rankings_in_full(self) -> list[Rankings]:
         rows = self.split.new_target
-        return Rankings(self.list_id[rows], self.measured[rows], self.source_unit[rows])
+        lists, measured, source = self.list_id[rows], self.measured[rows], self.split.source[rows]
+        return [Rankings(lists, measured, partition.unit_of[source]) for partition in self.partitions]
 
     @property
     def unranked_targets(self) -> list[str]:
@@ -200,23 +201,34 @@ class Scorer:
 
     def _ranking_sums(self, predicted: Floats, in_full: bool) -> Sums:
         """As `_sums`. They are averaged over the folds of each target first, so every target counts once."""
-        rankings = self._rankings_in_full if in_full else self.rankings
-        target = rankings.groups % len(self.key_of)
-        results = {"targets": np.ones(len(rankings.lists))} | rankings.score(predicted[self.split.new_target])
-        table = np.array(list(results.values())) / np.bincount(target)[target][rankings.lists]
-        whole, parts = np.hsplit(table, [len(target)])
+        target, names = self.rankings.groups % len(self.key_of), ("targets", *RANKING_METRICS)
+        tables = []
+        for rankings in self._rankings_in_full if in_full else [self.rankings]:
+            results = rankings.score(predicted[self.split.new_target])
+            table = np.array([np.ones(len(rankings.lists)), *(results[name] for name in RANKING_METRICS)])
+            tables.append(table / np.bincount(target)[target][rankings.lists])
+        whole = tables[0][:, : len(target)]
         sums = whole.sum(axis=1, keepdims=True)
         if in_full:
-            n, unit, of_list = len(self.units), self.unit_of[target], rankings.lists[len(target) :]
-            # A unit takes away its own lists, and its sources from the other lists.
-            moves = (parts - whole[:, of_list]) * (rankings.without != unit[of_list])
-            moves[np.isin(list(results), ["regret", "ndcg@3"])] *= self.swap_weight
-            left = sums - _by(unit, whole, n) + _by(rankings.without, moves, n)
+            shifts = []
+            for partition, rankings, table in zip(
+                self.partitions, self._rankings_in_full, tables, strict=True
+            ):
+                n, unit, of_list = (
+                    len(partition.names),
+                    partition.unit_of[target],
+                    rankings.lists[len(target) :],
+                )
+                # A unit takes away its own lists, and its sources from the other lists.
+                moves = (table[:, len(target) :] - whole[:, of_list]) * (rankings.without != unit[of_list])
+                moves[np.isin(names, ["regret", "ndcg@3"])] *= self.swap_weight
+                shifts.append(_by(rankings.without, moves, n) - _by(unit, whole, n))
+            left = sums + np.hstack(shifts)
             left[:, (left[0] < 0.5) | (len(set(target)) < FEWEST_RANKED_TARGETS)] = np.nan
             sums = np.hstack([sums, left, _by(self.key_of[target], whole, self.n_keys)[:, self.owners]])
-        return dict(zip(results, sums, strict=True))
+        return dict(zip(names, sums, strict=True))
 
 
 def _by(group: Ints, table: Floats, n_groups: int) -> Floats:
-    """The sums of each row of `table` by the group of each column."""
-    return np.array([np.bincount(group, row, n_groups) for row in table], float)
+    """The sums of each row of `table` by the group of each column. Groups from `n_groups` up are dropped."""
+    return np.array([np.bincount(group, row, n_groups)[:n_groups] for row in table], float)
