@@ -91,7 +91,7 @@ def test_a_word_that_is_also_a_code(label, read, cells):
 
 def test_but_not_among_other_rare_codes_or_for_a_known_language(read):
     assert len(read("source,aau,gap,kew,mix\neng,1,2,3,4\n")) == 4
-    assert len(read("source,de,war,got,mag\nen,1,2,3,4\n")) == 4
+    assert len(read("source,de,war,cop,mag\nen,1,2,3,4\n")) == 4
 
 
 def test_a_minimum_after_the_mean(read, cells):

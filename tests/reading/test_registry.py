@@ -96,9 +96,11 @@ def test_atlas_pins_the_identities_of_the_paper():
 
 @pytest.mark.mirror
 @pytest.mark.parametrize("name", PUBLISHED)
-def test_published_matrix(name, cells):
+def test_published_matrix(name, cells, caplog):
     *size, spots = PUBLISHED[name]
-    matrix = source(name).load()
+    with caplog.at_level("INFO", "xlbench"):
+        matrix = source(name).load()
+    assert not caplog.messages  # a doubt about it would reach every user of `fill`
     assert [len(set(matrix.source)), len(set(matrix.target)), len(matrix)] == size
     measured = cells(matrix)
     assert {pair: measured[pair] for pair in spots} == pytest.approx(spots, rel=1e-6)

@@ -45,8 +45,10 @@ def false_friends(languages: Mapping[str, Language], settled: Container[str] = (
 
 
 def _is_rare_code(label: str, language: Language) -> bool:
-    is_code = label.lower() == language.key != language.name.lower()
-    return is_code and not language.wikipedia and (language.speakers or 0) < 1_000_000
+    code = label.lower()
+    if code != language.key or code == language.name.lower() or code not in table("codes"):
+        return False
+    return not (language.wikipedia or by_code(code).treebank or (language.speakers or 0) > 1_000_000)
 
 
 def retirement(label: str) -> str | None:
