@@ -15,7 +15,7 @@ from ..core.matrix import Matrix
 from ..scoring.splits import FEWEST_TRAINING_LANGUAGES, Split
 from .matrix_sources import is_file, matrix_source
 from .session import Harness, MatrixLike, ProtocolLike
-from .sides import LAYOUT
+from .side_matrices import LAYOUT
 
 FEATURE_READING = ("label", "sheet", "rows")  # the options that can reach a file of features
 Splits = dict[Matrix, dict[str, Split]]  # by the name of the protocol asked for, which a suite may replace

@@ -13,22 +13,19 @@ from ..base.arrays import Floats, Ints, Mask
 from ..base.errors import InputError
 from ..base.notes import note, warn
 from ..base.options import as_list, option
-from ..base.wording import about, counted, listed
+from ..base.wording import about, listed
 from ..catalog.methods import Method
 from ..core.interfaces import Predictor
 from ..core.matrix import Matrix
 from ..reading.prediction_files import PredictionTable, read_predictions
-from ..reading.text_grid import clean
 from ..scoring.splits import Split, fold_name
 from ..scoring.table import NOT_RERUN
 from .agenda import Agenda
 from .outcomes import Outcome
+from .row_matching import Boards, matched, name_key
 
 OnePrediction = str | Path | pd.DataFrame
 PredictionsLike = OnePrediction | Sequence[OnePrediction] | Mapping[str, OnePrediction]
-Boards = Sequence[tuple[Matrix, Split]]
-KEY = ("matrix", "protocol", "fold", "source", "target")
-LISTED = 8
 
 
 class Outside(Predictor):
@@ -70,21 +67,21 @@ class Outside(Predictor):
 
     def _misfit(self, split: Split) -> tuple[float, int]:
         """How far the table is from these folds: by their names, then by the number of rows."""
-        folds = {_key(fold_name(name)) for name in self.named("fold")}
+        folds = {name_key(fold_name(name)) for name in self.named("fold")}
         rows = len(self._rows.table.body) // max(len(self.named("matrix")), 1)
-        shared = folds & {_key(fold.name) for fold in split.folds}
+        shared = folds & {name_key(fold.name) for fold in split.folds}
         unshared = len(folds) + len(split.folds) - 2 * len(shared) if shared else math.inf
         return unshared, abs(rows - len(split.new_source))
 
     def _answered(self, boards: Boards, adopted: Container[str]) -> Boards:
         """It may lack a protocol that gives no training scores, and whatever only other tables brought in."""
-        matrices, protocols = ({*map(_key, self.named(column))} for column in ("matrix", "protocol"))
+        matrices, protocols = ({*map(name_key, self.named(column))} for column in ("matrix", "protocol"))
 
         def excused(matrix: Matrix, split: Split) -> bool:
-            if "matrix" in adopted and matrices and _key(matrix.name) not in matrices:
+            if "matrix" in adopted and matrices and name_key(matrix.name) not in matrices:
                 return True
             optional = "protocol" in adopted or not split.protocol.trains
-            return optional and bool(protocols) and _key(split.protocol.name) not in protocols
+            return optional and bool(protocols) and name_key(split.protocol.name) not in protocols
 
         return [board for board in boards if not excused(*board)] or boards
 
@@ -94,11 +91,7 @@ class Outside(Predictor):
         if lacking := [f"{m.name} under {s.protocol.name}" for m, s in every if (m, s) not in boards]:
             note(f"{method.name} has no predictions for {listed(lacking)}.")
         with about(self._origin):
-            rows = self._rows
-            wanted = pd.concat([_test_rows(*board) for board in boards], ignore_index=True)
-            for column in ("matrix", "protocol"):
-                rows = _in_this_run(rows, column, wanted[column].unique().tolist())
-            order = _order(rows, wanted, [column for column in KEY if column in rows.columns])
+            rows, order = matched(self._rows, boards)
             ends = np.cumsum([len(split.rows) for _, split in boards])[:-1]
             numbers = rows.numbers()
             values = [
@@ -169,81 +162,3 @@ def outside_methods(predictions: PredictionsLike | None, registered: Container[s
             predictor = Outside(part, f"{origin}, as {row}" if parts else origin)
             methods.append(replace(Method.of(predictor), name=row, path=path))
     return methods
-
-
-def _key(text: str) -> str:
-    """pandas reads `nan`, which is Min Nan, as an empty cell. A table's labels lose a first apostrophe."""
-    key = clean(text).casefold().lstrip("'")
-    return "" if key == "nan" else key
-
-
-def _test_rows(matrix: Matrix, split: Split) -> pd.DataFrame:
-    labels, folds = np.array(matrix.labels, object), np.array([fold.name for fold in split.folds], object)
-    columns = [
-        matrix.name,
-        split.protocol.name,
-        folds[split.fold],
-        labels[split.source],
-        labels[split.target],
-    ]
-    return pd.DataFrame(dict(zip(KEY, columns, strict=True)))
-
-
-def _in_this_run(rows: PredictionTable, column: str, names: list[str]) -> PredictionTable:
-    given, keys = rows.named(column), set(map(_key, names))
-    if not (others := [name for name in given if _key(name) not in keys]):
-        return rows
-    if others == given:
-        raise InputError(f"its {column} is {listed(given)}, but this run's is {listed(names)}.")
-    note(f"Left out the predictions whose {column} is not in this run: {listed(others)}.")
-    return rows.where(column, set(given) - set(others))
-
-
-def _order(rows: PredictionTable, wanted: pd.DataFrame, columns: list[str]) -> Ints:
-    """The table's row for each wanted one."""
-    n, texts = len(wanted), {column: rows.texts(column) for column in columns}
-    ids = np.zeros(n + len(rows.table.body), np.int64)
-    for column, labels in texts.items():
-        codes, names = pd.factorize(wanted[column])
-        known = {_key(name): i for i, name in enumerate(names)} | {name: i for i, name in enumerate(names)}
-        spelt = [fold_name(text) if column == "fold" and text else text for text in labels.distinct]
-        theirs = [known.get(text, known.get(_key(text), len(names) + i)) for i, text in enumerate(spelt)]
-        both = np.append(codes, np.array(theirs)[labels.codes])
-        ids = pd.factorize(ids * (both.max() + 1) + both)[0]
-    if ids[n - 1] != n - 1:  # so two wanted rows are alike
-        lacking = [column for column in KEY if column not in columns and wanted[column].nunique() > 1]
-        raise InputError(
-            f"this run's folds cannot be told apart without the column {' and '.join(lacking)}. "
-            "Keep it from `xlbench folds`, or run one at a time."
-        )
-    found = ids[n:]
-
-    def given(row: int) -> str:
-        return f"{rows.table.place(row)}: {_pair([labels.at(row) for labels in texts.values()])}"
-
-    def absent(row: int) -> str:
-        return _pair([str(wanted[column].iloc[row]) for column in columns])
-
-    faults = {
-        "missing": (np.setdiff1d(np.arange(n), found), absent),
-        "surplus": (np.flatnonzero(found >= n), given),
-        "repeated": (np.flatnonzero(pd.Series(found).duplicated() & (found < n)), given),
-    }
-    lines = []
-    for fault, (bad, describe) in faults.items():
-        if len(bad):
-            lines += [
-                f"  {counted(len(bad), f'{fault} row')}:",
-                *(f"    {describe(i)}" for i in bad[:LISTED]),
-            ]
-            lines += [f"    and {len(bad) - LISTED:,} more"] * (len(bad) > LISTED)
-    if lines:
-        first = f"it must have one row for each test pair of {listed(wanted['protocol'].unique())}."
-        same = ", ".join(option(name) for name in ("protocols", "seed", "repeats"))
-        raise InputError("\n".join([first, *lines, f"Run with the {same} that `xlbench folds` had."]))
-    return np.argsort(found)
-
-
-def _pair(parts: Sequence[str]) -> str:
-    *where, fold, source, target = parts
-    return ", ".join([*where, f"{source} -> {target} in {fold!r}"])

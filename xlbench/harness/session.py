@@ -28,9 +28,9 @@ from .lineup import Lineup, as_method, distinctly_named
 from .matrix_sources import load_source, matrix_source
 from .outcomes import Outcome
 from .predicting import predict_all
-from .settings import Settings
-from .sides import load_side
+from .side_matrices import load_side
 from .studies import Studies
+from .user_settings import Settings
 
 MatrixLike = str | Path | Matrix | MatrixSource | pd.DataFrame
 
