@@ -35,13 +35,14 @@ def test_more_names_give_the_better_direction(name, higher, read):
     [
         long("PER", "{}"),
         long("transfer gap", "{}"),
+        long("accuracy drop", "{}"),
         "Smaller is better\n" + WIDE.format(""),
         "1 - Perplexity\n" + WIDE.format(""),
         WIDE.format("") + "\nAll numbers are word error rates.\n",
         "\\caption{CER of each pair}\n\\begin{tabular}{lccc}\n"
         + WIDE.format("").replace(",", " & ").replace("\n", " \\\\\n"),
     ],
-    ids=["PER", "gap", "title", "numbered title", "footnote", "caption"],
+    ids=["PER", "gap", "drop", "title", "numbered title", "footnote", "caption"],
 )
 def test_a_hint_that_lower_is_better_is_asked_about(text, read):
     with pytest.raises(InputError, match="suggests that lower is better"):

@@ -46,7 +46,8 @@ CONDITIONS = _set(
 TASKS = _set("ner pos nli dep mt qa sa el lm mlm asr srl sts lid re")
 _SPLITS = _set("train dev val valid validation test eval predict")
 TASKS_AND_SPLITS = TASKS | _SPLITS | {"all"}
-_GAINS = _set("gain reduction improvement decrease drop")
+_FALLS = _set("reduction decrease drop")
+_GAINS = _FALLS | _set("gain improvement")
 _TURNED_ROUND = _GAINS | _set("neg negative negated minus inverse reciprocal")
 _SAYS_BETTER = re.compile(r"(?i)(?:(?P<lower>lower|smaller)|higher|larger)[\W_]*(?:is|the)?[\W_]*better")
 # These give a score's direction, but do not make a column the score.
@@ -224,8 +225,10 @@ def is_lower_better(metric: str) -> bool:
 
 
 def could_be_an_error(metric: str) -> bool:
-    """PER is the phoneme error rate, or the F1 of persons; a gap can be counted either way."""
-    return "".join(words(metric)[-1:]) in ("per", "der", "gap", "degradation") and metric[-1] not in "↑↓"
+    """PER is the phoneme error rate, or the F1 of persons; a gap or a drop can count either way."""
+    last = "".join(words(metric)[-1:])
+    falls = last in _FALLS and not mentions(metric, ERROR_METRICS)
+    return (falls or last in ("per", "der", "gap", "degradation")) and metric[-1] not in "↑↓"
 
 
 def is_perplexity(metric: str) -> bool:
