@@ -95,7 +95,7 @@ def aligned(values: Ints) -> Ints:
 
 def _merge(table: Ints) -> tuple[Ints, Ints]:
     """The first column for each way of grouping the languages, and every column's position among those."""
-    languages, columns = np.indices(table.shape, sparse=True)
+    languages, columns = np.arange(len(table))[:, None], np.arange(table.shape[1])
     first_with = np.full((int(table.max(initial=0)) + 1, table.shape[1]), len(table))  # each value
     np.minimum.at(first_with, (table, columns), languages)
     positions = np.full(table.shape[1], -1)
