@@ -39,9 +39,10 @@ TERMS = {
     "matrix": "Measured scores for one task and model: train on a source language, test on a target.",
     "protocol": "The rule for which scores are hidden from a method, for it to predict.",
     "interval": "95%, from leaving out each language in turn, as a source and as a target. Under loso and "
-    "lofo a whole group is left out.",
+    "lofo whole groups are left out, and the languages of the largest.",
     "tied": "The paired difference from the best is not significant at 5%. Two bars can overlap without "
-    "a tie, because pairing cancels what the methods share. Differences in Pearson are not tested.",
+    "a tie, because pairing cancels what the methods share. A method whose score hangs on a few languages "
+    "has a long bar, and can be tied from far behind. Differences in Pearson are not tested.",
     "control": "A baseline for the other methods to beat. Controls are ranked along with them.",
     "uses": "What a method sees beyond public facts and text: the matrix's own columns, a pretrained model, "
     "other studies' scores, or a side matrix. Compare methods that use the same.",
