@@ -207,7 +207,8 @@ def test_many_languages_are_predicted_nearly_as_well_as_by_the_exact_model(many,
         return np.linalg.norm(fitted.predict(asked) - truth), np.mean((low < truth) & (truth < high))
 
     error, coverage = error_and_coverage()
-    for module in (affinity, effects, twoway):
+    monkeypatch.setattr(effects, "MOST_LANDMARKS", 400)
+    for module in (affinity, twoway):
         monkeypatch.setattr(module, "RANK", 400)
     exact_error, exact_coverage = error_and_coverage()
     assert error != exact_error

@@ -73,9 +73,10 @@ def fill(
     values = np.tile(grid.values, (3, 1))
     if gaps.any():
         note_corpus(harness, advisor, grid.matrix, *map(np.flatnonzero, (grid.is_source, grid.is_target)))
-        estimates = estimate(harness, grid.matrix, advisor, (source[gaps], target[gaps]), seed)
-        values[:, gaps] = within(limits, estimates.in_units(grid.matrix))
-        level = f"with {INTERVAL_LEVEL:.0%} intervals" if len(estimates.values) == 3 else "without intervals"
+        cells = source[gaps], target[gaps]
+        predicted = estimate(harness, grid.matrix, advisor, cells, seed).in_units(grid.matrix)
+        values[:, gaps] = within(limits, predicted)
+        level = "without intervals" if np.isnan(predicted[1, 0]) else f"with {INTERVAL_LEVEL:.0%} intervals"
         note(
             f"{grid.size} grid: {len(loaded):,} measured, {gaps.sum():,} predicted by {advisor.name} {level}."
         )

@@ -12,16 +12,17 @@ import numpy as np
 from xlbench import Floats, Ints
 
 from .effects import EffectProcess
-from .kernels import RANK, factored, fit_weights, log_ratios, precomputed, rbf, sample, shifted, white
+from .kernels import factored, fit_weights, log_ratios, precomputed, rbf, sample, shifted, white
 from .known_features import KnownFeatures
 from .kronecker import PairCovariance
 from .similarity import Similarity
-from .twoway import TwoWayTable, distinct
+from .twoway import RANK, TwoWayTable, distinct
 
 KERNELS = ("script", "lineage", "close lineage", "near", "close syntax", "trigrams", "model")
 KERNEL_PRIOR, LIKENESS_PRIOR, UNEXPLAINED_PRIOR = 0.12, 0.03, 0.4
 TEMPERING = 6  # the rows of a matrix are far from independent: they count as this many draws
 NOISE = 0.3  # the variance of one cell, relative to that which pairs share
+MOST_LANDMARKS = 1024
 # The solver stops at this root mean square residual, or after this many steps.
 # Large grids take the rough values.
 EXACT, ROUGH = (1e-6, 200), (1e-3, 30)
@@ -74,7 +75,11 @@ class Affinity:
             axis=0,
         )
         self.shifts = log_ratios(named, weights)
-        return PairCovariance(*factored(kernels, weights, _landmarks(self.grid)), self.grid)
+        factor, d = factored(kernels, weights, _landmarks(self.grid))
+        if factor.shape[1] > RANK:  # its principal axes keep far more than RANK landmarks would
+            axes = np.linalg.eigh(factor.T @ factor)[1]
+            factor, d = factor @ axes[:, -RANK:], d + ((factor @ axes[:, :-RANK]) ** 2).sum(axis=1)
+        return PairCovariance(factor, d, self.grid)
 
     def solve(self, y: Floats) -> Floats:
         """alpha = (K + NOISE I)^-1 y over the measured cells, and 0 in the others.
@@ -125,8 +130,9 @@ class Affinity:
 
 
 def _landmarks(grid: TwoWayTable) -> Ints:
-    """All training languages, or RANK of them. Those of a short side are in the most pairs, so they lead."""
+    """As many languages as a grid of this size can afford. A short side's are in most pairs, so they lead."""
     short, long = sorted((grid.sources, grid.targets), key=len)
-    first = short[sample(len(short), RANK // 2)]
+    count = min(max(len(short), RANK), MOST_LANDMARKS)
+    first = short[sample(len(short), count // 2)]
     rest = np.setdiff1d(np.union1d(short, long), first)
-    return np.append(first, rest[sample(len(rest), RANK - len(first))])
+    return np.append(first, rest[sample(len(rest), count - len(first))])

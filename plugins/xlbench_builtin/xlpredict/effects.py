@@ -13,7 +13,6 @@ from xlbench import Floats, Ints
 from .added import Added
 from .kernels import (
     JITTER,
-    RANK,
     Kernel,
     factored,
     fit_weights,
@@ -39,6 +38,7 @@ TRENDS = {"wikipedia": 0.12, "central": 0.15, "neighbour": 0.1}
 TEMPERING = 0.15  # the likelihood's exponent: effects are not Gaussian, and are few
 DOUBT = 4.5  # added to the squared leave-one-out residuals, so that few languages give wide intervals
 OUTLYING = 0.75  # standard deviations beyond which a language's influence on others grows only as a logarithm
+MOST_LANDMARKS = 320  # with more languages seen, K is approximated
 
 
 @dataclass(frozen=True)
@@ -68,10 +68,11 @@ class EffectProcess:
         self.candidates = Candidates(added, end, seen, others)
 
         self.kernels: dict[str, Kernel] = {}
-        share = np.bincount(seen, minlength=len(self.everyone)) / len(seen)
+        is_seen = np.bincount(seen, minlength=len(self.everyone))
         for name, prior in SIMILARITY_PRIORS.items():
             table = known.kernels[name]
-            self.kernels[name] = precomputed(table, prior / max(1 - float(share @ table @ share), 0.2))
+            mean = float((table @ is_seen.astype(table.dtype))[seen].mean()) / len(seen)
+            self.kernels[name] = precomputed(table, prior / max(1 - mean, 0.2))
         self.kernels["unexplained"] = white(len(self.everyone), UNEXPLAINED_PRIOR)
 
     def posterior(
@@ -129,7 +130,7 @@ class Regression:
 
     def __init__(self, kernels: Sequence[Kernel], weights: Floats, seen: Ints, noise: Floats) -> None:
         self.seen = seen
-        self.factor, own = factored(kernels, weights, seen[sample(len(seen), RANK)])
+        self.factor, own = factored(kernels, weights, seen[sample(len(seen), MOST_LANDMARKS)])
         self.d = own[seen] + noise + JITTER
         scaled = self.factor[seen] / np.sqrt(self.d)[:, None]
         self.factor_sigma = self.factor @ inverse(np.eye(scaled.shape[1]) + scaled.T @ scaled)

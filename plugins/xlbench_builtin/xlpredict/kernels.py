@@ -17,7 +17,6 @@ from xlbench import Floats, Ints
 
 STEPS = 8  # fixed, so that rounding cannot change where the search stops
 WEIGHED_ON = 160  # languages: enough to weigh a few kernels, at a cost that grows with the cube
-RANK = 256  # with more training languages than this, K is approximated
 CONSTANT_VARIANCE = 10  # of the level that all languages share
 JITTER = 1e-3
 

@@ -14,6 +14,7 @@ KNOWN = {
     "vocab-overlap": ("jaccard",),
     "udhr-similarity": ("cosine",),
 }
+MOST_IN_DOUBLE = 1000  # languages: the tables take 128 bytes a pair in double precision
 
 # Each similarity, and the group that `explain` files it under.
 GROUPS = {
@@ -74,12 +75,13 @@ class KnownFeatures:
     @classmethod
     def of(cls, pairs: Pairs) -> "KnownFeatures":
         n = len(pairs.languages)
+        precision = np.float32 if n > MOST_IN_DOUBLE else np.float64
         metadata = pairs.features.get("metadata", Features()).languages
         columns = metadata.reset_index(drop=True).reindex(range(n), columns=["script", "log_wikipedia"])
 
         def table(provider: str, name: str) -> Floats:
             given = pairs.features.get(provider, Features()).pairs
-            return np.asarray(given[name], float) if name in given else np.full((n, n), np.nan)
+            return np.asarray(given[name] if name in given else np.full((n, n), np.nan), precision)
 
         script = np.fmax(1 - table("metadata", "script_differs"), 0)
         lineage = np.fmax(1 - table("metadata", "lineage_distance"), 0)

@@ -19,7 +19,7 @@ LEAST_UNIT = 0.1  # of k: languages that are all alike must not magnify their di
 Product = Callable[[Floats], Floats]
 
 
-class Side:
+class End:
     """k at one end of the pairs, centred on the languages `seen` there, whose mean the effects have taken.
 
     They share the mean of their d, `own`. Their k therefore has that eigenvalue in all directions but
@@ -42,7 +42,7 @@ class Side:
         )
         self.values, self.vectors = values + self.own, (basis @ vectors).astype(precision)
 
-    def block(self, rows: Ints, other: "Side") -> Product:
+    def block(self, rows: Ints, other: "End") -> Product:
         """Multiplies by k between these languages and those seen at `other`."""
         weight, seen = np.sqrt(self.own * other.own), other.seen
         # Two more columns centre the identity matrix that d multiplies.
@@ -110,7 +110,7 @@ class PairCovariance:
         variances = [factor[seen].var(axis=0).sum() + d[seen].mean() * (1 - 1 / len(seen)) for seen in ends]
         unit = max(np.sqrt(np.prod(variances)), LEAST_UNIT)
         self.source, self.target = (
-            Side(factor / np.sqrt(unit), d / unit, seen, grid.precision) for seen in ends
+            End(factor / np.sqrt(unit), d / unit, seen, grid.precision) for seen in ends
         )
         self.eigenvalues = np.outer(self.source.spectrum, self.target.spectrum).astype(grid.precision)
 

@@ -49,7 +49,7 @@ def mean_towards(table: Floats, others: Ints, less: Floats | None = None) -> Flo
 
     less: a number to subtract from each column first.
     """
-    chosen = np.bincount(others, minlength=len(table)).astype(float)
+    chosen = np.bincount(others, minlength=len(table)).astype(table.dtype)
     less = np.zeros(len(table)) if less is None else less
     # A table without gaps needs only one product.
     sums = table @ chosen - less @ chosen - chosen * (table.diagonal() - less)

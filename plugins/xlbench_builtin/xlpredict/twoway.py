@@ -6,10 +6,10 @@ import numpy as np
 
 from xlbench import Floats, Ints, Pairs
 
-from .kernels import RANK
 from .outliers import winsorised
 
 SWEEPS = 12
+RANK = 256  # of the pairs' kernel between languages: with more of them, it is approximated
 
 
 class TwoWayTable:
