@@ -34,8 +34,9 @@ from xlbench.scoring.fitting import predict_fold
 
 ENTRIES = Path(__file__).resolve().parents[1] / "leaderboard/entries"
 # By name: the number of languages, and the share of their pairs that is measured.
-GENERATED = {"30": (30, 1), "200": (200, 1), "500": (500, 1), "2000": (2000, 0.02)}
-GENERATED |= {"30-partial": (30, 0.3), "500-partial": (500, 0.3)}
+GENERATED = {"30": (30, 1), "200": (200, 1), "500": (500, 1), "2000": (2000, 1)}
+GENERATED |= {f"{size}-partial": (size, 0.3) for size in (30, 500, 2000)}
+GENERATED |= {"2000-sparse": (2000, 0.02), "2000-dense": (2000, 0.9)}
 
 
 @dataclass(frozen=True)
@@ -113,10 +114,12 @@ def cases() -> Iterator[Case]:
         "fill 30-partial.csv --with 30-side.csv --format csv",
         "xlbench.fill('30-partial.csv', sides='30-side.csv')",
     )
-    yield Case(
-        "recommend on 2000", "recommend lug --matrix 2000.csv", "xlbench.recommend('lug', '2000.csv')", True
-    )
-    yield Case("fill on 2000", "fill 2000.csv --format csv", "xlbench.fill('2000.csv')", long=True)
+    for name in ("2000-sparse", "2000"):
+        command, call = f"recommend lug --matrix {name}.csv", f"xlbench.recommend('lug', '{name}.csv')"
+        yield Case(f"recommend on {name}", command, call, long=True)
+    for name, kind in (("2000-sparse", "csv"), ("2000-partial", "json"), ("2000-dense", "table")):
+        command, call = f"fill {name}.csv --format {kind}", f"xlbench.fill('{name}.csv')"
+        yield Case(f"fill on {name}, as {kind}", command, call, long=True)
     for matrix, method in (("atlas-24", "tuned-forest"), ("xpos", "uriel-ridge")):
         yield Case(
             f"audit {method} on {matrix}",

@@ -18,11 +18,23 @@ FRAME = pd.DataFrame(
 )
 
 
-def test_a_long_table_says_what_a_short_one_does(monkeypatch):
-    text, csv = tables.to_text(FRAME), tables.to_csv(FRAME)
+@pytest.mark.parametrize("format", ["table", "json", "markdown", "latex"])
+def test_a_long_table_says_what_a_short_one_does(format, monkeypatch):
+    text = tables.render(FRAME, format)
+    monkeypatch.setattr(tables, "LONG", 3)
+    assert tables.render(FRAME, format) == text
+
+
+def test_a_long_csv_holds_what_a_short_one_does(monkeypatch):
+    csv = tables.to_csv(FRAME)
     monkeypatch.setattr(tables, "LONG", 1)
-    assert tables.to_text(FRAME) == text
     pd.testing.assert_frame_equal(*(pd.read_csv(io.StringIO(each)) for each in (tables.to_csv(FRAME), csv)))
+
+
+def test_json_keeps_odd_names_and_texts():
+    records = [{'100% "s"': "a, b", "%s": 0.1 + 0.2}, {'100% "s"': None, "%s": 1e300}]
+    assert json.loads(tables.render(pd.DataFrame(records), "json")) == records
+    assert json.loads(tables.render(FRAME[:0], "json")) == []
 
 
 @pytest.mark.filterwarnings("error")

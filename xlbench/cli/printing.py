@@ -38,7 +38,7 @@ def echo_data(text: str) -> None:
 
 def echo_table(frame: pd.DataFrame, format: str = "table") -> None:
     """Print a DataFrame in one of the formats of `format_option`."""
-    from ..report.tables import render, to_text
+    from ..report.tables import render_in_pieces, to_text
 
     usual = {"better": "higher", "scale": "linear"}
     if format not in ("json", "csv") and all(
@@ -48,7 +48,8 @@ def echo_table(frame: pd.DataFrame, format: str = "table") -> None:
     if format == "table":
         click.echo(to_text(frame, terminal_width(sys.stdout)), nl=False)
     else:
-        echo_data(render(frame, format))
+        for piece in render_in_pieces(frame, format):
+            echo_data(piece)
 
 
 def echo_boards(boards: Iterable[Board], suite: str | None = None) -> None:

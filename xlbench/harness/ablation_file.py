@@ -12,7 +12,7 @@ from ..base.notes import warn
 from ..base.storage import write_atomically
 from ..base.tomlfiles import Strict, faults_in
 from ..report.ablations import COLUMNS, SHOWN
-from ..report.tables import to_json
+from ..report.tables import render
 from ..scoring.metrics import SCORING
 
 PUBLISHED = "ablation.json"  # in a leaderboard's folder
@@ -34,7 +34,7 @@ def save_ablation(table: pd.DataFrame, path: Path) -> None:
     about = {"version": 1, "scoring": SCORING} | {
         key: table.attrs[key] for key in ("method", "suite", "seed")
     }
-    records = json.loads(to_json(table[table["metric"].isin(SHOWN)].round(DIGITS)))
+    records = json.loads(render(table[table["metric"].isin(SHOWN)].round(DIGITS), "json"))
     rows = ",\n".join(json.dumps([*record.values()], separators=(",", ":")) for record in records)
     head = json.dumps(about | {"columns": COLUMNS}).removesuffix("}")
     try:

@@ -1,5 +1,6 @@
 """A DataFrame in each output format. Users' text stays text in all of them."""
 
+import functools
 import io
 import itertools
 import json
@@ -13,6 +14,7 @@ import pandas as pd
 from anyascii import anyascii
 from pandas.api.types import infer_dtype, is_float_dtype, is_numeric_dtype
 
+from ..base.arrays import Ints
 from ..base.errors import unknown_name
 from ..base.terminal import GAP, align, cells_in, printable
 
@@ -37,23 +39,39 @@ LETTERS_A_CELL = 44  # longer text is set as a paragraph, 20 em wide
 
 def render(frame: pd.DataFrame, format: str = "table") -> str:
     """A DataFrame as text, in the format table, json, csv, markdown or latex."""
-    writers: dict[str, Callable[[pd.DataFrame], str]] = {"table": to_text, "json": to_json, "csv": to_csv}
+    return "".join(render_in_pieces(frame, format))
+
+
+def render_in_pieces(frame: pd.DataFrame, format: str) -> Iterable[str]:
+    """JSON names every column in every row, so a long table's would fill the memory."""
+    if format == "json":
+        return _json_pieces(frame)
+    writers: dict[str, Callable[[pd.DataFrame], str]] = {"table": to_text, "csv": to_csv}
     writers |= {"markdown": to_markdown, "latex": to_latex}
     if format not in writers:
-        raise unknown_name("format", format, writers)
-    return writers[format](frame)
+        raise unknown_name("format", format, [*writers, "json"])
+    return [writers[format](frame)]
 
 
-def to_json(frame: pd.DataFrame) -> str:
+def _json_pieces(frame: pd.DataFrame) -> Iterator[str]:
     """A list of records, one a line, with null for unknown."""
-    rows = zip(*(_known(column) for _, column in frame.items()), strict=True)
-    names, encode = [str(name) for name in frame.columns], json.JSONEncoder(default=_plain).encode
-    return "[" + ",".join("\n" + encode(dict(zip(names, row, strict=True))) for row in rows) + "\n]\n"
+    keys = (json.dumps(str(name)).replace("%", "%%") for name in frame.columns)
+    record = "\n{" + ", ".join(f"{key}: %s" for key in keys) + "}"
+    yield "["
+    for start in range(0, len(frame), LONG):
+        columns = (_json_cells(column) for _, column in frame.iloc[start : start + LONG].items())
+        yield "," * bool(start) + ",".join(map(record.__mod__, zip(*columns, strict=True)))
+    yield "\n]\n"
 
 
-def _known(column: "pd.Series[Any]") -> list[Any]:
+def _json_cells(column: "pd.Series[Any]") -> list[str]:
+    encode = json.JSONEncoder(default=_plain).encode
+    if infer_dtype(column) == "string":
+        codes, distinct = pd.factorize(column)
+        return list(np.array([*map(encode, distinct), "null"], object)[codes])
     unknown = column.isna() | column.isin([np.inf, -np.inf])
-    return list(np.where(unknown, np.array(None), column.to_numpy(object)))
+    cells = np.where(unknown, np.array(None), column.to_numpy(object)).tolist()
+    return encode(cells)[1:-1].split(", ") if is_numeric_dtype(column) else list(map(encode, cells))
 
 
 def _plain(value: Any) -> Any:
@@ -113,20 +131,26 @@ def to_text(frame: pd.DataFrame, width: int | None = None) -> str:
     return "".join(line + "\n" for line in align(text_rows(frame), numeric_columns(frame), width))
 
 
-def _padded(column: "pd.Series[Any]") -> list[str]:
-    """The header and cells, all of one width. Each distinct value is spelt once."""
+def _distinct_texts(column: "pd.Series[Any]") -> tuple[list[str], Ints]:
+    """Each distinct value spelt once, and where the header and each cell stand among those texts."""
     if is_float_dtype(column):
         column = column.where(column.abs() < 1e-3, column.round(3))
     codes, distinct = pd.factorize(column)
-    texts = [printable(number(cell)) for cell in (*distinct.tolist(), column.name, None)]
+    return [printable(number(cell)) for cell in (*distinct.tolist(), column.name, None)], np.append(-2, codes)
+
+
+def _padded(column: "pd.Series[Any]") -> list[str]:
+    """The header and cells, all of one width."""
+    texts, places = _distinct_texts(column)
     width, right = max(map(cells_in, texts)), is_numeric_dtype(column)
     spaces = [" " * (width - cells_in(text)) for text in texts]
     padded = [space + text if right else text + space for text, space in zip(texts, spaces, strict=True)]
-    return list(np.array(padded, object)[np.append(-2, codes)])
+    return list(np.array(padded, object)[places])
 
 
 def to_markdown(frame: pd.DataFrame) -> str:
-    rows = [[escape_markdown(cell) for cell in row] for row in text_rows(_in_words(frame))]
+    escape = functools.cache(escape_markdown)
+    rows = [list(map(escape, row)) for row in text_rows(_in_words(frame))]
     return markdown_table(rows, numeric_columns(frame))
 
 
@@ -138,12 +162,12 @@ def markdown_table(rows: Sequence[Sequence[str]], right: Sequence[bool]) -> str:
 def to_latex(frame: pd.DataFrame) -> str:
     """For the booktabs package. Rows that would run off the page go on in another tabular."""
     header, *rows = text_rows(_in_words(frame))
-    right = numeric_columns(frame)
+    right, cell = numeric_columns(frame), functools.cache(latex_cell)
     return "\n".join(
         tabular(
             "".join("r" if each else "l" for each in right),
             list(map(escape_latex, header)),
-            [[list(map(latex_cell, row, right)) for row in page]],
+            [[list(map(cell, row, right)) for row in page]],
         )
         for page in _pages(rows)
     )
@@ -224,6 +248,9 @@ def number(value: Any) -> str:
 
 def text_rows(frame: pd.DataFrame) -> list[list[str]]:
     """The header, then the rows."""
+    if len(frame) >= LONG:
+        columns = (_distinct_texts(column) for _, column in frame.items())
+        return list(np.column_stack([np.array(texts, object)[places] for texts, places in columns]).tolist())
     rows = [list(frame.columns), *frame.astype(object).to_numpy().tolist()]
     return [[printable(number(cell)) for cell in row] for row in rows]
 
