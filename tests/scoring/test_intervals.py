@@ -47,13 +47,18 @@ def test_a_winner_is_named_exactly_when_the_interval_excludes_zero(values):
 
 
 def test_a_shift_beyond_all_others_together_counts_in_full_only_on_its_own_side():
-    shifts = np.array([12, -3, -4])  # the last two together are 5
-    freedom = min(2, 2 / ((12**4 + 3**4 + 4**4) / 169**2 - 1 / 3))
-    below, above = np.sqrt(np.array([5**2 + 25, 12**2 + 25]) * 2 / 3)
+    shifts = np.array([12, -4, -2, -2, -0.6, 0.8])  # all but the first are 5 together
+    freedom = 2 / ((shifts**4).sum() / 169**2 - 1 / 6)
+    below, above = np.sqrt(np.array([5**2 + 25, 12**2 + 25]) * 5 / 6)
     t = stats.t(freedom)
     expected = (30, 30 - t.ppf(0.975) * below, 30 + t.ppf(0.975) * above, 2 * t.sf(30 / below))
     assert estimate(30.0 + np.append(0, shifts)) == pytest.approx(expected, rel=1e-4)
     assert estimate(30.0 - np.append(0, shifts)).p == pytest.approx(2 * t.sf(30 / above), rel=1e-4)
+
+
+def test_among_few_units_every_shift_counts_in_full():
+    value, low, high, _ = estimate(30.0 + np.array([0, 12, -3, -4, 0, 0, 0]))
+    assert value - low == pytest.approx(high - value)
 
 
 @given(st.lists(st.integers(-99, 99), min_size=3, max_size=12), st.integers(-999, 999))

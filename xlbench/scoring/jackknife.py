@@ -52,6 +52,7 @@ def estimates(rows: Values) -> Floats:
         # A unit whose absence raises the value is weak evidence that the value is too high. So for the lower
         # bound it counts no more than all the others together; and likewise for the upper.
         greatest = np.array([shifts.max(axis=1, initial=0), shifts.min(axis=1, initial=0)])
+        greatest *= n >= FEWEST_UNANIMOUS  # fewer others are too often all small by chance
         errors = np.sqrt(np.minimum(squares, 2 * (squares - greatest**2)) * (n - 1) / n)
         # Satterthwaite's degrees of freedom: few when a few units carry most of the variance.
         unevenness = ((shifts**2 / squares[:, None]) ** 2).sum(axis=1) - 1 / n
