@@ -146,6 +146,16 @@ def test_regret_without_a_script_or_one_of_its_languages(small_matrix):
     assert scorer.tally(outcome.predicted).values["new-target", "regret"][1:] == pytest.approx(expected)
 
 
+def test_scores_that_only_varieties_have_get_no_interval():
+    labels = ["eng", "fin", "srp_Latn", "srp_Cyrl", "hin_Deva", "hin_Latn", "kaz_Cyrl", "kaz_Arab"]
+    source, target = np.nonzero(~np.eye(8, dtype=bool))
+    scores = np.random.default_rng(0).normal(size=len(source))
+    matrix = xlbench.Matrix("varieties", tuple(map(xlbench.resolve, labels)), source, target, scores)
+    table = xlbench.run(matrix, "random", "lolo").query("metric in ('skill', 'within-skill')")
+    lacking = table.dropna(subset="value").query("low.isna()")[["view", "metric"]].to_numpy().tolist()
+    assert lacking == [["both-new", "skill"], ["new-source", "within-skill"]]
+
+
 def test_matrices_that_share_languages_do_not_narrow_a_suite_s_interval():
     values = {("all", "skill"): np.array([0.2, 0.1, 0.3, 0.15, 0.25, 0.1, 0.3])}
 

@@ -59,6 +59,7 @@ class Scorer:
         self.partitions = partitions(split)
         self.units = tuple(name for partition in self.partitions for name in partition.names)
         self.grouped = not set(self.units) <= set(keys)
+        self.singly = all(len(set(self.key_of[list(fold.held_out)])) == 1 for fold in split.folds)
         self.list_id = split.fold * len(self.key_of) + split.target  # one list for each fold and target
         self.list_index = np.unique(self.list_id, return_inverse=True)[1]
         self.weights = {view: split.weights(view) for view in split.protocol.views}
@@ -111,9 +112,12 @@ class Scorer:
                 sums = self._sums({n: term * weights[rows] for n, term in in_view.items()}, rows, in_full)
                 if in_full:
                     self._recentre(sums, within, weights, rows)
-                if view == "both-new" and self.grouped:  # the largest group has nearly all of these pairs
+                # The largest group, or the few languages with varieties, have nearly all of these pairs.
+                if view == "both-new" and (self.grouped or self.singly):
                     for each in sums.values():
                         each[1 : 1 + len(self.units)] = np.nan
+                if view == "new-source" and self.singly:  # only varieties give a target two new sources
+                    sums["within_se"][1 : 1 + len(self.units)] = np.nan
                 yield view, sums
 
     def _on_fold(self, metric: str, terms: Sums, fold: int, in_full: bool) -> Floats:
