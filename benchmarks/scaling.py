@@ -4,7 +4,7 @@ python benchmarks/scaling.py                  both sides grow, the targets alone
 python benchmarks/scaling.py --grow targets --methods xlpredict
 
 A forest's trees are grown one by one and share nothing, so its time is a straight line in their number.
-That line is drawn through a forest of one tree and one of --trees.
+On the smallest matrices it is timed whole. On the others that line is drawn through 1 tree and --trees.
 """
 
 import argparse
@@ -36,6 +36,7 @@ SHAPES = {
     "sources": [(80, 33), (800, 33)],
 }
 FEWEST_FOLDS, SAMPLED_PAIRS = 8, 400_000  # small matrices can afford more folds
+FEW_PAIRS = 10_000  # forests are timed whole below this
 FEWEST_SECONDS = 0.3  # quick methods repeat their folds for this long
 
 
@@ -70,7 +71,7 @@ def measure(
     few = (pairs.source < 12) & (pairs.target < 12)
     xlbench.clone(predictor).fit(pairs[few], scores[few]).predict(pairs[few])  # imports and encoding
     with threadpool_limits(1):
-        if isinstance(predictor, Forest) and trees < predictor.n_estimators:
+        if isinstance(predictor, Forest) and trees < predictor.n_estimators and len(pairs) > FEW_PAIRS:
             one, some = (
                 seconds_a_fold(xlbench.clone(predictor, n_estimators=n), pairs, scores, sample)
                 for n in (1, trees)

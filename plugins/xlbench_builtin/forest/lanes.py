@@ -14,6 +14,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 32
+Vector = Any
 
 INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 REALS = ir.VectorType(ir.FloatType(), LANES)

@@ -5,7 +5,7 @@ from numpy import uint64 as unsigned  # an unsigned index spares Numba's test fo
 from xlbench import Ints
 
 from .compiling import Record, Records, inlined, kernel
-from .lanes import LANES, keep_rolled, load, lowest_bit, marked, splat, store
+from .lanes import LANES, Vector, keep_rolled, load, lowest_bit, marked, splat, store
 from .language_tables import DELTA, Columns
 from .strips import Layout, first_pair
 from .workspace import LEVELS, PLANES, Terms, Workspace
@@ -129,25 +129,22 @@ def list_terms(node: Record, training: Layout, rows: Records, members: Records, 
 @inlined
 def _add_terms(columns: Columns, terms: Terms, n_planes: int, sums: Ints, into: int, out_of: int) -> None:
     """Sum the terms for every column. Write that to sums[into], and subtract it from sums[out_of]."""
-    codes, states = columns.codes, columns.states
-    n_languages, n_chunks = codes.shape[1], sums.shape[2] // LANES
+    n_code_chunks, n_chunks = len(columns.codes), sums.shape[2] // LANES
     for block in range(3):
         listed = (terms.of_rows if block == DELTA else terms.of_ends[block])[: terms.counts[block]]
-        for chunk in range(len(states) if block == DELTA else len(codes)):
+        for chunk in range(len(columns.states) if block == DELTA else n_code_chunks):
             for plane in range(0, n_planes, 2):  # two planes' totals fill the registers
                 both = plane + 1 < n_planes
-                lower = upper = splat(0)
-                for term in listed:
-                    keep_rolled()
-                    if block == DELTA:
-                        slab = chunk * n_languages
-                        ones = load(states, slab + term.language) != load(states, slab + term.partner)
-                    else:
-                        ones = marked(codes[chunk, term.language])
-                    lower = lower + (ones & splat(term.amounts[plane]))
-                    if both:
-                        upper = upper + (ones & splat(term.amounts[plane + 1]))
-                at = plane * n_chunks + block * len(codes) + chunk
+                # Constant flags give each case a loop of its own. One loop is 3x slower on some CPUs.
+                if block == DELTA and both:
+                    lower, upper = _totals(columns, listed, chunk, plane, delta=True, both=True)
+                elif block == DELTA:
+                    lower, upper = _totals(columns, listed, chunk, plane, delta=True, both=False)
+                elif both:
+                    lower, upper = _totals(columns, listed, chunk, plane, delta=False, both=True)
+                else:
+                    lower, upper = _totals(columns, listed, chunk, plane, delta=False, both=False)
+                at = plane * n_chunks + block * n_code_chunks + chunk
                 for _ in range(1 + both):
                     if into != NOWHERE:
                         store(sums, into * PLANES * n_chunks + at, lower)
@@ -155,3 +152,22 @@ def _add_terms(columns: Columns, terms: Terms, n_planes: int, sums: Ints, into: 
                         whole = out_of * PLANES * n_chunks + at
                         store(sums, whole, load(sums, whole) - lower)
                     at, lower = at + n_chunks, upper
+
+
+@inlined
+def _totals(
+    columns: Columns, terms: Records, chunk: int, plane: int, delta: bool, both: bool
+) -> tuple[Vector, Vector]:
+    """The sums for one chunk of M or of delta, in `plane` and, if `both`, in the next."""
+    states, start = columns.states, chunk * columns.states.shape[1]
+    lower = upper = splat(0)
+    for term in terms:
+        keep_rolled()
+        if delta:
+            ones = load(states, start + term.language) != load(states, start + term.partner)
+        else:
+            ones = marked(columns.codes[chunk, term.language])
+        lower = lower + (ones & splat(term.amounts[plane]))
+        if both:
+            upper = upper + (ones & splat(term.amounts[plane + 1]))
+    return lower, upper
