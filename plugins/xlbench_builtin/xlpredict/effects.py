@@ -49,6 +49,10 @@ class Posterior:
     variance: Floats
     shifts: dict[str, float]
 
+    def variance_among(self, languages: Ints) -> float:
+        """The expected variance of their true effects."""
+        return float(self.mean[languages].var() + self.variance[languages].mean())
+
 
 class EffectProcess:
     """The prior over the languages at one `end` of the pairs: 0 for sources, 1 for targets."""

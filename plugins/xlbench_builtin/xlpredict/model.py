@@ -8,6 +8,7 @@ from xlbench import Floats, Ints, Pairs
 
 from .added import Added
 from .affinity import Affinity
+from .confounding import Confounding
 from .effects import TRENDS, EffectProcess, Posterior
 from .known_features import KnownFeatures
 from .priors import Shifts
@@ -36,8 +37,9 @@ class TransferModel:
         # A language measured only beside its relatives must not keep their bonus as its own effect.
         level = levels(grid, grid.scores, scale)
         deviation = np.sqrt(level.residual)
-        left = self._left(level.source, level.target) / deviation
-        bonus = deviation * similarity.fitted(similarity.slopes(left))
+        raw_left = self._left(level.source, level.target) / deviation
+        slopes = similarity.slopes(raw_left)
+        bonus = deviation * similarity.fitted(slopes)
         net = levels(grid, grid.scores - scale * bonus, scale)
 
         self.source = sources.posterior(
@@ -53,6 +55,8 @@ class TransferModel:
         self.deviation = deviation
         left = self._left(self.source.mean[grid.sources], self.target.mean[grid.targets]) / deviation
         self.affinity = Affinity(grid, left, similarity, known, self.effects, shifts.get("pairs", {}))
+        among = np.array([self.source.variance_among(grid.sources), self.target.variance_among(grid.targets)])
+        self.confounding = Confounding(self.affinity, raw_left, slopes, among / deviation**2)
         self.shifts: Shifts = {
             "source": self.source.shifts,
             "target": self.target.shifts,
@@ -90,7 +94,8 @@ class TransferModel:
     def errors(self, source: Ints, target: Ints) -> dict[str, Floats]:
         """The error's standard deviation, and the degrees of freedom with which that is known."""
         grid, scale, doubt = self.grid, self.scale[target] ** 2, self.log_scale_variance[target]
-        pair = self.deviation**2 * self.affinity.variance(source, target)
+        pair = self.affinity.variance(source, target) + self.confounding.variance(source, target)
+        pair *= self.deviation**2
         variances = [
             scale * self.source.variance[source],
             self.target.variance[target],

@@ -10,7 +10,7 @@ from .added import Added
 from .model import TransferModel
 from .outliers import winsorised
 from .priors import Shifts
-from .twoway import SWEEPS, TwoWayTable
+from .twoway import TwoWayTable, backfit
 
 GROUP = "side matrices"
 SLOPE, SLOPE_SPREAD = 0.5, 0.3  # the prior of the slopes' sum and of each one, in standard deviations
@@ -74,8 +74,6 @@ class SideRegression:
 
 def _less_effects(grid: TwoWayTable, table: Floats) -> Floats:
     """V^-1 table, where V is the covariance of cells with random effects: backfitting's residuals."""
-    rows, columns, target = table.sum(axis=1), table.sum(axis=0), np.zeros(len(grid.targets))
-    for _ in range(SWEEPS):
-        source = (rows - grid.measured @ target) / (grid.by_source + SHRINKAGE)
-        target = (columns - source @ grid.measured) / (grid.by_target + SHRINKAGE)
-    return np.asarray((table - source[:, None] - target) * grid.measured)
+    rows, columns = table.sum(axis=1)[:, None], table.sum(axis=0)[:, None]
+    source, target = backfit(grid.measured, rows, columns, np.full(2, SHRINKAGE))
+    return np.asarray((table - source - target.T) * grid.measured)

@@ -1,6 +1,6 @@
 """A Bayesian linear regression of a pair's score on its similarities: x(s, t) . beta."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -65,7 +65,7 @@ class Similarity:
         self.spreads[list(GROUPS).index("model")] = MODEL_SPREAD
 
     def slopes(self, y: Floats, noise: float = 1, whiten: Callable[[Floats], Floats] | None = None) -> Floats:
-        """The posterior mean of beta ~ N(m, P):  m + P (X'X P + noise I)^-1 X'(y - X m).
+        """The posterior mean of beta.
 
         whiten: makes the errors of a table independent, for generalised least squares.
         """
@@ -74,22 +74,37 @@ class Similarity:
             y = whiten(y)
             design = np.fromiter(map(whiten, design), (y.dtype, y.shape), len(design))
         x = design.reshape(len(design), -1)
-        gram, moments, variances = x @ x.T, x @ y.ravel(), self.spreads**2
+        return self.posterior(x @ x.T, x @ y.ravel(), noise)[0]
+
+    def posterior(self, gram: Floats, moments: Floats, noise: float = 1) -> tuple[Floats, Floats]:
+        """The mean and covariance of beta ~ N(m, P), given X'X and X'(y - X m). With A = X'X P + noise I:
+
+        mean = m + P A^-1 X'(y - X m)        covariance = noise P A^-1
+        """
+        variances = self.spreads**2
         # Heavy-tailed priors, by reweighting: a table that clearly matters escapes the shrinkage.
         for _ in range(REWEIGHTINGS):
             prior = self.common + np.diag(variances)
-            solved = np.linalg.solve(gram @ prior + noise * np.eye(len(x)), moments)
+            system = gram @ prior + noise * np.eye(len(gram))
+            solved = np.linalg.solve(system, moments)
             variances = self.spreads**2 + (variances * solved) ** 2 / TAIL
-        return np.asarray(self.prior_mean + prior @ solved)
+        return self.prior_mean + prior @ solved, noise * prior @ np.linalg.inv(system)
 
     def fitted(self, slopes: Floats) -> Floats:
         """X beta"""
         return np.tensordot(slopes.astype(self.design.dtype), self.design, 1)
 
+    def at(self, source: Ints, target: Ints) -> Floats:
+        """x for any pairs, with a row for each term."""
+        return np.fromiter(self._each(source, target), (self.design.dtype, source.shape), len(self.terms))
+
+    def _each(self, source: Ints, target: Ints) -> Iterator[Floats]:
+        cells = np.ravel_multi_index((source, target), self.terms[0].table.shape)
+        return (term.standardise(term.table.take(cells), source, target) for term in self.terms)
+
     def parts(self, slopes: Floats, source: Ints, target: Ints) -> dict[str, Floats]:
         """x . beta for any pairs, by group of terms."""
         parts: dict[str, Floats] = {term.group: np.zeros(len(source)) for term in self.terms}
-        cells = np.ravel_multi_index((source, target), self.terms[0].table.shape)
-        for term, slope in zip(self.terms, slopes, strict=True):
-            parts[term.group] += slope * term.standardise(term.table.take(cells), source, target)
+        for term, slope, values in zip(self.terms, slopes, self._each(source, target), strict=True):
+            parts[term.group] += slope * values
         return parts

@@ -85,6 +85,19 @@ def levels(grid: TwoWayTable, scores: Floats, scale: Floats) -> Levels:
     return Levels(raw_source, raw_target, residual)
 
 
+def backfit(measured: Floats, rows: Floats, columns: Floats, shrinkage: Floats) -> tuple[Floats, Floats]:
+    """The random row and column effects of tables, from their sums along each; a column for each table.
+
+    shrinkage: the variance of a cell over that of a row's effect, and over that of a column's.
+    """
+    by_row, by_column = (measured.sum(axis=1 - end)[:, None] + shrinkage[end] for end in (0, 1))
+    column = np.zeros(columns.shape)
+    for _ in range(SWEEPS):
+        row = (rows - measured @ column) / by_row
+        column = (columns - measured.T @ row) / by_column
+    return row, column
+
+
 def _pooled(squares: float, freedom: float, guess: float) -> float:
     """A variance, with `guess` as one more observation."""
     return float((squares + guess) / (max(freedom, 0) + 1))
