@@ -73,6 +73,8 @@ class Commands(click.Group):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
         gc.set_threshold(100_000)  # imports make many objects and no garbage
+        # As in the workers. NumPy's and SciPy's idle threads would spin, which can cost more than the work.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         handler = Notes()
         logger.addHandler(handler)
         logger.setLevel(logging.INFO)
