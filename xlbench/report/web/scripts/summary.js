@@ -34,8 +34,7 @@ function caveats(best, metric) {
     notRerun(best) && " Its predictions were made elsewhere and not re-run.",
     best.developedOn && [
       ` It was developed on ${best.developedOn}, which favours it`,
-      unseen && [": see ", boardLink(unseen, unseen.id)],
-      ".",
+      unseen ? [": see ", html("span", { class: "unbroken" }, boardLink(unseen, unseen.id), ".")] : ".",
     ],
   ];
 }
