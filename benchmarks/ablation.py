@@ -44,8 +44,7 @@ def trial(rng, pool, harness, options):
             table, effect = drawn(rng, kind, n)
             scores += effect * (truth == "planted")
             names.append(f"{truth} {kind}")
-            harness.features.forget(names[-1])
-            harness.features.providers[names[-1]] = Given(table)
+            harness.features.add(names[-1], Given(table))
     if not matrix:
         source, target = np.nonzero((rng.random((n, n)) < options.measured) & ~np.eye(n, dtype=bool))
         languages = tuple(pool[i] for i in np.sort(rng.choice(len(pool), n, replace=False)))
